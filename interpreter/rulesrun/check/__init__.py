@@ -1,0 +1,1 @@
+"""A tree to checked rules: files merged, names resolved, types inferred."""

@@ -1,0 +1,1 @@
+"""The state of a game, and the operations that lowered rules call."""
