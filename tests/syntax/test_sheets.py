@@ -35,6 +35,8 @@ def read(text):
         'name,count,vp\nAnt,="3",\'-1\nBig Bee,"=""2""",4.0',
         "name;count;vp\nAnt;3,0;-1,00\nBig Bee;2;4",
         "name,count,vp\nAnt,3,-1\n\nName,Count,VP\nBig Bee,2,4",
+        "name,count,vp\nAnt,\uff13,(1)\nBig Bee,2,4.00E+00",
+        "name,count,vp\nAnt,3,1-\nBig Bee,2,4",
         CLEAN + "\nTotal,5,3\n",
         CLEAN + "TOTAL:,5,\n",
     ],
@@ -52,6 +54,8 @@ def test_same_table_however_it_was_saved(text):
         ("name;text\n2.0;'Tis a, b", [["name", "text"], ["2.0", "'Tis a, b"]]),
         ('name,text\nAnt,"a\nb, ""c"""', [["name", "text"], ["Ant", 'a b, "c"']]),
         (CLEAN + "Total Eclipse,1,2", [*TABLE, ["Total Eclipse", "1", "2"]]),
+        ("name,vp\nA,1 200\nB,1.2E+03", [["name", "vp"], ["A", "1200"], ["B", "1200"]]),
+        ("name,text\nA,(2)\nB,two", [["name", "text"], ["A", "(2)"], ["B", "two"]]),
         (CLEAN + "Name,1,2", [*TABLE, ["Name", "1", "2"]]),
     ],
 )

@@ -8,9 +8,11 @@ from __future__ import annotations
 
 import csv
 import re
+import unicodedata
 from collections.abc import Iterator
+from decimal import Decimal
 
-from attrs import frozen
+from attrs import evolve, frozen
 
 from rulesrun.syntax import limits
 from rulesrun.syntax.diagnostics import RulesError, Source, Span, mistake
@@ -20,6 +22,9 @@ _SEPARATOR_LINE = re.compile(r'"?sep=([^\w\n" ])"?[,;\t ]*$', re.IGNORECASE | re
 _NUMBER = re.compile(r"[+-]?[0-9]{1,18}")
 _ZERO_DECIMALS = re.compile(r"([+-]?[0-9]+)[.,]0+")
 _THOUSANDS = re.compile(r"[+-]?[1-9][0-9]{0,2}(?:[.,][0-9]{3})+")
+_SPACED_THOUSANDS = re.compile(r"[+-]?[1-9][0-9]{0,2}(?:[ '][0-9]{3})+")
+_EXPONENT = re.compile(r"[+-]?[0-9](?:[.,][0-9]{1,17})?[eE]\+[01]?[0-9]")
+_ACCOUNTING_MINUS = re.compile(r"\(([0-9]+)\)|([0-9]+)-")
 _KEPT_AS_TEXT = re.compile(r"""="([^"]*)"|'([+-]?[0-9][0-9.,]*|[=+@-].*)""")
 _FAILED_FORMULA = re.compile(r"#(?:REF!|VALUE!|DIV/0!|NAME\?|N/A|NUM!|NULL!|ERROR!)|=[A-Z]+\(.*\)")
 _TOTAL = re.compile(
@@ -64,6 +69,7 @@ def read_sheet(source: Source) -> list[list[tuple[str, Span]]]:
     rows = [row for row in rows if not _repeats_header(row, header, name)]
     for row in rows:
         _check_quotes(row, separator, name)
+    rows = _with_plain_numbers(rows, [index for index in columns if index != name])
     rows = _without_totals(rows, columns, name)
     _check_widths(rows, header, columns, separator)
     _check_all_are_cards(rows, header, name)
@@ -149,6 +155,31 @@ def _text(cell: str) -> str:
 def _whole_number(cell: str) -> int | None:
     plain = match[1] if (match := _ZERO_DECIMALS.fullmatch(cell)) else cell
     return int(plain) if _NUMBER.fullmatch(plain) else None
+
+
+def _with_plain_numbers(rows: list[_Row], columns: list[int]) -> list[_Row]:
+    """Undo number formats, but only in columns of numbers: elsewhere `(2)` may be meant as text."""
+    rows = [evolve(row, cells=list(row.cells)) for row in rows]
+    for index in columns:
+        plain = {cell: _unformatted(cell) for cell in {row.cell(index) for row in rows} if cell}
+        numeric = all(_whole_number(cell) is not None for cell in plain.values())
+        if numeric and not all(map(_ACCOUNTING_MINUS.fullmatch, plain)):
+            for row in rows:
+                if row.cell(index):
+                    row.cells[index] = plain[row.cells[index]]
+    return rows
+
+
+def _unformatted(cell: str) -> str:
+    if cell.isdecimal():
+        return "".join(str(unicodedata.decimal(digit)) for digit in cell)
+    if _SPACED_THOUSANDS.fullmatch(cell):
+        return re.sub("[ ']", "", cell)
+    if negative := _ACCOUNTING_MINUS.fullmatch(cell):
+        return f"-{negative[1] or negative[2]}"
+    if _EXPONENT.fullmatch(cell):
+        return f"{Decimal(cell.replace(',', '.')).normalize():f}"
+    return cell
 
 
 def _unclosed_quote(row: _Row) -> RulesError:
@@ -274,9 +305,9 @@ def _check_all_are_cards(rows: list[_Row], header: _Row, name: int) -> None:
             )
         set_apart = row.after_gap and not double_spaced and row is not rows[0]
         if full:
-            is_note = all_counted or set_apart or _NOTE.search(text)
+            is_note = all_counted or set_apart or bool(_NOTE.search(text))
         else:
-            is_note = set_apart and _NOTE.search(text)
+            is_note = set_apart and bool(_NOTE.search(text))
         if is_note:
             remedy = "give its count" if all_counted else "fill in another of its cells"
             raise row.mistake(
