@@ -20,6 +20,7 @@ from typing import Generic, NamedTuple, TypeVar
 from rulesrun.check.combo_model import ComboTable
 from rulesrun.runtime.combo_matching import (
     CARDS_PER_STEP,
+    STEPS_TO_KEEP,
     Budget,
     Faces,
     Match,
@@ -357,6 +358,7 @@ def _best_among(
             longer = (match, chain) if match else chain
             rival = best.get(rest)
             if rival is None:
+                budget.spend(STEPS_TO_KEEP)
                 heappush(waiting, -rest)
             elif score + gain < rival[0] or (
                 score + gain == rival[0] and not (has_ties and _stronger(longer, rival[1], budget))
