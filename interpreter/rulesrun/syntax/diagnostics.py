@@ -103,6 +103,10 @@ class RulesError(Exception):
         return "\n\n".join(map(str, self.diagnostics))
 
 
+class UsageError(RulesError):
+    """The call is at fault, not the rules: a missing file, or a setting that the game lacks."""
+
+
 def mistake(message: str, span: Span | None, hint: str = "") -> RulesError:
     return RulesError(Diagnostic(message, span, hint))
 

@@ -1,0 +1,67 @@
+"""A game that people play: it keeps its moves, so it can be undone, saved and replayed."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+
+from rulesrun.api.game import Game, new_seed
+from rulesrun.api.state import IllegalMove, State
+from rulesrun.runtime.moves import Move
+
+# Who moved, and the move's label.
+Played = tuple[int, str]
+
+
+class Match:
+    """When players decide at once, their moves may arrive in any order. Each is held until the
+    game reaches its seat, so `moves` is the same whoever was quickest."""
+
+    def __init__(self, game: Game, seed: int | None = None) -> None:
+        self.game = game
+        self.seed = new_seed() if seed is None else seed
+        self.state = game.new_state(self.seed, record=True)
+        self.moves: list[Played] = []
+        self.held: list[Played] = []
+
+    def state_of(self, seat: int) -> State:
+        """The state to take this seat's view and moves from, its held moves included."""
+        state = self.state
+        if not state.is_simultaneous or seat == state.current_player:
+            return state
+        if seat in state.deciding_players:
+            state = state.asking(seat)
+            for label in (label for who, label in self.held if who == seat):
+                state.apply(state.move_named(label))
+        return state
+
+    def waiting_for(self) -> list[int]:
+        """The seats with a move to make. It is secret: a view says what a seat may know of it."""
+        return [s for s in self.state.deciding_players if self.state_of(s).current_player == s]
+
+    def play(self, seat: int, move: Move | str) -> None:
+        """Raises IllegalMove and changes nothing, or RulesError, having kept the move."""
+        state = self.state_of(seat)
+        if state.current_player != seat:
+            raise IllegalMove(f"P{seat + 1} has nothing to decide now")
+        self.held.append((seat, state.move_named(str(move)).label))
+        while due := next((p for p in self.held if p[0] == self.state.current_player), None):
+            self.held.remove(due)
+            self.moves.append(due)
+            self.state.apply(self.state.move_named(due[1]))
+
+    def replay(self, moves: Iterable[Played]) -> int:
+        """Plays moves for as long as they are legal, and returns how many were."""
+        count = 0
+        for seat, label in moves:
+            try:
+                self.play(seat, label)
+            except IllegalMove:
+                break
+            count += 1
+        return count
+
+    def rewound(self, count: int) -> Match:
+        """The same match as it stood after its first `count` moves."""
+        earlier = Match(self.game, self.seed)
+        earlier.replay(self.moves[:count])
+        return earlier

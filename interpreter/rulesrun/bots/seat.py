@@ -1,0 +1,31 @@
+"""What a bot is given, and what it must give back."""
+
+from __future__ import annotations
+
+from typing import Any, Protocol
+
+from rulesrun.api.state import State
+from rulesrun.runtime.moves import Move
+
+
+class Seat:
+    """One decision, as the deciding player knows it."""
+
+    def __init__(self, state: State) -> None:
+        self.__state = state
+        self.game = state.game
+        self.number = state.current_player
+        self.moves = state.legal_moves()
+
+    def view(self) -> dict[str, Any]:
+        return self.__state.view(self.number).to_dict()
+
+    def imagine(self, seed: int) -> State:
+        """A whole game, free to play on, that this seat can't tell from the real one."""
+        return self.__state.resample(self.number, seed)
+
+
+class Bot(Protocol):
+    """Made with one argument, `seed`, for its own random choices."""
+
+    def choose(self, seat: Seat) -> Move: ...

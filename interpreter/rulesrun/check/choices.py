@@ -1,0 +1,163 @@
+"""Checks `choose`, and the lines that run a phase or offer actions."""
+
+from __future__ import annotations
+
+from attrs import evolve
+
+from rulesrun.check.coercion import as_list, convert, fit, misfit, present, snapshot
+from rulesrun.check.context import Context, Scope
+from rulesrun.check.expressions import Expressions
+from rulesrun.check.model import Routine
+from rulesrun.check.typed import (
+    ITEM_OF,
+    ME,
+    NOBODY,
+    Call,
+    Choose,
+    Expr,
+    Offer,
+    Type,
+    Variable,
+    constant,
+    make,
+)
+from rulesrun.syntax import limits
+from rulesrun.syntax.diagnostics import Span, mistake
+from rulesrun.syntax.tree import Command, Name, Node, Number, Operation, Phrase
+
+
+class Choices:
+    def __init__(self, context: Context, expressions: Expressions) -> None:
+        self._context = context
+        self._expressions = expressions
+
+    def choose(self, command: Command, scope: Scope) -> Choose:
+        secretly, amount, noun, source_node, into_node = command.parts
+        expressions, scope = self._expressions, evolve(scope.without_chance(), lifted=None)
+        chooser = scope.player(command.span, "`choose`")
+        if isinstance(source_node, Operation) and source_node.operator == "range":
+            low = expressions.value(source_node.operands[0], scope)
+            if convert(low, Type.CARDS):
+                hint = "Write `into` for the place where they go."
+                raise mistake("`to` is for a range of numbers here.", source_node.span, hint)
+        source = as_list(expressions.value(source_node, scope), source_node, "`choose`")
+        item = Variable("", ITEM_OF[source.type])
+        if item.type in (Type.CARD, Type.COMBO) and (sort := self._sort_named(noun, item)):
+            source = make("filter", source.type, item, source, sort)
+        is_single = amount is None or all(
+            isinstance(bound, Number) and bound.value == 1 for bound in (amount.least, amount.most)
+        )
+        least = most = into = None
+        if not is_single:
+            if item.type is Type.COMBO:
+                hint = "Choose one, inside a `repeat`."
+                raise mistake("Combos are chosen one at a time.", amount.span, hint)
+            least = self._bound(amount.least, 0, scope)
+            most = self._bound(amount.most, limits.LIST_LENGTH, scope)
+        if into_node:
+            if item.type not in (Type.CARD, Type.COMBO):
+                raise misfit(source, "cards", source_node, "`choose ... into`")
+            into = expressions.typed(into_node, Type.ZONE, scope, "`into`")
+        variable = self._context.variable(noun, item.type if is_single else source.type)
+        return Choose(command.span, variable, chooser, source, least, most, into, bool(secretly))
+
+    def call(self, command: Command, scope: Scope) -> Call | Offer:
+        force, menu, *given = command.parts
+        given = [node for node in given if node]
+        name = menu[0].parts[0]
+        routine = self._context.routines.get(name.key)
+        if (
+            len(menu) > 1
+            or menu[0].words
+            or routine is None
+            or (routine.kind == "action" and not given)
+        ):
+            if given and routine:
+                hint = "Give values to one action at a time."
+                raise mistake("`with` can't follow a choice of actions.", given[0].span, hint)
+            actions = self.actions(menu)
+            player = scope.player(command.span, f"`{name.text}`")
+            return Offer(command.span, player, actions, is_forced=bool(force))
+        self._context.mention(name.span, routine)
+        if routine.kind == "reaction":
+            hint = "It is offered by itself, whenever what it answers is announced."
+            raise mistake(f"`{name.text}` is a reaction, so it can't be run.", name.span, hint)
+        if force and not routine.is_announced:
+            hint = "Leave out `force`: nobody can react to a phase."
+            raise mistake(f"`{name.text}` is a phase.", name.span, hint)
+        args = self._arguments(routine, given, command.span, scope)
+        return Call(
+            command.span, routine, self._caller(routine, name, scope), args, NOBODY, bool(force)
+        )
+
+    def actions(self, menu: tuple[Phrase, ...]) -> tuple[Routine, ...]:
+        actions: list[Routine] = []
+        for name in (item.parts[0] for item in menu):
+            routine = self._context.routines.get(name.key)
+            if routine and routine.kind != "action":
+                hint = f"Declare it as `action {name.span.text}`."
+                message = f"`{name.text}` is not an action, so a player can't pick it."
+                raise mistake(message, name.span, hint)
+            if routine is None and name.key not in self._context.groups:
+                known = (routine.name for routine in self._context.routines.values())
+                raise self._context.unknown(name, known, "phase or action")
+            found = self._expressions.lookup.routines_named(name)
+            actions += [action for action in found if action.kind == "action"]
+        return tuple(dict.fromkeys(actions))
+
+    def _sort_named(self, noun: Name, item: Variable) -> Expr | None:
+        """In `choose a Heart`, the noun also says which cards may be chosen."""
+        symbols = self._context.symbols
+        symbol = symbols.get(noun.key) or symbols.get(noun.key.removesuffix("s"))
+        if symbol is None or noun.key in ("card", "cards"):
+            return None
+        if not (symbol.faces if item.type is Type.CARD else symbol.kind == "combo"):
+            return None
+        name = constant(symbol.id, Type.NAME)
+        return self._expressions.conditions.matches(item.value, name, noun)
+
+    def _bound(self, node: Node | None, default: int, scope: Scope) -> Expr:
+        if node is None:
+            return constant(default)
+        return self._expressions.typed(node, Type.NUMBER, scope, "`choose`")
+
+    def _caller(self, routine: Routine, name: Name, scope: Scope) -> Expr:
+        if routine.kind == "action":
+            return scope.player(name.span, f"`{name.text}`")
+        if scope.me is None:
+            self._context.playerless_calls.append((routine, name.span))
+        elif scope.me.args[0] is ME:
+            scope.usage.callees.add(routine)
+        return scope.me or NOBODY
+
+    def _arguments(
+        self, routine: Routine, given: list[Node], span: Span, scope: Scope
+    ) -> tuple[Expr, ...]:
+        self._context.need_heading(routine)
+        is_action = routine.kind == "action"
+        wanted = (
+            [choice.variable for choice in routine.choices] if is_action else routine.parameters
+        )
+        if len(given) > len(wanted) or (len(given) < len(wanted) and not is_action):
+            names = ", ".join(variable.name for variable in wanted)
+            hint = f"Write: {routine.name} with {names}" if wanted else "Leave out `with`."
+            message = f"`{routine.name}` takes {len(wanted)} values, but is given {len(given)}."
+            raise mistake(message.replace(" 1 values", " 1 value"), span, hint)
+        args = []
+        for variable, node in zip(wanted, given, strict=False):
+            value = self._expressions.value(node, scope)
+            if variable.type is Type.NOTHING:
+                # The first call decides what each value is.
+                if value.type is Type.NOTHING:
+                    raise misfit(value, "a real value the first time", node, f"`{routine.name}`")
+                if value.type is Type.EVENT:
+                    raise misfit(
+                        value, "a part of it, like `its player`", node, f"`{routine.name}`"
+                    )
+                variable.type = value.type
+            value = fit(value, variable.type, node, f"`{routine.name}`")
+            if is_action and value.type in (Type.PLAYER, Type.CARD):
+                value = present(value)
+            args.append(value if value.type is Type.ZONE else snapshot(value))
+        self._context.need_body(routine)
+        return tuple(args)

@@ -1,0 +1,102 @@
+"""Fits a value to the type that a line needs, or says why it does not fit."""
+
+from __future__ import annotations
+
+from rulesrun.check.typed import ABSENT, ITEM_OF, LIST_OF, Expr, Type, constant, make
+from rulesrun.syntax.diagnostics import RulesError, mistake
+from rulesrun.syntax.tree import Node
+
+MAY_BE_ABSENT = (Type.PLAYER, Type.CARD, Type.NAME)
+_HINTS = {
+    (Type.CARDS, Type.NUMBER): "To count the cards, write `count of {}`.",
+    (Type.PLAYERS, Type.NUMBER): "To count them, write `count of {}`.",
+    (Type.CARDS, Type.TRUTH): "Ask something about it, like `{} is empty`.",
+    (Type.NUMBER, Type.TRUTH): "Compare it with something, like `{} is more than 0`.",
+    (Type.CARDS, Type.CARD): "Pick one, like `top of {}`.",
+    (
+        Type.PLAYERS,
+        Type.PLAYER,
+    ): "Pick one, like `first of {}`, or go through them with `for each`.",
+    (Type.CARD, Type.NUMBER): "Name one of its columns, like `value of {}`.",
+    (Type.NAME, Type.CARDS): "Say where they are, like `{} in my hand`.",
+    (Type.NAME, Type.CARD): "Say where it is, like `first of {} in my hand`.",
+    (Type.PLAYER, Type.ZONE): "Say which of their zones, like `{}'s hand`.",
+    (Type.PLAYER, Type.CARDS): "Say which of their zones, like `{}'s hand`.",
+    (Type.PLAYER, Type.NUMBER): "Name one of their counters, like `{}'s score`.",
+}
+
+
+def convert(value: Expr, wanted: Type) -> Expr | None:
+    found = value.type
+    if found is wanted:
+        return value
+    if found is Type.NOTHING:
+        if wanted in MAY_BE_ABSENT:
+            return constant(ABSENT, wanted)
+        return make("list", wanted) if wanted in ITEM_OF else None
+    if found is Type.ZONE and wanted is Type.CARDS:
+        return make("cards", wanted, value)
+    if found is Type.COMBO and wanted is Type.NUMBER:
+        return make("combo_worth", wanted, value)
+    if found is Type.COMBO and wanted is Type.CARDS:
+        return make("combo_cards", wanted, value)
+    if LIST_OF.get(found) is wanted:
+        may_be_absent = found in MAY_BE_ABSENT and not is_present(value)
+        return make("list_if_present" if may_be_absent else "list", wanted, value)
+    return None
+
+
+def fit(value: Expr, wanted: Type, node: Node, who: str) -> Expr:
+    converted = convert(value, wanted)
+    if converted is None:
+        raise misfit(value, wanted.value, node, who, wanted)
+    return converted
+
+
+def misfit(
+    value: Expr, wanted: str, node: Node, who: str, hint_for: Type | None = None
+) -> RulesError:
+    found = Type.CARDS if value.type is Type.ZONE else value.type
+    hint = _HINTS.get((found, hint_for or found), f"Put {wanted} here.")
+    text = node.span.text
+    message = f"`{text}` is {found.value}, but {who} needs {wanted}."
+    return mistake(message, node.span, hint.replace("{}", text))
+
+
+def as_list(value: Expr, node: Node, who: str) -> Expr:
+    if value.type in ITEM_OF:
+        return value
+    if value.type in (Type.ZONE, Type.CARD, Type.COMBO, Type.PLAYER):
+        return fit(value, Type.PLAYERS if value.type is Type.PLAYER else Type.CARDS, node, who)
+    raise misfit(value, "cards, players or another list", node, who, Type.CARDS)
+
+
+def common_type(left: Expr, right: Expr) -> Type | None:
+    candidates = [left.type, right.type, Type.CARDS]
+    return next((t for t in candidates if convert(left, t) and convert(right, t)), None)
+
+
+def snapshot(value: Expr) -> Expr:
+    """A value that stays as it is when cards move afterwards."""
+    if value.type is Type.ZONE:
+        value = make("cards", Type.CARDS, value)
+    return make("frozen", value.type, value) if value.type in ITEM_OF else value
+
+
+def is_present(value: Expr) -> bool:
+    if value.op == "constant":
+        return bool(value.args[0] != ABSENT)
+    return value.op == "variable" and not value.args[0].may_be_absent
+
+
+def present(value: Expr) -> Expr:
+    """A player or card that stops the game with a clear message if there is none."""
+    if is_present(value):
+        return value
+    return make("some_player" if value.type is Type.PLAYER else "some_card", value.type, value)
+
+
+def empty_value(type: Type) -> Expr | None:
+    if type in (Type.NUMBER, Type.TRUTH):
+        return constant(0, type)
+    return convert(constant(ABSENT, Type.NOTHING), Type.CARDS if type is Type.ZONE else type)

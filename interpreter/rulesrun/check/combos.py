@@ -1,0 +1,146 @@
+"""Turns combo tables into recipes for the solver."""
+
+from __future__ import annotations
+
+import re
+from typing import Literal
+
+from attrs import evolve
+
+from rulesrun.check import combo_model
+from rulesrun.check.cards import TRUTHS
+from rulesrun.check.combo_model import ComboTable, Recipe, Term
+from rulesrun.check.context import Context
+from rulesrun.check.model import Column, Combos
+from rulesrun.check.tables import NamedRow, Sheet, unquoted
+from rulesrun.check.typed import Type
+from rulesrun.syntax import limits
+from rulesrun.syntax.diagnostics import Span, did_you_mean, mistake
+from rulesrun.syntax.parser import parse_fragment
+from rulesrun.syntax.tree import Cell, Declaration, Name, Phrase
+from rulesrun.syntax.words import fold, read_number
+
+_COLUMNS = ("name", "worth", "needs", "exclusive", "text")
+_MODES: dict[str, Literal["single", "every"]] = {
+    "best one counts": "single",
+    "every match counts": "every",
+}
+
+
+def check_combos(context: Context, declaration: Declaration, sheet: Sheet) -> None:
+    name = declaration.name
+    assert name
+    for key, header in sheet.headers.items():
+        if key not in _COLUMNS:
+            hint = did_you_mean(key, _COLUMNS) or f"Its columns are {', '.join(_COLUMNS)}."
+            raise mistake(f"A combo table has no `{header.text}` column.", header.span, hint)
+    recipes, symbols = [], []
+    for row in sheet.rows.values():
+        symbol = context.symbol(row["name"].text, row["name"].span, "combo")
+        with context.recovering():
+            recipes.append(_recipe(context, row))
+            symbols.append(symbol.id)
+    table = ComboTable(name.text, name.span, tuple(recipes))
+    for trait in declaration.parts:
+        if trait.words in _MODES:
+            table = evolve(table, mode=_MODES[trait.words])
+        elif trait.words == "ties broken by":
+            table = evolve(table, ties=_numbers(context, trait.parts[0]))
+        else:
+            faces = frozenset(f for part in trait.parts for f in context.card_symbol(part).faces)
+            is_wild = trait.words.startswith("wild")
+            table = evolve(table, wild=faces) if is_wild else evolve(table, reusable=faces)
+    combos = Combos(name.text, name.span, len(context.rules.combos), table, tuple(symbols))
+    context.rules.combos.append(context.declare(combos))
+
+
+def _recipe(context: Context, row: NamedRow) -> Recipe:
+    name = row["name"]
+    if "needs" not in row:
+        message = f"`{name.text}` does not say which cards it needs."
+        raise mistake(message, name.span, "Fill in its `needs` cell, like: Coin + 2 Gem")
+    terms = tuple(_term(context, part) for part in _split(row["needs"]))
+    recipe = Recipe(name.text, name.span, terms)
+    if cell := row.get("exclusive"):
+        if fold(cell.text) not in TRUTHS:
+            raise mistake("`exclusive` is yes or no.", cell.span, "Write `yes`, or leave it blank.")
+        recipe = evolve(recipe, exclusive=TRUTHS[fold(cell.text)])
+    if "worth" not in row:
+        return recipe
+    worth: Phrase = parse_fragment(row["worth"].text, row["worth"].span, "_IN_WORTH")
+    if worth.words == "total":
+        return evolve(recipe, worth_column=_numbers(context, worth.parts[0]))
+    value = -worth.parts[0].value if worth.words.startswith("-") else worth.parts[0].value
+    return evolve(recipe, per_card=value) if "per" in worth.words else evolve(recipe, worth=value)
+
+
+def _split(needs: Cell) -> list[Cell]:
+    parts = []
+    for found in re.finditer(r'(?:"[^"]*"|[^+\s])(?:(?:"[^"]*"|[^+])*[^+\s])?', needs.text):
+        column = needs.span.column + found.start()
+        parts.append(
+            Cell(Span.at(needs.span.source, needs.span.line, column, len(found[0])), found[0])
+        )
+    if not parts or len(parts) != re.sub(r'"[^"]*"', "", needs.text).count("+") + 1:
+        raise mistake(
+            "A `+` here has no card beside it.", needs.span, "Write it like: Coin + 2 Gem"
+        )
+    return parts
+
+
+def _term(context: Context, cell: Cell) -> Term:
+    if fold(unquoted(cell.text)) in context.symbols or not re.match(r"(?i)[0-9]|at ", cell.text):
+        return _counted(context, 1, 1, Name(cell.span, unquoted(cell.text)))
+    plain = re.fullmatch(r"([0-9]+)\s+(.*)", cell.text)
+    is_pattern = re.search(
+        r"(?i)\b(to|same|different|running|totall?ing|longest|more)\b", cell.text
+    )
+    if plain and (fold(plain[2]) in context.symbols or not is_pattern):
+        count = read_number(plain[1], cell.span)
+        span = evolve(cell.span, column=cell.span.column + plain.start(2))
+        return _counted(context, count, count, Name(span, unquoted(plain[2])))
+    amount, noun, *patterns = parse_fragment(cell.text, cell.span, "_IN_NEEDS").parts
+    most = limits.CARDS if amount.words == "at least" else amount.parts[-1].value
+    term = _counted(context, amount.parts[0].value, most, noun)
+    for pattern in patterns:
+        term = _with_pattern(context, term, pattern)
+    return term
+
+
+def _counted(context: Context, least: int, most: int, noun: Name) -> Term:
+    if not 0 < least <= most:
+        hint = "Ask for at least 1, with the smaller number first."
+        raise mistake("No cards could fit this.", noun.span, hint)
+    faces = context.rules.faces
+    if noun.key in ("card", "cards"):
+        return Term(least, most, frozenset(range(len(faces))))
+    symbol = context.card_symbol(noun)
+    stand_ins = {index for index, face in enumerate(faces) if symbol.id in face.counts_as}
+    return Term(least, most, frozenset(symbol.faces | stand_ins))
+
+
+def _with_pattern(context: Context, term: Term, pattern: Phrase) -> Term:
+    match pattern.words:
+        case "of same":
+            return evolve(term, same=(*term.same, _any_column(context, pattern.parts[0])))
+        case "of different":
+            return evolve(term, different=(*term.different, _any_column(context, pattern.parts[0])))
+        case "running by":
+            return evolve(term, running=_numbers(context, pattern.parts[0]))
+        case "totalling":
+            return evolve(term, total=(_numbers(context, pattern.parts[1]), pattern.parts[0].value))
+    return evolve(term, longest=True)
+
+
+def _any_column(context: Context, name: Name) -> combo_model.Column:
+    if name.key == "name":
+        return tuple(range(len(context.rules.faces)))
+    return context.lookup(name, Column, "column").values
+
+
+def _numbers(context: Context, name: Name) -> combo_model.Column:
+    column = context.lookup(name, Column, "column")
+    if column.type is not Type.NUMBER:
+        hint = "Add a column of numbers to the card table, and name that one."
+        raise mistake(f"`{name.text}` is not a column of numbers.", name.span, hint)
+    return column.values

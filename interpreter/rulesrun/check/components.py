@@ -1,0 +1,197 @@
+"""Checks what a game is played with: seats, options, names, zones and counters."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from typing import Any
+
+from rulesrun.check.cards import TRUTHS
+from rulesrun.check.context import Context, Scope
+from rulesrun.check.expressions import Expressions
+from rulesrun.check.model import Constant, Counter, Holder, Sight, Value, Zone
+from rulesrun.check.typed import Expr, Type, constant, make
+from rulesrun.syntax import limits
+from rulesrun.syntax.diagnostics import Diagnostic, Span, UsageError, did_you_mean, mistake
+from rulesrun.syntax.tree import Declaration, Name, Node, Phrase
+from rulesrun.syntax.words import fold
+
+_SIGHTS: tuple[Sight, ...] = ("hidden", "face up", "seen by owner", "seen by others")
+
+
+def check_seats(context: Context, declaration: Declaration, wanted: int | None) -> None:
+    fewest, most, usual = (part and part.value for part in declaration.parts)
+    counts = range(fewest, (fewest if most is None else most) + 1)
+    if not counts or counts[0] < 1 or counts[-1] > limits.PLAYERS:
+        message = f"A game has 1 to {limits.PLAYERS} players."
+        raise mistake(message, declaration.span, "Write the smaller number first: players 2 to 4")
+    if usual is not None and usual not in counts:
+        raise mistake("The usual number is outside the range.", declaration.span, "Change one.")
+    if wanted is not None and (type(wanted) is not int or wanted not in counts):
+        span = f"{counts[0]} to {counts[-1]}" if len(counts) > 1 else str(counts[0])
+        message = f"This game is for {span} players, not {wanted!r}."
+        raise UsageError(Diagnostic(message, declaration.span, f"Play with {span}."))
+    context.rules.player_counts = counts
+    context.rules.players = wanted or usual or fewest
+
+
+def add_built_ins(context: Context) -> None:
+    context.rules.zones.append(context.declare(Zone("box", None, 0, False, "face up")))
+    _add_counter(context, "turn-number", None, "table", constant(0), is_shown=False)
+    _add_counter(context, "actions-left", None, "player", constant(0), is_shown=False)
+
+
+def check_name_list(context: Context, declaration: Declaration) -> None:
+    name = declaration.name
+    assert name
+    ids = tuple(context.symbol(item.text, item.span, "name").id for item in declaration.parts[0])
+    names = make("table", Type.NAMES, tuple(dict.fromkeys(ids)))
+    context.declare(Constant(name.text, name.span, "list of names", names))
+
+
+def check_option(
+    context: Context, declaration: Declaration, expressions: Expressions, given: Mapping[str, Any]
+) -> None:
+    name = declaration.name
+    assert name
+    value, *ends = (part and _fixed(part, expressions) for part in declaration.parts)
+    bounds = (ends[0].args[0], ends[1].args[0]) if ends[0] else None
+    if value.type is Type.PLAYER or any(
+        end and {end.type, value.type} != {Type.NUMBER} for end in ends
+    ):
+        hint = "An option is a number, yes or no, or a name. Only a number has a range."
+        raise mistake("This can't be an option.", declaration.span, hint)
+    if name.key in given:
+        value = _given_value(context, name, value.type, given[name.key])
+    if bounds and not bounds[0] <= value.args[0] <= bounds[1]:
+        message = (
+            f"`{name.text}` goes from {bounds[0]} to {bounds[1]}, so it can't be {value.args[0]}."
+        )
+        problem = Diagnostic(message, declaration.span, "Pick a number in that range.")
+        raise (
+            UsageError(problem)
+            if name.key in given
+            else mistake(message, problem.span, problem.hint)
+        )
+    shown: Value = value.args[0]
+    if value.type is Type.NAME:
+        shown = context.rules.symbols[value.args[0]].name if value.args[0] >= 0 else None
+    option = Constant(name.text, name.span, "option", value, shown, bounds)
+    context.rules.options[name.key] = context.declare(option)
+
+
+def check_options_exist(declared: list[Declaration], given: Mapping[str, Any]) -> None:
+    names = [option.name.text for option in declared if option.name]
+    for key in given.keys() - set(map(fold, names)):
+        listing = f"Its options are: {', '.join(names)}." if names else "It has no options."
+        message = f"This game has no option called `{key}`."
+        raise UsageError(Diagnostic(message, None, did_you_mean(key, names) or listing))
+
+
+def _given_value(context: Context, name: Name, type: Type, given: Any) -> Expr:
+    text = fold(str(given))
+    if type is Type.TRUTH and text in TRUTHS:
+        return constant(TRUTHS[text], type)
+    if type is Type.NAME and text in context.symbols:
+        return constant(context.symbols[text].id, type)
+    digits = text.removeprefix("-").removeprefix("+")
+    is_number = digits.isascii() and digits.isdigit() and len(digits) < 20
+    if type is Type.NUMBER and is_number and int(digits) <= limits.NUMBER:
+        return constant(int(digits) * (-1 if text.startswith("-") else 1))
+    wanted = "a whole number" if type is Type.NUMBER else type.value
+    close = did_you_mean(text, context.symbols) if type is Type.NAME else ""
+    message = f"The option `{name.text}` is {wanted} from this game, and `{given}` is not."
+    message = message if type is Type.NAME else message.replace(" from this game", "")
+    raise UsageError(Diagnostic(message, name.span, close or f"Give it {wanted}."))
+
+
+def _fixed(node: Node, expressions: Expressions) -> Expr:
+    if isinstance(node, Name) and not expressions.context.is_taken(node.text):
+        symbols = expressions.context.symbols
+        if node.key not in symbols:
+            hint = f"Declare the names that it can be, like: names Moods = {node.span.text}, Other"
+            raise expressions.context.unknown(node, [*symbols, "yes", "no", "nobody"], hint=hint)
+    value = expressions.value(node, Scope())
+    if value.op != "constant":
+        hint = "Write a number, yes, no, nobody, nothing or a name, and `set` it during play."
+        raise mistake("This must be known before the game starts.", node.span, hint)
+    return constant(value.args[0], Type.NAME) if value.type is Type.NOTHING else value
+
+
+def check_counter(context: Context, declaration: Declaration, expressions: Expressions) -> None:
+    holder, initial, unshown = declaration.parts
+    assert declaration.name
+    name, span = declaration.name.text, declaration.name.span
+    _add_counter(context, name, span, _holder(holder), _fixed(initial, expressions), not unshown)
+
+
+def _holder(phrase: Phrase | None) -> Holder:
+    return "table" if phrase is None else "card" if "card" in phrase.words else "player"
+
+
+def _add_counter(
+    context: Context, name: str, span: Span | None, holder: Holder, initial: Expr, is_shown: bool
+) -> None:
+    counters = context.rules.counters
+    base = counters[-1].base + context.rules.slots(counters[-1].holder) if counters else 0
+    counter = Counter(name, span, base, holder, initial.type, initial.args[0], is_shown)
+    if base + context.rules.slots(holder) > limits.LIST_LENGTH * 10:
+        raise mistake("This game has too many counters.", span, "Use fewer.")
+    counters.append(context.declare(counter))
+
+
+def declare_zone(context: Context, declaration: Declaration) -> None:
+    name, holder = declaration.name, _holder(declaration.parts[0])
+    assert name
+    if holder == "card":
+        raise mistake("A card can't have a zone.", declaration.span, "Give it a counter instead.")
+    last = context.rules.zones[-1]
+    base = last.base + (context.rules.players if last.is_personal else 1)
+    context.rules.zones.append(
+        context.declare(Zone(name.text, name.span, base, holder == "player"))
+    )
+
+
+def check_zone_traits(context: Context, declaration: Declaration) -> None:
+    assert declaration.name
+    zone = context.values.get(declaration.name.key)
+    if not isinstance(zone, Zone) or zone.span != declaration.name.span:
+        return
+    traits: tuple[Phrase, ...] = declaration.parts[1:]
+    sights = [sight for trait in traits for sight in _SIGHTS if trait.words == sight]
+    if len(sights) != 1:
+        hint = f"Give it exactly one of: {', '.join(_SIGHTS)}."
+        raise mistake("Say who can see this zone.", declaration.span, hint)
+    if sights[0].startswith("seen") and not zone.is_personal:
+        hint = "Start the line with `each player has`, or make it `hidden` or `face up`."
+        raise mistake("A shared zone has no owner.", declaration.span, hint)
+    zone.sight = sights[0]
+    for trait in traits:
+        if trait.words == "may run out":
+            zone.may_run_out = True
+        elif trait.words == "refills from":
+            _refill(zone, context.lookup(trait.parts[0], Zone, "zone"), trait.span)
+        elif trait.parts:
+            faces = {face for name in trait.parts for face in context.card_symbol(name).faces}
+            if trait.words.startswith("never"):
+                zone.never_holds |= faces
+            else:
+                _start_with(context, zone, faces, trait.span)
+
+
+def _refill(zone: Zone, source: Zone, span: Span) -> None:
+    if source is zone or (source.is_personal and not zone.is_personal):
+        hint = "Name another zone. A shared zone refills from a shared one."
+        raise mistake(f"`{zone.name}` can't refill from `{source.name}`.", span, hint)
+    zone.refills_from, zone.may_run_out = source, True
+
+
+def _start_with(context: Context, zone: Zone, faces: set[int], span: Span) -> None:
+    if zone.is_personal:
+        hint = f"Deal them in `play`, like: deal 5 cards from box to each player's {zone.name}"
+        raise mistake("Only a shared zone can start with cards.", span, hint)
+    for other in context.rules.zones:
+        if other is not zone and (shared := other.starts_with & faces):
+            name = context.rules.faces[min(shared)].name
+            message = f"`{name}` already starts in `{other.name}`."
+            raise mistake(message, span, "Start it in one zone, and move some in `play`.")
+    zone.starts_with |= faces

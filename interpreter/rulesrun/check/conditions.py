@@ -1,0 +1,256 @@
+"""Checks whatever is answered with yes or no."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+
+from attrs import define, evolve
+
+from rulesrun.check.coercion import as_list, common_type, fit, misfit, present
+from rulesrun.check.context import Context, Lifted, Scope
+from rulesrun.check.lookup import Lookup
+from rulesrun.check.model import Combos
+from rulesrun.check.typed import ITEM_OF, Expr, Type, Variable, constant, make
+from rulesrun.syntax.diagnostics import mistake
+from rulesrun.syntax.tree import Amount, Name, Node, Operation, Phrase
+
+CONDITIONS = frozenset(
+    {"or", "and", "not", "is", "is_bound", "is_between", "is_empty", "is_in", "has", "makes"}
+    | {"knows", "can"}
+)
+_ANYTHING = ("card", "cards", "player", "players")
+
+
+def truth(op: str, *args: object) -> Expr:
+    return make(op, Type.TRUTH, *args)
+
+
+def _unless(is_negated: object, condition: Expr) -> Expr:
+    return truth("not", condition) if is_negated else condition
+
+
+@define
+class Conditions:
+    context: Context
+    lookup: Lookup
+    value: Callable[[Node, Scope], Expr]
+
+    def check(self, node: Node, scope: Scope, who: str = "this") -> Expr:
+        lifted = Lifted()
+        scope = evolve(scope, lifted=lifted, depth=scope.depth + 1)
+        if isinstance(node, Operation) and node.operator in CONDITIONS:
+            condition: Expr = getattr(self, f"_{node.operator}")(node, scope, *node.operands)
+        else:
+            condition = self._plain(node, scope, who)
+        if lifted.variable is None:
+            return condition
+        op = "all" if lifted.quantifier == "each" else "any"
+        return _unless(
+            lifted.quantifier == "no", truth(op, lifted.variable, lifted.players, condition)
+        )
+
+    def fits(self, item: Variable, thing: Node, scope: Scope, is_counted: bool) -> Expr | None:
+        """Whether `item` is the sort of thing named. None when anything is: `3 cards`."""
+        if isinstance(thing, Name):
+            if thing.key in _ANYTHING and (is_counted or thing.key not in scope.variables):
+                return None
+            return self.matches(item.value, self.lookup.pattern(thing, scope), thing)
+        value = self.value(thing, scope.about(item))
+        return value if value.type is Type.TRUTH else self.matches(item.value, value, thing)
+
+    def matches(self, item: Expr, pattern: Expr, node: Node) -> Expr:
+        if item.type is Type.COMBO and pattern.type is Type.NAME:
+            item = make("combo_name", Type.NAME, item)
+        if item.type is Type.CARD and pattern.type is Type.NAME:
+            if pattern.op != "constant":
+                return truth("answers_to", item, pattern)
+            symbol = self.context.rules.symbols[pattern.args[0]]
+            faces = range(len(self.context.rules.faces) + 1)
+            return truth("by_face", tuple(face in symbol.faces for face in faces), item)
+        if item.type is Type.COMBO and pattern.type is Type.COMBO:
+            return truth("equal", *_ranks(item, pattern))
+        type = common_type(item, pattern)
+        if type is None:
+            wanted = Type.CARDS if item.type is Type.ZONE else item.type
+            raise misfit(pattern, wanted.value, node, "this comparison", wanted)
+        type = Type.CARDS if type is Type.ZONE else type
+        sides = fit(item, type, node, ""), fit(pattern, type, node, "")
+        return truth("same_items" if type in ITEM_OF else "equal", *sides)
+
+    def _plain(self, node: Node, scope: Scope, who: str) -> Expr:
+        subject = scope.subjects[-1] if scope.subjects else None
+        has_names = subject and subject.type in (Type.CARD, Type.COMBO, Type.NAME)
+        value = self.value(node, scope)
+        is_symbol = isinstance(node, Name) and node.key in self.context.symbols
+        if has_names and is_symbol and isinstance(node, Name) and value.type is not Type.TRUTH:
+            value = self.lookup.pattern(node, scope)
+        if subject and has_names and value.type is Type.NAME:
+            return self.matches(subject, value, node)
+        return fit(value, Type.TRUTH, node, who)
+
+    def _and(self, node: Node, scope: Scope, left: Node, right: Node) -> Expr:
+        return truth("and", self.check(left, scope, "`and`"), self.check(right, scope, "`and`"))
+
+    def _or(self, node: Node, scope: Scope, left: Node, right: Node) -> Expr:
+        comparison = _last_comparison(left)
+        if comparison and self._is_alternative(comparison, right, scope):
+            return self.check(_with_alternative(left, right), scope)
+        return truth("or", self.check(left, scope, "`or`"), self.check(right, scope, "`or`"))
+
+    def _is_alternative(self, comparison: Operation, right: Node, scope: Scope) -> bool:
+        """Whether this is the `or B` of `x is A or B`, and not a condition of its own."""
+        if isinstance(right, Operation) and right.operator in CONDITIONS:
+            return False
+        type = self.value(right, evolve(scope, lifted=Lifted())).type
+        subject = comparison.operands[0]
+        # In `where suit is led or Eight`, Eight describes the card, not its suit.
+        is_column = isinstance(subject, Name) and subject.key in self.context.rules.columns
+        return type is not Type.TRUTH and not (is_column and type is Type.NAME)
+
+    def _not(self, node: Node, scope: Scope, operand: Node) -> Expr:
+        return truth("not", self.check(operand, scope, "`not`"))
+
+    def _is(
+        self, node: Node, scope: Scope, left: Node, negated: Phrase | None, *right: Node
+    ) -> Expr:
+        subject = self.value(left, scope)
+        condition = self._is_one(subject, left, right[0], scope)
+        for alternative in right[1:]:
+            condition = truth("or", condition, self._is_one(subject, left, alternative, scope))
+        return _unless(negated, condition)
+
+    def _is_one(self, subject: Expr, left: Node, right: Node, scope: Scope) -> Expr:
+        if subject.type is Type.EVENT and isinstance(right, Name):
+            ids = tuple(routine.id for routine in self.lookup.routines_named(right))
+            return truth("is_one_of", subject, ids)
+        if subject.type is Type.NOTHING:
+            raise misfit(subject, "something to look at", left, "`is`")
+        takes_names = subject.type in (Type.CARD, Type.NAME, Type.COMBO, Type.ZONE, Type.CARDS)
+        if takes_names and isinstance(right, Name):
+            other = self.lookup.pattern(right, scope)
+        else:
+            other = self.value(right, scope)
+        if subject.type in (Type.ZONE, Type.CARDS):
+            if other.type is Type.NUMBER:
+                raise misfit(subject, other.type.value, left, "this comparison", other.type)
+            if other.type is Type.NAME:
+                hint = f"Write `{left.span.text} has {right.span.text}`, or ask about its top."
+                raise mistake(f"`{left.span.text}` is a pile, not one card.", left.span, hint)
+        return self.matches(subject, other, right)
+
+    def _is_bound(
+        self,
+        node: Node,
+        scope: Scope,
+        left: Node,
+        negated: Phrase | None,
+        bound: Phrase,
+        right: Node,
+    ) -> Expr:
+        first, second = self.value(left, scope), self.value(right, scope)
+        if first.type is Type.COMBO and second.type is Type.COMBO:
+            sides = _ranks(first, second)
+        else:
+            who = f"`{bound.words}`"
+            sides = fit(first, Type.NUMBER, left, who), fit(second, Type.NUMBER, right, who)
+        return _unless(negated, truth(bound.words.replace(" ", "_"), *sides))
+
+    def _is_between(
+        self, node: Node, scope: Scope, left: Node, negated: Phrase | None, low: Node, high: Node
+    ) -> Expr:
+        numbers = [self._number(part, scope, "`between`") for part in (low, left, high)]
+        return _unless(negated, truth("between", *numbers))
+
+    def _is_empty(self, node: Node, scope: Scope, left: Node, negated: Phrase | None) -> Expr:
+        items = as_list(self.value(left, scope), left, "`is empty`")
+        return _unless(negated, truth("not", items))
+
+    def _is_in(
+        self, node: Node, scope: Scope, left: Node, negated: Phrase | None, right: Node
+    ) -> Expr:
+        items = as_list(self.value(right, scope), right, "`is in`")
+        item = Variable("", ITEM_OF[items.type])
+        wanted = self.value(left, scope)
+        if wanted.type is item.type and wanted.type is not Type.COMBO:
+            return _unless(negated, truth("contains", items, wanted))
+        pair = (wanted, item.value) if wanted.type is Type.CARD else (item.value, wanted)
+        return _unless(negated, truth("any", item, items, self.matches(*pair, left)))
+
+    def _has(
+        self, node: Node, scope: Scope, left: Node, amount: Amount | None, thing: Node
+    ) -> Expr:
+        owner = self.value(left, scope)
+        if owner.type is Type.PLAYER:
+            hint = "Name the zone or counter: `my hand has 3 cards`, `my coins is at least 3`."
+            raise mistake("`has` looks inside a pile or a list, not a player.", left.span, hint)
+        items = as_list(owner, left, "`has`")
+        if isinstance(thing, Name) and isinstance(self.context.values.get(thing.key), Combos):
+            table = self.context.lookup(thing, Combos, "combo table")
+            items = make("matches", Type.COMBOS, table.id, fit(items, Type.CARDS, left, "`has`"))
+        else:
+            item = Variable("", ITEM_OF[items.type])
+            if test := self.fits(item, thing, scope, is_counted=amount is not None):
+                items = make("filter", items.type, item, items, test)
+        if amount is None or amount.is_article:
+            return truth("any", *items.args) if items.op == "filter" else truth("is_any", items)
+        count = make("count", Type.NUMBER, items)
+        if amount.least and amount.most:
+            return truth("equal", count, self._number(amount.least, scope, "`has`"))
+        limit = amount.least or amount.most
+        assert limit
+        op = "at_least" if amount.least else "at_most"
+        return truth(op, count, self._number(limit, scope, "`has`"))
+
+    def _makes(self, node: Node, scope: Scope, left: Node, name: Name) -> Expr:
+        cards = fit(self.value(left, scope), Type.CARDS, left, "`makes`")
+        if isinstance(self.context.values.get(name.key), Combos):
+            table = self.context.lookup(name, Combos, "combo table")
+            return truth("makes", table.id, cards, constant(-1))
+        symbol = self.context.find_symbol(name)
+        for table in self.context.rules.combos:
+            if symbol and symbol.id in table.symbols:
+                return truth("makes", table.id, cards, constant(table.symbols.index(symbol.id)))
+        tables = self.context.rules.combos
+        known = [recipe.name for table in tables for recipe in table.table.recipes]
+        raise self.context.unknown(name, known, "combo")
+
+    def _knows(self, node: Node, scope: Scope, left: Node, right: Node) -> Expr:
+        if not scope.is_test:
+            hint = "Rules can't depend on it. Keep track with a counter or a zone."
+            raise mistake("Only a test can ask what a player knows.", node.span, hint)
+        player = fit(self.value(left, scope), Type.PLAYER, left, "`knows`")
+        cards = fit(self.value(right, scope), Type.CARDS, right, "`knows`")
+        return truth("knows", present(player), cards)
+
+    def _can(self, node: Node, scope: Scope, left: Node, ability: Phrase, name: Name) -> Expr:
+        player = present(fit(self.value(left, scope), Type.PLAYER, left, "`can`"))
+        actions = [found for found in self.lookup.routines_named(name) if found.kind == "action"]
+        if not actions:
+            raise mistake(f"`{name.text}` is not an action.", name.span, "Name an action here.")
+        scope.usage.zones.update(self.context.rules.zones)
+        ids = tuple(action.id for action in actions)
+        return _unless(ability.words == "cannot", truth("can", player, ids))
+
+    def _number(self, node: Node, scope: Scope, who: str) -> Expr:
+        return fit(self.value(node, scope), Type.NUMBER, node, who)
+
+
+def _ranks(left: Expr, right: Expr) -> tuple[Expr, Expr]:
+    return make("combo_rank", Type.NUMBERS, left), make("combo_rank", Type.NUMBERS, right)
+
+
+def _last_comparison(node: Node) -> Operation | None:
+    if not isinstance(node, Operation):
+        return None
+    if node.operator in ("or", "and", "not"):
+        return _last_comparison(node.operands[-1])
+    return node if node.operator == "is" else None
+
+
+def _with_alternative(node: Node, alternative: Node) -> Node:
+    """The same condition, with one more thing that its last `is` may be."""
+    assert isinstance(node, Operation)
+    *first, last = node.operands
+    if node.operator == "is":
+        return evolve(node, operands=(*node.operands, alternative))
+    return evolve(node, operands=(*first, _with_alternative(last, alternative)))

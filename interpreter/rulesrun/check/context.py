@@ -1,0 +1,226 @@
+"""What the checker knows: the declared names, and what is in reach of the line being checked."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from contextlib import contextmanager
+from typing import Any, NoReturn, TypeVar
+
+from attrs import define, evolve, field, frozen
+
+from rulesrun.check.model import Function, Named, Routine, Rules, Symbol, Template, Zone
+from rulesrun.check.typed import ME, Expr, Type, Variable
+from rulesrun.syntax import limits
+from rulesrun.syntax.diagnostics import (
+    Diagnostic,
+    RulesError,
+    Span,
+    UsageError,
+    did_you_mean,
+    mistake,
+)
+from rulesrun.syntax.tree import Declaration, Name
+from rulesrun.syntax.words import fold
+
+BUILT_IN_VALUES = ("yes", "no", "nobody", "nothing", "players", "everyone")
+_Thing = TypeVar("_Thing", bound=Named)
+
+
+@define(eq=False)
+class Definition:
+    """A `define`. It is checked once for each type of value that it is used on."""
+
+    name: str
+    span: Span | None
+    declaration: Declaration
+    checked: dict[Type | None, Function | None] = field(factory=dict)
+    kind = "definition"
+
+
+@define
+class Usage:
+    """What a routine or a definition turns out to depend on."""
+
+    me: bool = False
+    zones: set[Zone] = field(factory=set)
+    size: int = 1
+    # The phases that it runs for its own `me`.
+    callees: set[Routine] = field(factory=set)
+
+
+@define
+class Lifted:
+    """Collects the `each player` of one comparison or line, which then repeats for them."""
+
+    variable: Variable | None = None
+    quantifier: str = ""
+    players: Expr | None = None
+
+
+@frozen
+class Scope:
+    me: Expr | None = None
+    # None marks a name whose own line had a mistake.
+    variables: Mapping[str, Variable | None] = field(factory=dict)
+    # The items being looked at by `where` and its kin, innermost last.
+    subjects: tuple[Expr, ...] = ()
+    it: Expr | None = None
+    # What `it` may be, when it is an action.
+    it_routines: frozenset[Routine] = frozenset()
+    routine: Routine | None = None
+    usage: Usage = field(factory=Usage)
+    lifted: Lifted | None = None
+    loop: object | None = None
+    allows_chance: bool = False
+    is_at_once: bool = False
+    is_test: bool = False
+    depth: int = 0
+
+    def binding(self, variable: Variable) -> Scope:
+        return evolve(self, variables={**self.variables, fold(variable.name): variable})
+
+    def about(self, subject: Variable) -> Scope:
+        return evolve(self, subjects=(*self.subjects, subject.value), lifted=None)
+
+    def without_chance(self) -> Scope:
+        return evolve(self, allows_chance=False)
+
+    def player(self, span: Span, what: str = "This line") -> Expr:
+        """Who `me` is here."""
+        if self.me is None:
+            raise no_player(span, what)
+        if self.me.args[0] is ME:
+            self.usage.me = True
+        return self.me
+
+
+def no_player(span: Span, what: str) -> RulesError:
+    return mistake(
+        f"{what} is about one player, but no player is acting here.",
+        span,
+        "Name the player, or put it under `take turns`, `each player in turn`, "
+        "`each player at once` or `as PLAYER`.",
+    )
+
+
+def already_reported() -> NoReturn:
+    """Gives up on a line because of a mistake elsewhere."""
+    raise RulesError()
+
+
+@define
+class Context:
+    rules: Rules
+    mistakes: list[Diagnostic]
+    unread_words: set[str]
+    values: dict[str, Any] = field(factory=dict)
+    symbols: dict[str, Symbol] = field(factory=dict)
+    routines: dict[str, Routine] = field(factory=dict)
+    # Names that stand for several actions: by `counts as`, or by the cards they are played with.
+    groups: dict[str, list[Routine]] = field(factory=dict)
+    # Checks an action's heading ahead of its turn, for a rule that looks into it.
+    need_heading: Callable[[Routine], None] = lambda routine: None
+    need_body: Callable[[Routine], None] = lambda routine: None
+    # Calls made with no player, to be judged once every phase is known.
+    playerless_calls: list[tuple[Routine, Span]] = field(factory=list)
+    definitions_open: int = 0
+    has_turns: bool = False
+
+    @contextmanager
+    def recovering(self, name: Name | None = None) -> Iterator[None]:
+        """Notes a mistake and carries on. If it spoils `name`, uses of that stay quiet."""
+        try:
+            yield
+        except UsageError:
+            raise
+        except RulesError as error:
+            self.mistakes += [new for new in error.diagnostics if new not in self.mistakes]
+            if name:
+                self.unread_words.add(name.key)
+            if len(self.mistakes) >= limits.MISTAKES_REPORTED:
+                raise RulesError(*self.mistakes) from None
+
+    def mention(self, span: Span | None, thing: _Thing) -> _Thing:
+        if span:
+            self.rules.mentions[span] = thing
+        return thing
+
+    def declare(self, thing: _Thing) -> _Thing:
+        self.check_unused(thing.name, thing.span)
+        self.values[fold(thing.name)] = thing
+        return self.mention(thing.span, thing)
+
+    def is_taken(self, name: str) -> bool:
+        return fold(name) in self.values or fold(name) in BUILT_IN_VALUES
+
+    def check_unused(self, name: str, span: Span | None) -> None:
+        if self.is_taken(name):
+            other = self.values.get(fold(name))
+            what = f"the {other.kind} at {other.span}" if other and other.span else "built in"
+            raise mistake(f"The name `{name}` is taken: it is {what}.", span, "Pick another name.")
+
+    def variable(self, name: Name, type: Type, **traits: bool) -> Variable:
+        self.check_unused(name.text, name.span)
+        return self.mention(name.span, Variable(name.text, type, name.span, **traits))
+
+    def symbol(self, name: str, span: Span | None, kind: str) -> Symbol:
+        if fold(name) not in self.symbols:
+            symbol = Symbol(name, span, kind, len(self.rules.symbols))
+            self.symbols[fold(name)] = symbol
+            self.rules.symbols.append(symbol)
+        return self.mention(span, self.symbols[fold(name)])
+
+    def find_symbol(self, name: Name) -> Symbol | None:
+        found = self.symbols.get(name.key)
+        return found and self.mention(name.span, found)
+
+    def card_symbol(self, name: Name) -> Symbol:
+        """A name that covers some cards. A plural will do: `2 Coins`."""
+        symbol = self.find_symbol(name) or self.symbols.get(name.key.removesuffix("s"))
+        if symbol is None or not symbol.faces:
+            known = (symbol.name for symbol in self.rules.symbols if symbol.faces)
+            raise self.unknown(name, known, "card, deck or value in a card table")
+        return self.mention(name.span, symbol)
+
+    def lookup(self, name: Name, kind: type[_Thing], what: str) -> _Thing:
+        found = self.values.get(name.key)
+        if not isinstance(found, kind):
+            known = (other.name for other in self.values.values() if isinstance(other, kind))
+            raise self.unknown(name, known, what)
+        return self.mention(name.span, found)
+
+    def phase(self, name: Name) -> Routine:
+        found = self.routines.get(name.key)
+        if found is None or found.kind != "phase":
+            known = [routine.name for routine in self.routines.values() if routine.kind == "phase"]
+            raise self.unknown(name, [*known, "turn"], "phase")
+        return self.mention(name.span, found)
+
+    def unknown(
+        self, name: Name, known: Iterable[str], what: str = "", hint: str = ""
+    ) -> RulesError:
+        if name.key in self.unread_words:
+            return RulesError()
+        close = did_you_mean(name.text, known)
+        if name.as_keyword and not close:
+            return RulesError(name.as_keyword())
+        if not close and "-" in name.text and name.span.text == name.text:
+            hint = (
+                hint or f"To subtract, put spaces around the minus: {name.text.replace('-', ' - ')}"
+            )
+        message = f"There is no {what} called" if what else "I don't know what you mean by"
+        return mistake(f"{message} `{name.text}`.", name.span, close or hint or "Declare it first.")
+
+    def function(
+        self, span: Span, value: Expr, usage: Usage, parameter: Variable | None = None
+    ) -> Function:
+        functions = self.rules.functions
+        zones = frozenset(usage.zones)
+        functions.append(
+            Function(len(functions), span, value, parameter, usage.me, zones, usage.size)
+        )
+        return functions[-1]
+
+    def text(self, template: Template) -> int:
+        self.rules.texts.append(template)
+        return len(self.rules.texts) - 1

@@ -1,0 +1,330 @@
+"""Works out what a name means: on its own, or as a property of something."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from typing import Any
+
+from attrs import define
+
+from rulesrun.check.coercion import common_type, convert, empty_value, fit, present
+from rulesrun.check.context import (
+    BUILT_IN_VALUES,
+    Context,
+    Definition,
+    Scope,
+    Usage,
+    already_reported,
+)
+from rulesrun.check.model import Column, Combos, Constant, Counter, Function, Routine, Zone
+from rulesrun.check.typed import (
+    ABSENT,
+    CARD,
+    ITEM_OF,
+    ME,
+    NEW_TARGET,
+    NO,
+    NOBODY,
+    YES,
+    Expr,
+    Type,
+    constant,
+    make,
+)
+from rulesrun.syntax import limits
+from rulesrun.syntax.diagnostics import RulesError, did_you_mean, mistake
+from rulesrun.syntax.tree import Name, Node
+from rulesrun.syntax.words import fold
+
+# For each type: the built-in properties, with their operations and types.
+PROPERTIES: dict[Type, dict[str, tuple[str, Type]]] = {
+    Type.PLAYER: {
+        "left": ("left", Type.PLAYER),
+        "right": ("right", Type.PLAYER),
+        "next": ("next", Type.PLAYER),
+        "seat": ("seat", Type.NUMBER),
+    },
+    Type.CARD: {"owner": ("owner", Type.PLAYER), "name": ("card_name", Type.NAME)},
+    Type.COMBO: {
+        "worth": ("combo_worth", Type.NUMBER),
+        "name": ("combo_name", Type.NAME),
+        "cards": ("combo_cards", Type.CARDS),
+    },
+}
+LIST_PROPERTIES = ("count", "first", "top")
+_EVENT_PROPERTIES = {"player": ME, "card": CARD, "new-target": NEW_TARGET}
+
+
+@define
+class Lookup:
+    context: Context
+    check_value: Callable[[Node, Scope], Expr]
+
+    def bare(self, name: Name, scope: Scope) -> Expr:
+        if name.key in scope.variables:
+            variable = scope.variables[name.key] or already_reported()
+            return self.context.mention(name.span, variable).value
+        if scope.routine and name.key in scope.routine.details:
+            return scope.routine.details[name.key]
+        found = self._of_subjects(name, scope) or self._declared(name, scope)
+        if found := found or self._built_in(name, scope):
+            return found
+        if symbol := self.context.find_symbol(name):
+            return constant(symbol.id, Type.NAME)
+        if routine := self.context.routines.get(name.key):
+            message = f"`{name.text}` is a {routine.kind}, not a value."
+            raise mistake(message, name.span, "To run it, put it on a line of its own.")
+        raise self.context.unknown(name, self._in_reach(scope))
+
+    def pattern(self, name: Name, scope: Scope) -> Expr:
+        """What a name means where a kind of card is expected, as in `my hand has Gold`."""
+        symbol = self.context.symbols.get(name.key)
+        variable = scope.variables.get(name.key)
+        if symbol and variable and variable.type in (Type.CARD, Type.NAME):
+            message = (
+                f"`{name.text}` could be the {symbol.kind}, or what was named {variable.name}."
+            )
+            raise mistake(message, name.span, f"Use another name at {variable.span}.")
+        is_free = not self.context.is_taken(name.text) and name.key not in scope.variables
+        if not symbol and is_free:
+            symbol = self.context.symbols.get(name.key.removesuffix("s"))
+        if symbol:
+            return constant(self.context.mention(name.span, symbol).id, Type.NAME)
+        return self.bare(name, scope)
+
+    def property(self, name: Name, owner: Expr, owner_node: Node, scope: Scope) -> Expr:
+        if owner.type is Type.EVENT:
+            return self._of_event(name, owner, scope)
+        thing = self.context.values.get(name.key)
+        if isinstance(thing, Zone) and thing.is_personal and owner.type is Type.PLAYERS:
+            scope.usage.zones.add(self.context.mention(name.span, thing))
+            return make("cards_of_players", Type.CARDS, thing.base, owner)
+        if found := self._declared_property(name, owner, scope):
+            return found
+        if found := self._built_in_property(name, owner):
+            return found
+        raise self._no_such_property(name, owner, owner_node)
+
+    def routines_named(self, name: Name) -> list[Routine]:
+        """The actions, reactions and events that go by a name, singly or as a group."""
+        context = self.context
+        found = list(context.groups.get(name.key, ()))
+        context.find_symbol(name)
+        if (routine := context.routines.get(name.key)) and routine.is_announced:
+            found.insert(0, context.mention(name.span, routine))
+        if not found:
+            known = [r.name for r in context.routines.values() if r.is_announced]
+            raise context.unknown(name, [*known, *context.groups], "action")
+        return list(dict.fromkeys(found))
+
+    def definition(self, definition: Definition, type: Type | None, name: Name) -> Function:
+        if type not in definition.checked:
+            self._check_definition(definition, type, name)
+        function = definition.checked[type]
+        if function is None:
+            raise mistake(
+                f"`{definition.name}` is defined in terms of itself.",
+                name.span,
+                "In a variant, write `as before` for its old meaning.",
+            )
+        return function
+
+    def _check_definition(self, definition: Definition, type: Type | None, name: Name) -> None:
+        context = self.context
+        if context.definitions_open >= limits.EXPRESSION_DEPTH:
+            message = f"Definitions rest on each other more than {limits.EXPRESSION_DEPTH} deep."
+            raise mistake(message, name.span, "Join some of them.")
+        parameter_name, body = definition.declaration.parts
+        scope = Scope(me=ME.value, usage=Usage())
+        parameter = None
+        if type:
+            parameter = context.variable(parameter_name, type, may_be_absent=True)
+            scope = scope.binding(parameter)
+        definition.checked[type] = None
+        context.definitions_open += 1
+        try:
+            value = self.check_value(body, scope)
+        finally:
+            context.definitions_open -= 1
+            del definition.checked[type]
+        definition.checked[type] = context.function(body.span, value, scope.usage, parameter)
+
+    def _call(self, function: Function, me: Expr, name: Name, scope: Scope, *given: Expr) -> Expr:
+        scope.usage.zones |= function.zones_read
+        scope.usage.size += function.size
+        if scope.usage.size > limits.LIST_LENGTH and self.context.definitions_open:
+            message = "This definition is built from too many others."
+            raise mistake(message, name.span, "Keep a result in a counter instead.")
+        return make("call", function.value.type, function.id, me, *given)
+
+    def _of_subjects(self, name: Name, scope: Scope) -> Expr | None:
+        failure: RulesError | None = None
+        for subject in reversed(scope.subjects):
+            try:
+                found = self._declared_property(name, subject, scope, is_implied=True)
+            except RulesError as error:
+                # A definition may suit an outer subject, though not this one.
+                failure = failure or error
+                continue
+            is_built_in = name.key in PROPERTIES.get(subject.type, ())
+            if not found and is_built_in and not self._is_declared(name):
+                found = self._built_in_property(name, subject)
+            if found:
+                return found
+        if failure:
+            raise failure
+        return None
+
+    def _is_declared(self, name: Name) -> bool:
+        return name.key in self.context.values or name.key in self.context.symbols
+
+    def _declared_property(
+        self, name: Name, owner: Expr, scope: Scope, is_implied: bool = False
+    ) -> Expr | None:
+        thing: Any = self.context.values.get(name.key)
+        holder = {Type.PLAYER: "player", Type.CARD: "card"}.get(owner.type)
+        found = None
+        if isinstance(thing, Zone) and thing.is_personal and holder == "player":
+            scope.usage.zones.add(thing)
+            found = make("zone", Type.ZONE, thing, present(owner))
+        elif isinstance(thing, Counter) and thing.holder == holder:
+            found = make("counter", thing.type, thing, present(owner))
+        elif isinstance(thing, Column) and holder == "card":
+            found = column_of(thing, owner)
+        elif isinstance(thing, Definition) and thing.declaration.parts[0]:
+            given = convert(owner, Type.CARDS) if owner.type is Type.ZONE else owner
+            assert given
+            function = self.definition(thing, given.type, name)
+            me = scope.player(name.span, f"`{name.text}`") if function.uses_me else NOBODY
+            found = self._call(function, me, name, scope, given)
+        elif isinstance(thing, Definition) and holder == "player":
+            function = self.definition(thing, None, name)
+            if function.uses_me or not is_implied:
+                found = self._call(function, present(owner), name, scope)
+        if found:
+            self.context.mention(name.span, thing)
+        return found
+
+    def _built_in_property(self, name: Name, owner: Expr) -> Expr | None:
+        if known := PROPERTIES.get(owner.type, {}).get(name.key):
+            return make(*known, present(owner) if owner.type is Type.PLAYER else owner)
+        items = owner if owner.type in ITEM_OF else convert(owner, Type.CARDS)
+        if items is None or name.key not in LIST_PROPERTIES:
+            return None
+        if name.key == "count":
+            return make("count", Type.NUMBER, items)
+        item = ITEM_OF[items.type]
+        return make(name.key, item, items, empty_value(item) or make("no_combo", item))
+
+    def _of_event(self, name: Name, event: Expr, scope: Scope) -> Expr:
+        cases: list[tuple[Routine, Expr]] = []
+        for routine in sorted(scope.it_routines, key=lambda routine: routine.id):
+            if value := self._details(routine).get(name.key):
+                cases.append((routine, value))
+                if value.op == "variable":
+                    self.context.mention(name.span, value.args[0])
+        if not cases:
+            if variable := _EVENT_PROPERTIES.get(name.key):
+                return make("of_event", variable.type, event, variable.value)
+            known = [key for routine in scope.it_routines for key in self._details(routine)]
+            hint = f"It has: {', '.join(sorted({*_EVENT_PROPERTIES, *known}))}."
+            raise self.context.unknown(name, known, "choice or detail of this action", hint)
+        type = cases[0][1].type
+        for routine, value in cases:
+            shared = common_type(make("list", type), value)
+            if shared is None:
+                message = f"`{name.text}` is {type.value} in one action, but {value.type.value} in"
+                raise mistake(f"{message} {routine.name}.", name.span, "Rename one of them.")
+            type = Type.CARDS if shared is Type.ZONE else shared
+        result = empty_value(type) or make("no_combo", type)
+        by_routine = [part for r, value in cases for part in (r.id, fit(value, type, name, "this"))]
+        return make("of_event", type, event, make("by_routine", type, result, *by_routine))
+
+    def _details(self, routine: Routine) -> dict[str, Expr]:
+        self.context.need_heading(routine)
+        variables = [*routine.parameters, *(choice.variable for choice in routine.choices)]
+        return {fold(variable.name): variable.value for variable in variables} | routine.details
+
+    def _declared(self, name: Name, scope: Scope) -> Expr | None:
+        thing: Any = self.context.values.get(name.key)
+        if thing is None:
+            return None
+        self.context.mention(name.span, thing)
+        if isinstance(thing, Constant):
+            return thing.value
+        if isinstance(thing, Zone) and not thing.is_personal:
+            scope.usage.zones.add(thing)
+            return make("zone", Type.ZONE, thing, constant(0))
+        if isinstance(thing, Counter) and thing.holder == "table":
+            return make("counter", thing.type, thing, constant(0))
+        if isinstance(thing, Definition) and not thing.declaration.parts[0]:
+            function = self.definition(thing, None, name)
+            me = scope.player(name.span, f"`{name.text}`") if function.uses_me else NOBODY
+            return self._call(function, me, name, scope)
+        if name.key in self.context.symbols:
+            return None
+        raise _needs_an_owner(thing, name)
+
+    def _built_in(self, name: Name, scope: Scope) -> Expr | None:
+        seats = range(self.context.rules.players)
+        if scope.is_test and name.key in (f"p{seat + 1}" for seat in seats):
+            return constant(int(name.key[1:]) - 1, Type.PLAYER)
+        if scope.is_test and name.key == "winners":
+            return make("winners", Type.PLAYERS)
+        return {
+            "yes": YES,
+            "no": NO,
+            "nobody": NOBODY,
+            "nothing": constant(ABSENT, Type.NOTHING),
+            "players": make("players", Type.PLAYERS),
+            "everyone": make("table", Type.PLAYERS, tuple(seats)),
+        }.get(name.key)
+
+    def _in_reach(self, scope: Scope) -> list[str]:
+        things = [*self.context.values.values(), *self.context.rules.symbols]
+        return [*scope.variables, *(thing.name for thing in things), *BUILT_IN_VALUES]
+
+    def _no_such_property(self, name: Name, owner: Expr, owner_node: Node) -> RulesError:
+        thing = self.context.values.get(name.key)
+        type = Type.CARDS if owner.type is Type.ZONE else owner.type
+        built_in = [*PROPERTIES.get(type, ()), *(LIST_PROPERTIES if type in ITEM_OF else ())]
+        if thing is None and not any(name.key in names for names in PROPERTIES.values()):
+            known = [*built_in, *(other.name for other in self.context.values.values())]
+            hint = f"Built in for {type.value}: {', '.join(built_in)}." if built_in else ""
+            if name.key not in LIST_PROPERTIES:
+                return self.context.unknown(name, known, hint=hint)
+        hint = did_you_mean(name.text, built_in)
+        if isinstance(thing, Zone | Counter) and not _holder_hint(thing, name):
+            hint = f"There is one `{name.text}` for the whole table, so write just `{name.text}`."
+        elif type in ITEM_OF:
+            hint = f"To add it up, write `total {name.text} of {owner_node.span.text}`."
+        elif thing:
+            hint = _holder_hint(thing, name)
+        message = f"`{owner_node.span.text}` is {type.value}, which has no `{name.text}`."
+        return mistake(message, name.span, hint)
+
+
+def column_of(column: Column, card: Expr) -> Expr:
+    blank = ABSENT if column.type is Type.NAME else 0
+    # The extra entry answers for "no card".
+    values = tuple(blank if value is None else value for value in (*column.values, None))
+    return make("by_face", column.type, values, card)
+
+
+def _holder_hint(thing: Any, name: Name) -> str:
+    text = name.text
+    if isinstance(thing, Combos):
+        return f"Say where to look, like `best {text} in my hand`."
+    if isinstance(thing, Column) or (isinstance(thing, Counter) and thing.holder == "card"):
+        return f"Say of which card, like `{text} of top of deck`."
+    if isinstance(thing, Definition):
+        return f"Say of what, like `{text} of me`."
+    is_personal = thing.is_personal if isinstance(thing, Zone) else isinstance(thing, Counter)
+    if is_personal and getattr(thing, "holder", "player") == "player":
+        return f"Say whose: `my {text}`, `each player's {text}`, or `everyone's {text}`."
+    return ""
+
+
+def _needs_an_owner(thing: Any, name: Name) -> RulesError:
+    message = f"The {thing.kind} `{name.text}` can't stand alone here."
+    return mistake(message, name.span, _holder_hint(thing, name))

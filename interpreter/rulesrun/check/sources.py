@@ -1,0 +1,138 @@
+"""Finds and reads the files that a game is made of. Nothing else in the checker touches a disk."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Mapping
+from importlib import resources
+from pathlib import Path
+
+from attrs import define, field
+
+from rulesrun.syntax import limits
+from rulesrun.syntax.decoding import decode, normalise
+from rulesrun.syntax.diagnostics import (
+    Diagnostic,
+    RulesError,
+    Source,
+    Span,
+    UsageError,
+    did_you_mean,
+    mistake,
+)
+
+RULES = ".rules"
+TESTS = ".test.rules"
+_SHEETS = (".csv", ".tsv")
+
+
+def bundled_folder() -> Path:
+    return Path(str(resources.files("rulesrun.games")))
+
+
+def bundled_games() -> list[str]:
+    return sorted(p.stem for p in bundled_folder().glob("*" + RULES) if not p.name.endswith(TESTS))
+
+
+def find_game(name: str | os.PathLike[str]) -> str | None:
+    """The path of the file or bundled game that a person means by `name`."""
+    name = os.fspath(name)
+    bundled = os.path.join(bundled_folder(), name.lower().removesuffix(RULES) + RULES)
+    return next(filter(os.path.isfile, (name, name + RULES, bundled)), None)
+
+
+@define
+class Sources:
+    """The texts of a game's files.
+
+    Texts given beforehand take the place of what is on disk. After a load it holds everything the
+    game needs, so with `sealed` set it loads the same game on a machine that has none of the files.
+    """
+
+    main: str
+    texts: dict[str, str] = field(factory=dict)
+    # For each file: the names that it asked for, and the paths that they led to.
+    links: dict[str, dict[str, str]] = field(factory=dict)
+    sealed: bool = False
+
+    @classmethod
+    def of(cls, name: str | os.PathLike[str], texts: Mapping[str, str] | None = None) -> Sources:
+        given = {os.path.normpath(path): text for path, text in (texts or {}).items()}
+        path = os.path.normpath(name)
+        found = path if path in given else find_game(name)
+        if found is None:
+            hint = did_you_mean(Path(path).stem, bundled_games())
+            listing = f"The bundled games are {', '.join(bundled_games())}."
+            message = f"I can't find the rules file `{path}`."
+            raise UsageError(Diagnostic(message, None, hint or listing))
+        return cls(os.path.normpath(found), given)
+
+    def read(self, path: str, included_at: Span | None = None) -> Source:
+        if path not in self.texts:
+            self.texts[path] = decode(self._read_bytes(path, included_at), path)
+        if len(self.texts[path]) > limits.FILE_BYTES:
+            raise _too_large(path, included_at)
+        is_sheet = path.lower().endswith(_SHEETS)
+        return Source(path, normalise(self.texts[path], path, quotes=not is_sheet), included_at)
+
+    def find_rules(self, name: str, asked_at: Span) -> str:
+        file_name = name if name.lower().endswith(RULES) else name + RULES
+        bundled = os.path.join(bundled_folder(), file_name.lower())
+        return self._find(name, [_beside(asked_at, file_name), bundled], (RULES,), asked_at)
+
+    def find_sheet(self, name: str, asked_at: Span) -> str:
+        if not name.lower().endswith(_SHEETS):
+            hint = "In your spreadsheet program, save it as CSV."
+            raise mistake("A card table must be a .csv or .tsv file.", asked_at, hint)
+        return self._find(name, [_beside(asked_at, name)], _SHEETS, asked_at)
+
+    def tests_beside(self, path: str) -> str | None:
+        tests = path.removesuffix(RULES) + TESTS
+        return tests if self._exists(tests) else None
+
+    def _exists(self, path: str) -> bool:
+        return path in self.texts or (not self.sealed and os.path.isfile(path))
+
+    def _find(self, name: str, places: list[str], endings: tuple[str, ...], asked_at: Span) -> str:
+        asker = asked_at.source.path
+        links = self.links.setdefault(asker, {})
+        if name in links and self._exists(links[name]):
+            return links[name]
+        found = [path for path in map(os.path.normpath, places) if self._exists(path)]
+        # A variant may share its file name with the bundled game that it extends.
+        path = next((path for path in found if path != asker), found[0] if found else None)
+        if path is None:
+            hint = did_you_mean(Path(name).stem, bundled_games()) if RULES in endings else ""
+            raise mistake(
+                f"I can't find `{name}`.", asked_at, hint or "Paths start from this file's folder."
+            )
+        if path not in self.texts and not os.path.realpath(path).lower().endswith(endings):
+            raise mistake(
+                f"`{name}` is a link to another kind of file.", asked_at, "Name the real file."
+            )
+        links[name] = path
+        return path
+
+    def _read_bytes(self, path: str, asked_at: Span | None) -> bytes:
+        if self.sealed:
+            raise mistake(f"`{path}` was not stored with this game.", asked_at)
+        try:
+            with open(path, "rb") as file:
+                data = file.read(limits.FILE_BYTES + 1)
+        except OSError as error:
+            raise mistake(f"I can't read `{path}`: {error.strerror}.", asked_at) from None
+        if len(data) > limits.FILE_BYTES:
+            raise _too_large(path, asked_at)
+        return data
+
+
+def _beside(asked_at: Span, name: str) -> str:
+    return os.path.join(os.path.dirname(asked_at.source.path), name.replace("\\", "/"))
+
+
+def _too_large(path: str, asked_at: Span | None) -> RulesError:
+    return mistake(
+        f"`{path}` is larger than {limits.FILE_BYTES:,} bytes.",
+        asked_at or Span.at(Source(path, ""), 1),
+        "Check that this is the right file.",
+    )

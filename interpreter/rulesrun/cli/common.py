@@ -1,0 +1,70 @@
+"""The flags and the output that every command shares."""
+
+from __future__ import annotations
+
+import argparse
+import json
+import os
+import shlex
+import sys
+from collections.abc import Iterable
+from typing import Any, TextIO
+
+from rulesrun.api.game import Game, load
+from rulesrun.syntax.diagnostics import Diagnostic, UsageError
+
+_COLOURS = {"error": "\x1b[1;31m", "warning": "\x1b[1;33m"}
+
+
+def add_game_flags(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("--players", type=positive, metavar="N", help="how many play")
+    parser.add_argument(
+        "--set",
+        type=_setting,
+        action="append",
+        default=[],
+        metavar="OPTION=VALUE",
+        help="change one of the game's options",
+    )
+
+
+def positive(text: str) -> int:
+    if not text.isascii() or not text.isdigit() or len(text) > 12 or int(text) < 1:
+        raise argparse.ArgumentTypeError(f"{text!r} is not a whole number above 0")
+    return int(text)
+
+
+def _setting(text: str) -> tuple[str, str]:
+    name, equals, value = text.partition("=")
+    if not equals or not name.strip():
+        raise argparse.ArgumentTypeError(f"write OPTION=VALUE, like rounds=2, not {text!r}")
+    return name.strip(), value.strip()
+
+
+def load_game(path: str, args: argparse.Namespace, players: int | None = None) -> Game:
+    return load(path, args.players or players, dict(args.set))
+
+
+def bad_call(message: str, hint: str = "") -> UsageError:
+    """Raise this for exit status 2."""
+    return UsageError(Diagnostic(message, None, hint))
+
+
+def command_line(*words: object) -> str:
+    return shlex.join(["rulesrun", *map(str, words)])
+
+
+def wants_colour(stream: TextIO) -> bool:
+    return stream.isatty() and not os.environ.get("NO_COLOR") and os.environ.get("TERM") != "dumb"
+
+
+def report(diagnostics: Iterable[Diagnostic]) -> None:
+    for diagnostic in diagnostics:
+        text, word = str(diagnostic), diagnostic.severity
+        if wants_colour(sys.stderr):
+            text = text.replace(f"{word}:", f"{_COLOURS[word]}{word}:\x1b[0m", 1)
+        print(text, end="\n\n", file=sys.stderr)
+
+
+def print_json(data: Any) -> None:
+    print(json.dumps(data, ensure_ascii=False))

@@ -1,0 +1,338 @@
+"""Expands checked statements into the IR: choices, offers, draws, turns and simultaneous play."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from typing import Any
+
+from attrs import evolve
+
+from rulesrun.check import typed
+from rulesrun.check.coercion import convert
+from rulesrun.check.model import ACTIONS_LEFT, Function, Trigger
+from rulesrun.check.typed import (
+    ABSENT,
+    GAME,
+    ITEM_OF,
+    NO,
+    NOBODY,
+    TURN,
+    TURNS,
+    YES,
+    Assign,
+    Block,
+    Choose,
+    Do,
+    Expr,
+    ForEach,
+    If,
+    Labelled,
+    Leave,
+    Statement,
+    Type,
+    Variable,
+    While,
+    make,
+    source_zones,
+)
+from rulesrun.lower.ir import ANSWER, WAS_ANSWERED, Suspend
+from rulesrun.lower.operations import MOVES_CARDS
+from rulesrun.runtime import program as layout
+from rulesrun.runtime.program import AT_ONCE, FORCED, FREE, PAID, TOGETHER, Program, Site
+from rulesrun.syntax.diagnostics import Span
+
+Steps = list[Statement]
+_KINDS = {
+    Type.PLAYER: layout.PLAYERS,
+    Type.NUMBER: layout.NUMBERS,
+    Type.NAME: layout.NAMES,
+    Type.COMBO: layout.COMBOS,
+}
+
+
+def truth(op: str, *args: Any) -> Expr:
+    return make(op, Type.TRUTH, *args)
+
+
+def temporary(type: Type = Type.NUMBER) -> Expr:
+    return Variable("", type).value
+
+
+def actions_left(player: Expr) -> Expr:
+    return make("value_at", Type.NUMBER, ACTIONS_LEFT, player)
+
+
+def evaluate(function: Function, me: Expr = NOBODY, *given: Expr) -> Expr:
+    return make("call", function.value.type, function.id, me, *given)
+
+
+class Expander:
+    """With `is_for_tests`, it also marks lines as they run and can pause at phases and turns."""
+
+    def __init__(self, program: Program, is_for_tests: bool) -> None:
+        self.program = program
+        self.is_for_tests = is_for_tests
+        self._rules = rules = program.rules
+        self._has_card_triggers = any(trigger.faces for trigger in rules.triggers)
+        self._left = {
+            part.label
+            for routine in rules.routines
+            for part in typed.walk(routine.body)
+            if isinstance(part, Leave)
+        } | {GAME}
+        self._triggers: dict[tuple[str, Any], list[Trigger]] = {}
+        for trigger in rules.triggers:
+            for subject in trigger.subjects:
+                self._triggers.setdefault((trigger.happening, subject), []).append(trigger)
+        self._covered: dict[Span, int] = {}
+
+    def block(self, statements: Iterable[Statement]) -> Block:
+        steps: Steps = []
+        for statement in statements:
+            steps += self.cover(statement.span)
+            steps += getattr(self, f"_{type(statement).__name__.lower()}")(statement)
+        return tuple(steps)
+
+    def cover(self, span: Span) -> Steps:
+        if not self.is_for_tests:
+            return []
+        if span not in self._covered:
+            self._covered[span] = len(self.program.coverable)
+            self.program.coverable.append(span)
+        return [Do(span, "cover", (self._covered[span],))]
+
+    def labelled(self, span: Span, label: Any, body: Iterable[Statement]) -> Steps:
+        return [Labelled(span, label, tuple(body))] if label in self._left else list(body)
+
+    def triggers(self, happening: str, subject: Any) -> list[Trigger]:
+        return self._triggers.get((happening, subject), [])
+
+    def fire(self, happening: str, subject: Any, me: Expr = NOBODY, it: Expr = NOBODY) -> Steps:
+        return [
+            If(t.routine.span, evaluate(t.condition, me, it), (self.run(t, me, it),))
+            for t in self.triggers(happening, subject)
+            if not t.is_instead
+        ]
+
+    def run(self, trigger: Trigger, me: Expr, it: Expr) -> Statement:
+        return Suspend(trigger.routine.span, "call", (trigger.routine.id, me, it))
+
+    def fire_waiting(self, span: Span, orderer: Expr = NOBODY) -> Steps:
+        if not self._has_card_triggers:
+            return []
+        return [If(span, truth("has_waiting"), (Suspend(span, "fire_waiting", (orderer,)),))]
+
+    def kind_of(self, source: Expr) -> int:
+        item = ITEM_OF[source.type]
+        if item is not Type.CARD:
+            return _KINDS[item]
+        is_one_zone = source_zones(source, self._rules.functions)
+        return layout.CARDS_OF_ONE_ZONE if is_one_zone else layout.CARDS
+
+    def ask(self, choice: Choose, source: Expr) -> Steps:
+        """Asks for a choice among `source`, and stores the answer."""
+        span, chosen = choice.span, choice.variable.value
+        is_cards = source.type is Type.CARDS
+        site = self._site(
+            "choose", span, choice.variable.name, choice.was_made, is_about_cards=is_cards
+        )
+        question = (
+            site,
+            choice.chooser,
+            self.kind_of(choice.source),
+            source,
+            choice.into or ABSENT,
+        )
+        made = [Assign(span, choice.was_made.value, WAS_ANSWERED)] if choice.was_made else []
+        if choice.least is None:
+            store = Assign(span, chosen, ANSWER)
+            return [
+                Suspend(span, "choose", question),
+                *made,
+                If(span, WAS_ANSWERED, (store,)) if made else store,
+            ]
+        done = object()
+        one_more = (
+            Suspend(span, "choose_more", (*question, chosen, choice.least, choice.most)),
+            *made,
+            If(span, truth("not", ANSWER), (Leave(span, done),)),
+            Assign(span, chosen, make("join", chosen.type, chosen, ANSWER)),
+        )
+        start = Assign(span, chosen, make("list", chosen.type))
+        return [start, Labelled(span, done, (While(span, YES, one_more),))]
+
+    def move_chosen(self, choice: Choose, is_told: bool) -> Steps:
+        if choice.into is None:
+            return []
+        cards = convert(choice.variable.value, Type.CARDS)
+        return [Do(choice.span, "move", (cards, choice.into, is_told))]
+
+    def _site(
+        self, kind: str, span: Span, noun: str, was_made: Variable | None, **traits: bool
+    ) -> int:
+        self.program.sites.append(Site(kind, span, noun, was_made is not None, **traits))
+        return len(self.program.sites) - 1
+
+    def _check_endings(self, span: Span) -> Steps:
+        return [
+            If(
+                ending.span,
+                truth("and", evaluate(ending), truth("is_settled")),
+                (Leave(span, GAME),),
+            )
+            for ending in self._rules.endings
+        ]
+
+    def _do(self, line: Do) -> Steps:
+        return [line, *(self.fire_waiting(line.span) if line.op in MOVES_CARDS else ())]
+
+    def _assign(self, line: Assign) -> Steps:
+        return [line]
+
+    def _leave(self, line: Leave) -> Steps:
+        return [line]
+
+    def _if(self, line: If) -> Steps:
+        return [evolve(line, body=self.block(line.body), otherwise=self.block(line.otherwise))]
+
+    def _while(self, line: While) -> Steps:
+        return [evolve(line, body=self.block(line.body))]
+
+    def _foreach(self, line: ForEach) -> Steps:
+        return [evolve(line, body=self.block(line.body))]
+
+    def _labelled(self, line: Labelled) -> Steps:
+        return self.labelled(line.span, line.label, self.block(line.body))
+
+    def _call(self, line: typed.Call) -> Steps:
+        routine = line.routine
+        if not routine.is_announced:
+            return [Suspend(line.span, "call", (routine.id, line.me, NOBODY, *line.args))]
+        args = (routine.id, line.me, FORCED if line.is_forced else FREE, *line.args)
+        endings = self._check_endings(line.span) if routine.kind == "action" else []
+        return [Suspend(line.span, "start_with", args), *endings]
+
+    def _choose(self, line: Choose) -> Steps:
+        span, chosen = line.span, line.variable.value
+        then = self.move_chosen(line, is_told=True)
+        then += self.fire_waiting(span) if then else []
+        if chosen.type not in (Type.CARD, Type.CARDS) and not line.into:
+            told = (line.chooser, list(Type).index(chosen.type), chosen, line.is_secret)
+            then.append(Do(span, "tell_choice", told))
+        if line.was_made:
+            then = [If(span, line.was_made.value, tuple(then))]
+        return [*self.ask(line, line.source), *then]
+
+    def _confirm(self, line: typed.Confirm) -> Steps:
+        site = self._site("confirm", line.span, "", line.was_made)
+        return [
+            Suspend(line.span, "confirm", (site, line.player, line.text)),
+            Assign(line.span, line.was_made.value, WAS_ANSWERED),
+        ]
+
+    def _offer(self, line: typed.Offer) -> Steps:
+        span, player = line.span, line.player
+        mode = PAID if line.budget else FORCED if line.is_forced else FREE
+        site = self._site("action", span, "", line.was_made, has_budget=mode == PAID)
+        question = Suspend(span, "offer", (site, player, tuple(a.id for a in line.actions), mode))
+        act = (Suspend(span, "start", (ANSWER, player, NOBODY, mode)), *self._check_endings(span))
+        if line.budget is None:
+            if line.was_made is None:
+                return [question, *act]
+            return [
+                question,
+                Assign(span, line.was_made.value, WAS_ANSWERED),
+                If(span, WAS_ANSWERED, act),
+            ]
+        stop = Do(span, "set_value", (ACTIONS_LEFT, player, 0))
+        is_in = truth("contains", make("players", Type.PLAYERS), player)
+        goes_on = truth("and", truth("more_than", actions_left(player), 0), is_in)
+        return [
+            Do(span, "set_value", (ACTIONS_LEFT, player, line.budget)),
+            While(span, goes_on, (question, If(span, WAS_ANSWERED, act, (stop,)))),
+            stop,
+        ]
+
+    def _draw(self, line: typed.Draw) -> Steps:
+        span, left = line.span, temporary()
+        drew = truth("draw", line.player, line.eligible, line.source, line.into)
+        count_down = Assign(span, left, make("subtract", Type.NUMBER, left, 1))
+        goes_on = truth("and", truth("more_than", left, 0), drew)
+        return [
+            Assign(span, left, line.count),
+            While(span, goes_on, (count_down, *self.fire_waiting(span))),
+            *self.fire_waiting(span),
+        ]
+
+    def _together(self, line: typed.Together) -> Steps:
+        body = Labelled(line.span, TOGETHER, self.block(line.body))
+        return [body, *self.fire_waiting(line.span, line.orderer)]
+
+    def _atonce(self, line: typed.AtOnce) -> Steps:
+        span, plan, chance = line.span, temporary(), temporary()
+        seats, streams = (make("item", Type.NUMBERS, plan, index) for index in (0, 1))
+        one_seat = (
+            Do(span, "set_chance", (make("item", Type.NUMBER, streams, line.player.value),)),
+            *self.block(line.body),
+            Suspend(span, "seat_done"),
+        )
+        return [
+            Suspend(span, "all_decide", (line.players,)),
+            Assign(span, plan, ANSWER),
+            Assign(span, chance, make("chance", Type.NOTHING)),
+            Labelled(span, AT_ONCE, (ForEach(span, line.player, seats, one_seat),)),
+            Do(span, "set_chance", (chance,)),
+        ]
+
+    def _turns(self, line: typed.Turns) -> Steps:
+        span, me = line.span, line.player.value
+        # An extra turn does not move the regular order on.
+        regular, outer = temporary(Type.PLAYER), temporary(Type.PLAYER)
+        pause: Steps = []
+        if self.is_for_tests:
+            handed_over = (Assign(span, me, ANSWER), Assign(span, regular, ANSWER))
+            pause = [
+                Suspend(span, "at_turn", (me,)),
+                If(span, truth("equal", me, ANSWER), (), handed_over),
+            ]
+        body = [*self.fire("starts", TURN, me), *self.block(line.body)]
+        move_on = (
+            Assign(span, regular, make("next_turn", Type.PLAYER, regular)),
+            Assign(span, me, regular),
+        )
+        turn = (
+            *pause,
+            Do(span, "begin_turn", (me,)),
+            *self.labelled(span, TURN, body),
+            *self.fire("ends", TURN, me),
+            Do(span, "end_turn"),
+            *self._check_endings(span),
+            *self._check_final_round(span, me),
+            Assign(span, me, make("take_extra_turn", Type.PLAYER)),
+            If(span, truth("less_than", me, 0), move_on),
+            *self._check_final_round_over(span),
+        )
+        goes_on = truth("at_least", me, 0)
+        if line.until is not NO:
+            goes_on = truth("and", goes_on, truth("not", line.until))
+        return [
+            Assign(span, outer, make("current_player", Type.PLAYER)),
+            Assign(span, regular, make("first_turn", Type.PLAYER, line.first)),
+            Assign(span, me, regular),
+            Labelled(span, TURNS, (While(span, goes_on, turn),)),
+            Do(span, "end_turns", (outer,)),
+        ]
+
+    def _check_final_round(self, span: Span, me: Expr) -> Steps:
+        otherwise: Block = ()
+        for rule in reversed(self._rules.final_rounds):
+            otherwise = (
+                If(rule.span, evaluate(rule), (Do(rule.span, "begin_final_round"),), otherwise),
+            )
+        count = (Do(span, "count_final_turn", (me,)),)
+        return [If(span, truth("is_final_round"), count, otherwise)] if otherwise else []
+
+    def _check_final_round_over(self, span: Span) -> Steps:
+        if not self._rules.final_rounds:
+            return []
+        return [If(span, truth("is_final_round_over"), (Leave(span, GAME),))]

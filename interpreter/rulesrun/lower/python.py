@@ -1,0 +1,316 @@
+"""Writes the IR as Python: one function for each stretch between two jumps.
+
+The source is made only of operations.py's fixed text and of integers, which `_number` enforces,
+so nothing that a designer wrote can become code.
+"""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Mapping
+from typing import Any
+
+from attrs import define, field
+
+from rulesrun.check import typed
+from rulesrun.check.model import Counter, Routine, Zone
+from rulesrun.check.typed import (
+    Assign,
+    Block,
+    Do,
+    Expr,
+    ForEach,
+    If,
+    Labelled,
+    Leave,
+    Type,
+    Variable,
+)
+from rulesrun.lower import ir
+from rulesrun.lower.operations import EFFECTS, LOOPS, QUESTIONS, SUSPENSIONS, VALUES
+from rulesrun.runtime import program as layout
+from rulesrun.runtime.program import AT_ONCE, Program
+from rulesrun.syntax.diagnostics import Span
+
+Names = Mapping[Variable, str]
+_FIXED_SLOTS = {
+    typed.ME: layout.ME,
+    typed.IT: layout.IT,
+    typed.CARD: layout.CARD,
+    typed.NEW_TARGET: layout.NEW_TARGET,
+    ir.STATUS: layout.STATUS,
+    ir.MODE: layout.MODE,
+    ir.GIVEN: layout.GIVEN,
+}
+_SHORTHANDS = {"Z": "m.zones", "V": "m.values", "F": "m.faces"}
+_SHORTHAND = re.compile(r"\b([ZVF])\[")
+
+
+@define
+class _Step:
+    span: Span
+    exits: tuple[tuple[Any, int], ...]
+    # (indent, text, span). A number in place of text jumps to that step.
+    lines: list[tuple[int, str | int, Span]] = field(factory=list)
+
+
+class Writer:
+    def __init__(self, program: Program) -> None:
+        self._program = program
+        self.tables: dict[tuple[int, ...], str] = {}
+        self.lines: list[str] = []
+        self.spans: list[Span | None] = [None]
+        self._steps: dict[int, _Step] = {}
+        self._slots = dict(_FIXED_SLOTS)
+        self._frame_size = self._names_made = 0
+        self._exits: tuple[tuple[Any, int], ...] = ()
+        self._step: _Step | None = None
+        self._jumps: dict[typed.Statement, bool] = {}
+        # A reaction reads the choices of the action below it, so their slots are fixed first.
+        for routine in program.rules.routines:
+            for index, variable in enumerate(_given(routine)):
+                self._slots[variable] = layout.FIRST_VALUE + index
+
+    def function(self, name: str, parameters: Names, value: Expr, span: Span) -> None:
+        header = f"{name}(m, {', '.join(parameters.values())})"
+        self._write(header, [(0, f"return {self._value(value, parameters)}", span)], span)
+
+    def routine(self, routine: Routine, body: Block) -> None:
+        self._frame_size = layout.FIRST_VALUE + len(_given(routine))
+        entry = self._new_step(routine.span)
+        self._step = self._steps[entry]
+        self._block(body)
+        frame = [typed.ABSENT] * self._frame_size
+        frame[layout.STEP], frame[layout.ROUTINE] = entry, routine.id
+        frame[layout.STATUS], frame[layout.MODE], frame[layout.GIVEN] = (
+            layout.CHOOSING,
+            layout.FREE,
+            0,
+        )
+        self._program.blank_frames.append(frame)
+
+    def finish(self) -> list[str]:
+        """Writes out the steps, and returns their names."""
+        for number, step in self._steps.items():
+            lines = [
+                (
+                    indent,
+                    text if isinstance(text, str) else f"fr[0] = {self._skip_empty(text)}; return",
+                    span,
+                )
+                for indent, text, span in step.lines
+            ]
+            self._write(f"s{number}(m, fr)", lines or [(0, "pass", step.span)], step.span)
+            self._program.exits.append(step.exits)
+            self._program.step_spans.append(step.span)
+        return [f"s{number}" for number in self._steps]
+
+    def _write(self, header: str, lines: list[tuple[int, str, Span]], span: Span) -> None:
+        used = sorted({name for _, text, _ in lines for name in _SHORTHAND.findall(text)})
+        prologue = [(0, f"{name} = {_SHORTHANDS[name]}", span) for name in used]
+        for indent, text, at in [(-1, f"def {header}:", span), *prologue, *lines]:
+            self.lines.append(" " * (indent + 1) + text)
+            self.spans.append(at)
+
+    def _skip_empty(self, number: int) -> int:
+        for _ in range(100):
+            lines = self._steps[number].lines
+            if len(lines) != 1 or isinstance(lines[0][1], str):
+                break
+            number = lines[0][1]
+        return number
+
+    # Expressions
+
+    def _value(self, value: Any, names: Names) -> str:
+        if isinstance(value, Variable):
+            return names.get(value) or self._slot(value)
+        if isinstance(value, Zone | Counter):
+            return _number(value.base)
+        if isinstance(value, tuple):
+            return self.tables.setdefault(value, f"T{len(self.tables)}")
+        if not isinstance(value, Expr):
+            return _number(value)
+        op, args = value.op, value.args
+        if op == "by_routine":
+            cases = zip(args[1::2], args[2::2], strict=True)
+            chain = "".join(
+                f"{self._value(e, names)} if fr[2] == {_number(r)} else " for r, e in cases
+            )
+            return f"({chain}{self._value(args[0], names)})"
+        if op == "of_event":
+            return _fill(VALUES[op], [self._value(args[0], names), self._value(args[1], {})])
+        if op in LOOPS:
+            self._names_made += 1
+            inner = {**names, args[0]: f"v{self._names_made}"}
+            texts = [self._value(arg, names if i == 1 else inner) for i, arg in enumerate(args)]
+            return _fill(VALUES[op], texts)
+        return _fill(VALUES[op], [self._value(arg, names) for arg in args])
+
+    def _slot(self, variable: Variable) -> str:
+        if variable not in self._slots:
+            self._slots[variable] = self._frame_size
+            self._frame_size += 1
+        return f"fr[{self._slots[variable]}]"
+
+    def _text(self, value: Any) -> str:
+        return self._value(value, {})
+
+    # Statements that run straight through
+
+    def _emit(self, text: str | int, span: Span, indent: int = 0) -> None:
+        if self._step:
+            self._step.lines.append((indent, text, span))
+
+    def _has_jumps(self, line: typed.Statement) -> bool:
+        if line not in self._jumps:
+            inner = (
+                (*line.body, *getattr(line, "otherwise", ()))
+                if isinstance(line, If | ForEach)
+                else None
+            )
+            self._jumps[line] = (
+                not isinstance(line, Do | Assign)
+                if inner is None
+                else any(map(self._has_jumps, inner))
+            )
+        return self._jumps[line]
+
+    def _straight(self, block: Block, span: Span, indent: int) -> None:
+        if not block:
+            self._emit("pass", span, indent)
+        for line in block:
+            if isinstance(line, Do):
+                self._emit(
+                    _fill(EFFECTS[line.op], [*map(self._text, line.args)]), line.span, indent
+                )
+            elif isinstance(line, Assign):
+                self._emit(self._assignment(line), line.span, indent)
+            elif isinstance(line, ForEach):
+                head = f"for {self._slot(line.variable)} in metered(m, {self._text(line.items)}):"
+                self._emit(head, line.span, indent)
+                self._straight(line.body, line.span, indent + 1)
+            elif isinstance(line, If):
+                self._straight_if(line, indent)
+
+    def _straight_if(self, line: If, indent: int) -> None:
+        keyword = "if"
+        while True:
+            self._emit(f"{keyword} {self._text(line.condition)}:", line.span, indent)
+            self._straight(line.body, line.span, indent + 1)
+            if len(line.otherwise) != 1 or not isinstance(line.otherwise[0], If):
+                break
+            keyword, line = "elif", line.otherwise[0]
+        if line.otherwise:
+            self._emit("else:", line.span, indent)
+            self._straight(line.otherwise, line.span, indent + 1)
+
+    def _assignment(self, line: Assign) -> str:
+        value = self._text(line.value)
+        if line.value.type is Type.NUMBER and line.value.op in (
+            "add",
+            "subtract",
+            "call",
+            "either",
+        ):
+            value = f"values.bounded({value})"
+        if line.target.op == "variable":
+            return f"{self._text(line.target)} = {value}"
+        counter, owner = map(self._text, line.target.args)
+        return f"turns.set_counter(m, {counter} + {owner}, {value})"
+
+    # Statements that jump. After one that never comes back, there is no current step.
+
+    def _new_step(self, span: Span) -> int:
+        number = len(self._program.steps) + len(self._steps)
+        self._steps[number] = _Step(span, self._exits)
+        return number
+
+    def _go_on_at(self, number: int, span: Span) -> None:
+        self._emit(number, span)
+        self._step = self._steps[number]
+
+    def _jump_unless(self, condition: str, number: int, span: Span) -> None:
+        self._emit(f"if not {condition}:", span)
+        self._emit(number, span, 1)
+
+    def _block(self, block: Block) -> None:
+        for line in block:
+            if self._has_jumps(line):
+                getattr(self, f"_{type(line).__name__.lower()}")(line)
+            else:
+                self._straight((line,), line.span, 0)
+
+    def _if(self, line: If) -> None:
+        otherwise = self._new_step(line.span)
+        after = self._new_step(line.span) if line.otherwise else otherwise
+        self._jump_unless(self._text(line.condition), otherwise, line.span)
+        self._block(line.body)
+        if line.otherwise:
+            self._emit(after, line.span)
+            self._step = self._steps[otherwise]
+            self._block(line.otherwise)
+        self._go_on_at(after, line.span)
+
+    def _loop(self, condition: str, first_line: str, body: Block, span: Span) -> None:
+        head, after = self._new_step(span), self._new_step(span)
+        self._go_on_at(head, span)
+        self._jump_unless(condition, after, span)
+        if first_line:
+            self._emit(first_line, span)
+        self._block(body)
+        self._emit(head, span)
+        self._step = self._steps[after]
+
+    def _while(self, line: typed.While) -> None:
+        self._loop(self._text(line.condition), "", line.body, line.span)
+
+    def _foreach(self, line: ForEach) -> None:
+        items, index = (self._slot(Variable("", Type.NUMBER)) for _ in range(2))
+        self._emit(f"{items} = tuple(metered(m, {self._text(line.items)})); {index} = 0", line.span)
+        advance = f"{self._slot(line.variable)} = {items}[{index}]; {index} += 1"
+        self._loop(f"{index} < len({items})", advance, line.body, line.span)
+
+    def _labelled(self, line: Labelled) -> None:
+        after, outside = self._new_step(line.span), self._exits
+        self._exits = ((line.label, after), *outside)
+        self._block(line.body)
+        self._exits = outside
+        self._go_on_at(after, line.span)
+
+    def _leave(self, line: Leave) -> None:
+        label, after = next((e for e in self._exits if e[0] in (line.label, AT_ONCE)), (None, 0))
+        if label is line.label:
+            self._emit(after, line.span)
+        else:
+            self._program.labels.append(line.label)
+            self._suspend(ir.Suspend(line.span, "leave", (len(self._program.labels) - 1,)))
+        self._step = None
+
+    def _suspend(self, line: ir.Suspend) -> None:
+        if line.op in QUESTIONS and self._step and self._step.lines:
+            self._go_on_at(self._new_step(line.span), line.span)
+        after = self._new_step(line.span)
+        call = _fill(SUSPENSIONS[line.op], [*map(self._text, line.args)])
+        self._emit(f"fr[0] = {after}; return {call}", line.span)
+        self._step = self._steps[after]
+
+    def _return(self, line: ir.Return) -> None:
+        self._emit("m.frames.pop()", line.span)
+        self._step = None
+
+
+def _given(routine: Routine) -> list[Variable]:
+    return [*routine.parameters, *(choice.variable for choice in routine.choices)]
+
+
+def _number(value: object) -> str:
+    if not isinstance(value, int):
+        raise TypeError(f"only integers may reach generated code, not {type(value)}")
+    return f"({value:d})" if value < 0 else f"{value:d}"
+
+
+def _fill(template: str, args: list[str]) -> str:
+    return template.format(
+        *args, each="".join(f"{arg}, " for arg in args), rest=", ".join(args[1:])
+    )

@@ -1,0 +1,239 @@
+"""An action's life: it is offered, announced, open to reactions, and resolves unless cancelled.
+
+A reaction is an action too, on a frame above the one that it answers, so reactions nest to any
+depth and resolve last in, first out.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from typing import Any
+
+from rulesrun.check.model import Routine
+from rulesrun.check.typed import ABSENT, Type
+from rulesrun.runtime.choices import ask
+from rulesrun.runtime.events import Part, Private, describe, player_name, record, seen, tell
+from rulesrun.runtime.faults import Fault
+from rulesrun.runtime.flow import OPEN_WINDOW, REACTION_SITE, WINDOW_ANSWERED, WINDOW_CLOSED, enter
+from rulesrun.runtime.machine import Machine
+from rulesrun.runtime.moves import ALONE, DECLINE, DONE, Move, keyed, moves_of
+from rulesrun.runtime.program import (
+    CANCELLED,
+    CARD,
+    FIRST_VALUE,
+    FREE,
+    GIVEN,
+    IT,
+    ME,
+    MODE,
+    NEW_TARGET,
+    NO_CHOICE,
+    PAID,
+    PENDING,
+    ROUTINE,
+    STATUS,
+    STEP,
+    Frame,
+)
+from rulesrun.runtime.values import note_combo
+
+# An action that could be taken: (action, card, first choice or None).
+Option = tuple[int, int, Any]
+# A window's frame holds who acted last (ME) and the action (IT), then these.
+_ASKED_SO_FAR, _USED, _REACTION = range(IT + 1, IT + 4)
+
+
+def offer(m: Machine, site: int, seat: int, actions: Sequence[int], mode: int) -> bool:
+    moves, options = _gather(m, seat, actions, ABSENT, mode)
+    is_optional = m.program.sites[site].is_optional
+    if not moves:
+        if is_optional:
+            m.answer = None
+            return False
+        names = [m.program.rules.routines[action].name for action in actions[:8]]
+        raise Fault(
+            f"{player_name(seat)} has no legal move: not one of {', '.join(names)} is possible.",
+            "Add an action that is always possible, write `may`, or check first with `if I can`.",
+        )
+    if is_optional:
+        moves.append(moves_of(m.program, ABSENT)[DONE if mode == PAID else DECLINE])
+        options.append(None)
+    elif len(actions) == 1 and mode != PAID and m.program.actions[actions[0]].kind == NO_CHOICE:
+        m.answer = options[0]
+        return False
+    return ask(m, seat, moves, options, (site,))
+
+
+def can(m: Machine, seat: int, actions: Sequence[int]) -> bool:
+    m.spend(10 * len(actions))
+    for action in map(m.program.actions.__getitem__, actions):
+        card = ABSENT
+        if action.sources:
+            held = m.zones[action.sources[seat]]
+            card = next((c for c in held if m.faces[c] == action.routine.face), ABSENT)
+        if (card != ABSENT or not action.sources) and action.options(m, seat, card, ABSENT, FREE):
+            return True
+    return False
+
+
+def start(m: Machine, option: Option, seat: int, it: int, mode: int) -> None:
+    action, card, first = option
+    frame = enter(m, action, seat, it)
+    frame[CARD] = card
+    frame[MODE] = mode
+    if first is not None:
+        frame[FIRST_VALUE] = first
+        frame[GIVEN] = 1
+
+
+def start_with(m: Machine, action: int, seat: int, mode: int, *values: Any) -> None:
+    frame = enter(m, action, seat, ABSENT, *values)
+    frame[MODE] = mode
+    frame[GIVEN] = len(values)
+
+
+def announce(m: Machine, frame: Frame) -> None:
+    routine = m.program.rules.routines[frame[ROUTINE]]
+    parts = describe_action(m, frame)
+    if routine.kind == "reaction":
+        parts += [" in answer to ", _whose(m, m.frames[frame[IT]])]
+    for index, choice in enumerate(routine.choices):
+        if (
+            choice.variable.type is Type.COMBO
+            and (combo := frame[FIRST_VALUE + index])[4] != ABSENT
+        ):
+            note_combo(m, combo[2], combo[4], combo[3])
+    card = seen(m, () if frame[CARD] == ABSENT else (frame[CARD],))
+    record(m, routine.kind, frame[ME], *parts, ".", name=routine.name, cards=card)
+
+
+def describe_action(m: Machine, frame: Frame) -> list[Part]:
+    """`P1 plays Steal on P2, Coin`, or `P1: Buy Coin`."""
+    routine, seat = m.program.rules.routines[frame[ROUTINE]], frame[ME]
+    who = "" if seat == ABSENT else player_name(seat) + (" plays " if routine.played else ": ")
+    parts: list[Part] = [who + routine.name]
+    variables = [
+        (variable, False) for variable in routine.parameters if variable.type is not Type.ZONE
+    ]
+    variables = variables if len(variables) == len(routine.parameters) else []
+    variables += [(choice.variable, choice.is_secret) for choice in routine.choices]
+    for index, (variable, is_secret) in enumerate(variables):
+        is_target = routine.played and variable.type is Type.PLAYER
+        joint = ", " if index else " on " if is_target else " "
+        value, type = frame[FIRST_VALUE + index], variable.type
+        part = describe(m, Type.CARDS, value[3]) if type is Type.COMBO else describe(m, type, value)
+        parts += [joint, Private(tell([part], seat), 1 << seat, "(secret)") if is_secret else part]
+    return parts
+
+
+def cancel(m: Machine, it: int) -> None:
+    target = m.frames[it]
+    if target[STATUS] == PENDING:
+        target[STATUS] = CANCELLED
+        by = m.frames[-1]
+        if m.log is not None:
+            name = _routine(m, target).name
+            record(m, "cancel", by[ME], f"{_whose(m, by)} cancels {_whose(m, target)}.", name=name)
+
+
+def redirect(m: Machine, it: int, player: int) -> None:
+    """Puts `player` in the reactor's place among the action's targets, or else in the first."""
+    target, by = m.frames[it], m.frames[-1]
+    routine = _routine(m, target)
+    variables = [*routine.parameters, *(choice.variable for choice in routine.choices)]
+    slots = [
+        FIRST_VALUE + i for i, variable in enumerate(variables) if variable.type is Type.PLAYER
+    ]
+    if not slots:
+        message = f"`{routine.name}` targets no player, so it can't be redirected."
+        raise Fault(message, "React only to actions that choose a player.")
+    target[next((slot for slot in slots if target[slot] == by[ME]), slots[0])] = player
+    target[NEW_TARGET] = player
+    if m.log is not None:
+        text = f"{_whose(m, by)} redirects {_whose(m, target)} to {player_name(player)}."
+        record(m, "redirect", by[ME], text, name=routine.name, target=player)
+
+
+def fizzle(m: Machine, frame: Frame) -> None:
+    frame[STATUS] = CANCELLED
+    if m.log is not None:
+        record(m, "fizzle", frame[ME], f"{_whose(m, frame)} now has no effect.")
+
+
+def open_window(m: Machine, used: tuple[tuple[int, int], ...]) -> None:
+    """Lets one reaction to the top action happen. The answer is then (reaction, seat), or None.
+
+    `used` are the earlier answers: a reaction that needs no card is made once by each player.
+    """
+    m.frames.append([OPEN_WINDOW, m.last_actor, ABSENT, len(m.frames) - 1, 0, used, None])
+
+
+def next_reactor(m: Machine, frame: Frame) -> bool:
+    count, it, used = len(m.pools), frame[IT], frame[_USED]
+    table = m.program.actions
+    reactions = table[m.frames[it][ROUTINE]].reactions
+    while frame[_ASKED_SO_FAR] < count:
+        seat = (frame[ME] + 1 + frame[_ASKED_SO_FAR]) % count
+        if seat in m.active:
+            unused = [r for r in reactions if table[r].sources or (r, seat) not in used]
+            moves, options = _gather(m, seat, unused, it, FREE)
+            if moves:
+                frame[STEP] = WINDOW_ANSWERED
+                moves.append(moves_of(m.program, ABSENT)[DECLINE])
+                return ask(m, seat, moves, [*options, None], (REACTION_SITE,))
+        frame[_ASKED_SO_FAR] += 1
+    m.frames.pop()
+    m.answer = None
+    return False
+
+
+def window_answered(m: Machine, frame: Frame) -> None:
+    if m.answer is None:
+        frame[_ASKED_SO_FAR] += 1
+        frame[STEP] = OPEN_WINDOW
+    else:
+        frame[STEP] = WINDOW_CLOSED
+        frame[_REACTION] = (m.answer[0], m.asked)
+        start(m, m.answer, m.asked, frame[IT], FREE)
+
+
+def window_closed(m: Machine, frame: Frame) -> None:
+    m.answer = m.frames.pop()[_REACTION]
+
+
+def _gather(
+    m: Machine, seat: int, actions: Sequence[int], it: int, mode: int
+) -> tuple[list[Move], list[Option | None]]:
+    program, faces = m.program, m.faces
+    moves: list[Move] = []
+    options: list[Option | None] = []
+    held: dict[int, dict[int | None, int]] = {}
+    for number in actions:
+        action, card = program.actions[number], ABSENT
+        if action.sources:
+            zone = action.sources[seat]
+            if zone not in held:
+                held[zone] = {faces[card]: card for card in m.zones[zone]}
+            card = held[zone].get(action.routine.face, ABSENT)
+            if card == ABSENT:
+                continue
+        if items := action.options(m, seat, card, it, mode):
+            table = moves_of(program, number)
+            if action.kind == NO_CHOICE:
+                moves.append(table[ALONE])
+                options.append((number, card, None))
+            else:
+                for key, item in keyed(m, seat, action.kind, items).items():
+                    moves.append(table[key])
+                    options.append((number, card, item))
+    return moves, options
+
+
+def _routine(m: Machine, frame: Frame) -> Routine:
+    routine: Routine = m.program.rules.routines[frame[ROUTINE]]
+    return routine
+
+
+def _whose(m: Machine, frame: Frame) -> str:
+    name = _routine(m, frame).name
+    return name if frame[ME] == ABSENT else f"{player_name(frame[ME])}'s {name}"

@@ -1,0 +1,110 @@
+"""Asking a player. Each question returns True if the game must wait, and otherwise sets the answer.
+
+The answer None means that the player declined, or had nothing to choose from.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from typing import Any
+
+from rulesrun.check.typed import ABSENT, Type
+from rulesrun.runtime.events import Private, describe, player_name, record, tell
+from rulesrun.runtime.faults import Fault
+from rulesrun.runtime.machine import DECIDING, Machine
+from rulesrun.runtime.moves import DECLINE, DONE, Key, Move, keyed, moves_of, word
+from rulesrun.runtime.program import CARDS_OF_ONE_ZONE, PLAYERS
+
+
+def ask(
+    m: Machine, seat: int, moves: list[Move], options: list[Any], question: tuple[Any, ...]
+) -> bool:
+    """`question` is the site, then for a `choose`: where cards go, those chosen, least, most."""
+    m.pause = DECIDING
+    m.asked = seat
+    m.moves = moves
+    m.options = options
+    m.question = question
+    return True
+
+
+def ask_keyed(m: Machine, seat: int, options: dict[Key, Any], question: tuple[Any, ...]) -> bool:
+    table = moves_of(m.program, ABSENT)
+    return ask(m, seat, [table[key] for key in options], list(options.values()), question)
+
+
+def choose(m: Machine, site: int, seat: int, kind: int, items: Sequence[Any], into: int) -> bool:
+    is_optional = m.program.sites[site].is_optional
+    if not items:
+        if not is_optional:
+            raise _too_few(seat, 1, 0)
+        m.answer = None
+        return False
+    options = keyed(m, seat, kind, items)
+    if is_optional:
+        options[DECLINE] = None
+    elif len(options) == 1 and _is_in_plain_view(m, kind, items):
+        (m.answer,) = options.values()
+        return False
+    return ask_keyed(m, seat, options, (site, into, (), 1, 1))
+
+
+def choose_more(
+    m: Machine,
+    site: int,
+    seat: int,
+    kind: int,
+    items: Sequence[Any],
+    into: int,
+    chosen: tuple[Any, ...],
+    least: int,
+    most: int,
+) -> bool:
+    """The answer is the next items to add to `chosen`: none when the choice is complete."""
+    left = [item for item in dict.fromkeys(items) if item not in chosen]
+    m.spend(len(items))
+    may_decline = m.program.sites[site].is_optional and not chosen
+    needed = least - len(chosen)
+    if len(left) < needed or (may_decline and not left):
+        if not may_decline:
+            raise _too_few(seat, least, len(items))
+        m.answer = None
+        return False
+    if len(chosen) >= most or not left:
+        m.answer = ()
+        return False
+    if len(left) == needed and not may_decline:
+        m.answer = tuple(left)
+        return False
+    options: dict[Key, Any] = {key: (item,) for key, item in keyed(m, seat, kind, left).items()}
+    if may_decline:
+        options[DECLINE] = None
+    elif needed <= 0:
+        options[DONE] = ()
+    return ask_keyed(m, seat, options, (site, into, chosen, least, most))
+
+
+def confirm(m: Machine, site: int, seat: int, text: int) -> bool:
+    wording = m.program.rules.texts[text].pieces[0]
+    return ask_keyed(m, seat, {word(wording): True, DECLINE: None}, (site,))
+
+
+def tell_choice(m: Machine, seat: int, type: int, value: Any, is_secret: bool) -> None:
+    words = tell([describe(m, list(Type)[type], value)], seat)
+    choice = Private(words, 1 << seat, "in secret") if is_secret else words
+    record(m, "choice", seat, f"{player_name(seat)} chooses ", choice, ".")
+
+
+def _is_in_plain_view(m: Machine, kind: int, items: Sequence[Any]) -> bool:
+    """Skipping any other question could tell the table that there was only one answer."""
+    if kind > CARDS_OF_ONE_ZONE:
+        return kind == PLAYERS
+    return all(m.program.zone_of[m.where[card]].sight == "face up" for card in items)
+
+
+def _too_few(seat: int, needed: int, found: int) -> Fault:
+    there = f"there {'is' if found == 1 else 'are'} only {found}" if found else "there is nothing"
+    return Fault(
+        f"{player_name(seat)} has no legal move: this needs {needed}, but {there} to choose.",
+        "Write `may choose` or `choose up to`, or check first with `if`.",
+    )

@@ -1,0 +1,109 @@
+"""What each player has seen and can still follow.
+
+`known[seat]` has a bit for each card that the seat can name and point to; one more entry holds the
+cards that everyone can. Every other card is in one of the seat's `pools`: the seat knows which
+cards a pool is made of, but not which is which. A shuffle, or an unseen pick from a hand, joins the
+pools of all the cards involved. `clues` are public facts: (zone, name, answers to it, at least how
+many). The model errs only towards forgetting, so it never gives a player too much.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Sequence
+
+from rulesrun.runtime.machine import Machine
+
+
+def mask_of(cards: Iterable[int]) -> int:
+    mask = 0
+    for card in cards:
+        mask |= 1 << card
+    return mask
+
+
+def known_to(m: Machine, seat: int | None) -> int:
+    """The cards that a seat knows. None stands for an onlooker."""
+    if seat is not None:
+        return m.known[seat] | m.known[-1]
+    shared = -1
+    for known in m.known[:-1]:
+        shared &= known
+    return m.known[-1] | (shared if len(m.known) > 2 else 0)
+
+
+def lose_track(m: Machine, seats: Iterable[int], mask: int) -> None:
+    """These seats can no longer tell the cards of `mask` apart."""
+    known = m.known
+    _make_private(m, mask)
+    for seat in seats:
+        unknown = ~(known[seat] | known[-1])
+        joined, others = mask, []
+        for pool in m.pools[seat]:
+            pool &= unknown
+            if pool & mask:
+                joined |= pool
+            elif pool:
+                others.append(pool)
+        m.pools[seat] = (*others, joined)
+        known[seat] &= ~mask
+
+
+def blind_to(m: Machine, zone: int) -> list[int]:
+    seers = m.program.seers[zone]
+    return [seat for seat in range(len(m.pools)) if seat not in seers]
+
+
+def leave_hand(m: Machine, cards: Sequence[int], hand: int, destination: int) -> None:
+    """Accounts for cards about to leave a hand, from places in it that only its owner can see."""
+    program, held = m.program, m.zones[hand]
+    is_public = len(program.seers[destination]) == len(m.pools)
+    if len(cards) == len(held) and (len(held) == 1 or program.is_hand[destination] or is_public):
+        return
+    if not is_public:
+        owner = program.owner[hand]
+        lose_track(m, [seat for seat in blind_to(m, destination) if seat != owner], mask_of(held))
+    if program.has_twins:
+        show_from_hand(m, cards, hand, program.seers[destination])
+
+
+def show_from_hand(m: Machine, cards: Sequence[int], hand: int, seats: Iterable[int]) -> None:
+    """Seeing a card must not tell which of its identical copies it is."""
+    faces, shown = m.faces, mask_of(cards)
+    staying = [card for card in m.zones[hand] if not shown >> card & 1]
+    for seat in seats:
+        for card in cards:
+            known = m.known[seat] | m.known[-1]
+            if known >> card & 1:
+                continue
+            twin = next((c for c in staying if faces[c] == faces[card] and known >> c & 1), None)
+            if twin is None:
+                unknown = mask_of(m.zones[hand]) & ~known
+                if not any(pool & unknown == unknown for pool in m.pools[seat]):
+                    lose_track(m, (seat,), unknown)
+            else:
+                lose_track(m, (seat,), 1 << card | 1 << twin)
+            m.known[seat] |= 1 << card
+
+
+def weaken_clues(m: Machine, cards: Sequence[int], zone: int, are_seen: bool) -> None:
+    """Any of these departing cards may have been one that a clue was about."""
+    names_of, faces = m.program.names_of, m.faces
+    clues = []
+    for clue in m.clues:
+        if clue[0] == zone:
+            _, name, answers, count = clue
+            for card in cards:
+                count -= not are_seen or (name in names_of[faces[card]]) == answers
+            if count <= 0:
+                continue
+            clue = (zone, name, answers, count)
+        clues.append(clue)
+    m.clues = tuple(clues)
+
+
+def _make_private(m: Machine, mask: int) -> None:
+    known = m.known
+    if public := known[-1] & mask:
+        known[-1] ^= public
+        for seat in range(len(known) - 1):
+            known[seat] |= public

@@ -1,0 +1,129 @@
+"""The whole state of a game as flat data, and the loop that runs it to the next decision."""
+
+from __future__ import annotations
+
+from typing import Any
+
+from rulesrun.check.model import BOX
+from rulesrun.check.typed import ABSENT
+from rulesrun.runtime.faults import Fault
+from rulesrun.runtime.program import STEP, Frame, Program
+from rulesrun.syntax import limits
+
+# Why a machine is not running.
+DECIDING, ALL_DECIDING, SEAT_DONE, AT_PHASE, AT_TURN, OVER, UNFINISHED = range(7)
+
+
+class Machine:
+    """Cards are numbered, and `faces` says what each number is. Everything else refers to cards
+    by number, so another `faces` is another world that fits all that has happened.
+
+    Lists are copied by `clone`. Every other field is replaced whole, never changed in place.
+    """
+
+    __slots__ = (
+        "active", "again", "answer", "asked", "chance", "clues", "direction",
+        "expiring", "extra_turns", "faces", "final_turns", "frames", "fuel", "known",
+        "last_actor", "log", "moves", "options", "pause", "pools", "program", "question",
+        "script", "skips", "turn", "values", "waiting", "where", "zones",
+    )  # fmt: skip
+
+    def __init__(self, program: Program, chance: int) -> None:
+        rules = program.rules
+        self.program = program
+        # The last entry is the face of "no card".
+        self.faces = [i for i, face in enumerate(rules.faces) for _ in range(face.count)]
+        homes = {face: zone.base for zone in rules.zones for face in zone.starts_with}
+        self.where = [homes.get(face, BOX) for face in self.faces]
+        self.faces.append(len(rules.faces))
+        # Each zone from bottom to top. Cards start in table order, the first row on top.
+        self.zones: list[list[int]] = [[] for _ in program.zone_of]
+        for card in reversed(range(len(self.where))):
+            self.zones[self.where[card]].append(card)
+        self.values = [counter.initial for counter in program.counter_of]
+        # See knowledge.py.
+        self.known = [0] * rules.players + [(1 << len(self.where)) - 1]
+        self.pools: list[tuple[int, ...]] = [()] * rules.players
+        self.clues: tuple[tuple[int, int, bool, int], ...] = ()
+        self.frames: list[Frame] = [program.blank_frames[0][:]]
+        self.chance = chance
+        # Outcomes that a test supplies: the top cards of coming shuffles, and coming picks.
+        self.script: tuple[tuple[tuple[int, ...], ...], tuple[int, ...]] | None = None
+        self.active = tuple(range(rules.players))
+        self.turn = ABSENT
+        self.direction = 1
+        self.skips: tuple[int, ...] = ()
+        self.extra_turns: tuple[int, ...] = ()
+        self.final_turns: tuple[int, ...] | None = None
+        self.last_actor = ABSENT
+        # Triggers not yet fired: (trigger, me, card).
+        self.waiting: tuple[tuple[int, int, int], ...] = ()
+        # Changes that will wear off: (when, player, slot, is_restore, amount).
+        self.expiring: tuple[tuple[int, int, int, bool, int], ...] = ()
+        self.log: list[Any] | None = None
+        self.fuel = 0
+        self.pause = DECIDING
+        # The open question: who, where it is asked and its details, moves, and the answer of each.
+        self.asked = ABSENT
+        self.question: tuple[Any, ...] = ()
+        self.moves: list[Any] = []
+        self.options: list[Any] = []
+        self.answer: Any = None
+        # The step that asked it, which can be run again to ask it afresh.
+        self.again = 0
+
+    def clone(self) -> Machine:
+        twin = Machine.__new__(Machine)
+        twin.zones = [zone[:] for zone in self.zones]
+        twin.frames = [frame[:] for frame in self.frames]
+        twin.where = self.where[:]
+        twin.values = self.values[:]
+        twin.known = self.known[:]
+        twin.pools = self.pools[:]
+        twin.log = None if self.log is None else self.log[:]
+        twin.program = self.program
+        twin.faces = self.faces
+        twin.clues = self.clues
+        twin.chance = self.chance
+        twin.script = self.script
+        twin.active = self.active
+        twin.turn = self.turn
+        twin.direction = self.direction
+        twin.skips = self.skips
+        twin.extra_turns = self.extra_turns
+        twin.final_turns = self.final_turns
+        twin.last_actor = self.last_actor
+        twin.waiting = self.waiting
+        twin.expiring = self.expiring
+        twin.fuel = self.fuel
+        twin.pause = self.pause
+        twin.asked = self.asked
+        twin.question = self.question
+        twin.moves = self.moves
+        twin.options = self.options
+        twin.answer = self.answer
+        twin.again = self.again
+        return twin
+
+    def run(self) -> None:
+        frames, steps = self.frames, self.program.steps
+        self.fuel = limits.STEPS_BETWEEN_DECISIONS
+        for _ in range(limits.STEPS_BETWEEN_DECISIONS):
+            frame = frames[-1]
+            step = frame[STEP]
+            if steps[step](self, frame):
+                self.again = step
+                return
+        raise endless()
+
+    def spend(self, fuel: int) -> None:
+        self.fuel -= fuel
+        if self.fuel < 0:
+            raise endless()
+
+
+def endless() -> Fault:
+    return Fault(
+        f"The rules ran {limits.STEPS_BETWEEN_DECISIONS:,} steps without asking anyone anything.",
+        "Look for a loop whose condition never comes true.",
+    )

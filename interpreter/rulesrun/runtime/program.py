@@ -1,0 +1,158 @@
+"""A game's fixed tables, and its lowered code. Every state of the game shares one Program."""
+
+from __future__ import annotations
+
+import sys
+from collections.abc import Callable
+from types import FrameType, TracebackType
+from typing import TYPE_CHECKING, Any
+
+from attrs import define, field
+
+from rulesrun.check.model import Counter, Routine, Rules, Trigger, Zone
+from rulesrun.check.typed import ABSENT
+from rulesrun.runtime.combo_solver import Solver
+from rulesrun.syntax.diagnostics import Span
+
+if TYPE_CHECKING:
+    from rulesrun.runtime.machine import Machine
+
+Frame = list[Any]
+# Runs up to the next jump. It returns True if the game must now wait.
+Step = Callable[["Machine", Frame], bool | None]
+GENERATED = "<rules>"
+
+# The slots that every frame starts with. A routine's values or choices follow, in order.
+STEP, ME, ROUTINE, IT, CARD, STATUS, NEW_TARGET, MODE, GIVEN, FIRST_VALUE = range(10)
+# STATUS: where an action is in its life.
+CHOOSING, PENDING, CANCELLED, RESOLVING = range(4)
+# MODE: how it was started.
+FREE, PAID, FORCED = range(3)
+# What kind of value a choice is among. Cards known to share a zone are the quick case.
+CARDS, CARDS_OF_ONE_ZONE, PLAYERS, NUMBERS, NAMES, COMBOS, NO_CHOICE = range(7)
+# Labels of blocks that only the engine looks for.
+TOGETHER = "together"
+AT_ONCE = "at once"
+
+
+@define
+class Site:
+    """A place where a player is asked something."""
+
+    kind: str  # choose, action, reaction, confirm or order
+    span: Span | None
+    noun: str = ""
+    # Others can't tell that an optional question was asked, since being asked may give away a card.
+    is_optional: bool = False
+    is_about_cards: bool = False
+    has_budget: bool = False
+
+
+@define
+class Action:
+    routine: Routine
+    # The kind of its first choice, which is offered along with the action itself.
+    kind: int
+    # (machine, me, card, it, mode): the values of that choice that lead to no dead end. With
+    # NO_CHOICE, just whether the action is possible.
+    options: Callable[..., Any]
+    # The zone that each seat plays its card from.
+    sources: tuple[int, ...] = ()
+    reactions: tuple[int, ...] = ()
+
+
+@define
+class Program:
+    rules: Rules
+    # By zone slot:
+    zone_of: list[Zone] = field(factory=list)
+    owner: list[int] = field(factory=list)
+    seers: list[tuple[int, ...]] = field(factory=list)
+    # Which entries of Machine.known a card is added to on arriving.
+    tells: list[tuple[int, ...]] = field(factory=list)
+    # A hand is a zone whose owner can rearrange it unseen.
+    is_hand: list[bool] = field(factory=list)
+    on_entering: list[tuple[int, ...]] = field(factory=list)
+    on_leaving: list[tuple[int, ...]] = field(factory=list)
+    instead_of_entering: list[tuple[int, ...]] = field(factory=list)
+    on_drawing: tuple[int, ...] = ()
+    instead_of_drawing: tuple[int, ...] = ()
+    # By counter slot:
+    counter_of: list[Counter] = field(factory=list)
+    card_counters: list[Counter] = field(factory=list)
+    # By face, with one more entry for "no card":
+    names_of: list[frozenset[int]] = field(factory=list)
+    name_of: list[int] = field(factory=list)
+    has_twins: bool = False
+    solvers: list[Solver] = field(factory=list)
+    # Filled in by lowering:
+    steps: list[Step] = field(factory=list)
+    # For each step: the labelled blocks around it, innermost first, and the step after each.
+    exits: list[tuple[tuple[Any, int], ...]] = field(factory=list)
+    labels: list[Any] = field(factory=list)
+    blank_frames: list[Frame] = field(factory=list)
+    functions: list[Callable[..., Any]] = field(factory=list)
+    actions: dict[int, Action] = field(factory=dict)
+    sites: list[Site] = field(factory=list)
+    step_spans: list[Span | None] = field(factory=list)
+    line_spans: list[Span | None] = field(factory=list)
+    # In a build for tests: each line that could run, and the numbers of those that have.
+    coverable: list[Span] = field(factory=list)
+    covered: set[int] = field(factory=set)
+    # Moves, made once and reused: see moves.py.
+    move_tables: dict[int, Any] = field(factory=dict)
+
+    def __attrs_post_init__(self) -> None:
+        rules = self.rules
+        for zone in rules.zones:
+            for owner in range(rules.players) if zone.is_personal else (ABSENT,):
+                self._add_zone(zone, owner)
+        self.on_drawing = self._triggers("draws", None, is_instead=False)
+        self.instead_of_drawing = self._triggers("draws", None, is_instead=True)
+        for counter in rules.counters:
+            self.counter_of += [counter] * rules.slots(counter.holder)
+        self.card_counters = [c for c in rules.counters if c.holder == "card" and c.is_shown]
+        self.names_of = [frozenset(face.symbols) for face in rules.faces] + [frozenset()]
+        ids = {symbol.name.casefold(): symbol.id for symbol in rules.symbols}
+        self.name_of = [ids[face.name.casefold()] for face in rules.faces] + [ABSENT]
+        self.has_twins = any(face.count > 1 for face in rules.faces)
+        self.solvers = [Solver(combos.table) for combos in rules.combos]
+
+    def _add_zone(self, zone: Zone, owner: int) -> None:
+        seats = range(self.rules.players)
+        seers = {
+            "hidden": (),
+            "face up": tuple(seats),
+            "seen by owner": (owner,),
+            "seen by others": tuple(seat for seat in seats if seat != owner),
+        }[zone.sight]
+        self.zone_of.append(zone)
+        self.owner.append(owner)
+        self.seers.append(seers)
+        self.tells.append((len(seats),) if zone.sight == "face up" else seers)
+        self.is_hand.append(zone.sight == "seen by owner")
+        self.on_entering.append(self._triggers("enters", zone, is_instead=False))
+        self.on_leaving.append(self._triggers("leaves", zone, is_instead=False))
+        self.instead_of_entering.append(self._triggers("enters", zone, is_instead=True))
+
+    def _triggers(self, happening: str, zone: Zone | None, is_instead: bool) -> tuple[int, ...]:
+        def applies(trigger: Trigger) -> bool:
+            is_here = zone is None or zone in trigger.subjects
+            return is_here and (trigger.happening, trigger.is_instead) == (happening, is_instead)
+
+        return tuple(i for i, trigger in enumerate(self.rules.triggers) if applies(trigger))
+
+    def running_line(self) -> Span | None:
+        """The rule being carried out, read off Python's stack so that play pays nothing for it."""
+        frame: FrameType | None = sys._getframe(1)
+        while frame and frame.f_code.co_filename != GENERATED:
+            frame = frame.f_back
+        return self.line_spans[frame.f_lineno] if frame else None
+
+    def failed_line(self, traceback: TracebackType | None) -> Span | None:
+        span = None
+        while traceback:
+            if traceback.tb_frame.f_code.co_filename == GENERATED:
+                span = self.line_spans[traceback.tb_lineno] or span
+            traceback = traceback.tb_next
+        return span

@@ -1,0 +1,88 @@
+"""`each player at once`.
+
+Each seat decides on a private copy of the table as it stood when the block began, and only its
+answers are kept. When all have decided, the block runs for real, seat by seat, on those answers.
+So nothing shows early, and no seat's options can depend on another's pending choice.
+"""
+
+from __future__ import annotations
+
+from typing import NamedTuple
+
+from rulesrun.runtime.events import player_name, zone_name
+from rulesrun.runtime.faults import Fault
+from rulesrun.runtime.machine import ALL_DECIDING, AT_PHASE, AT_TURN, DECIDING, SEAT_DONE, Machine
+from rulesrun.runtime.moves import Move
+
+_HINT = "Inside `each player at once`, players may only decide about their own cards and counters."
+
+
+class Huddle(NamedTuple):
+    # The table as the block began. It is shared between clones, and never changed.
+    table: Machine
+    # The seats yet to finish deciding; the first is deciding now.
+    undecided: tuple[int, ...]
+    answers: tuple[tuple[int, Move], ...] = ()
+
+    @property
+    def seats(self) -> tuple[int, ...]:
+        seats: tuple[int, ...] = self.table.question[0]
+        return seats
+
+    def answers_of(self, seat: int) -> list[Move]:
+        return [move for who, move in self.answers if who == seat]
+
+
+def trial(huddle: Huddle, seat: int) -> Machine:
+    """The seat's private table, after its answers so far."""
+    m = huddle.table.clone()
+    m.log = None
+    m.answer = ((seat,), huddle.table.question[1])
+    run(m)
+    _replay(m, seat, huddle.answers_of(seat))
+    check_trial(m, huddle, seat)
+    return m
+
+
+def check_trial(m: Machine, huddle: Huddle, seat: int) -> None:
+    if m.pause == ALL_DECIDING:
+        raise Fault("One `each player at once` can't be inside another.", "Put it after the first.")
+    if m.pause == DECIDING and m.asked != seat:
+        message = f"{player_name(m.asked)} is asked in the middle of {player_name(seat)}'s choices."
+        raise Fault(message, _HINT)
+    for zone, before in enumerate(huddle.table.zones):
+        if m.program.owner[zone] != seat and m.zones[zone][: len(before)] != before:
+            name = zone_name(m.program, zone)
+            raise Fault(f"Players can't all take from {name} at the same moment.", _HINT)
+
+
+def carry_out(huddle: Huddle) -> Machine:
+    """Runs the block for real. The machine is left ready to run what follows."""
+    m = huddle.table.clone()
+    m.answer = huddle.table.question
+    for seat in huddle.seats:
+        run(m)
+        _replay(m, seat, huddle.answers_of(seat))
+        if m.pause != SEAT_DONE:
+            raise _changed(seat)
+    return m
+
+
+def run(m: Machine) -> None:
+    m.run()
+    while m.pause in (AT_PHASE, AT_TURN):
+        m.run()
+
+
+def _replay(m: Machine, seat: int, answers: list[Move]) -> None:
+    for move in answers:
+        if m.pause != DECIDING or m.asked != seat or move not in m.moves:
+            raise _changed(seat)
+        m.answer = m.options[m.moves.index(move)]
+        run(m)
+
+
+def _changed(seat: int) -> Fault:
+    return Fault(
+        f"What others did at the same moment changed {player_name(seat)}'s options.", _HINT
+    )

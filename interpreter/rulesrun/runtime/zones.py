@@ -1,0 +1,295 @@
+"""Moving, dealing, shuffling and showing cards."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from itertools import groupby
+from typing import Any
+
+from rulesrun.check.typed import ABSENT
+from rulesrun.runtime import chance, knowledge
+from rulesrun.runtime.events import (
+    audience_of,
+    listing,
+    player_name,
+    record,
+    seen,
+    zone_id,
+    zone_name,
+)
+from rulesrun.runtime.faults import Fault
+from rulesrun.runtime.machine import Machine
+from rulesrun.runtime.program import ROUTINE
+
+
+def move(m: Machine, cards: Sequence[int], to: int, is_told: bool = True) -> None:
+    program, where = m.program, m.where
+    if program.instead_of_entering[to]:
+        hooks, owner = program.instead_of_entering[to], program.owner[to]
+        cards = [c for c in cards if where[c] == to or not _is_replaced(m, hooks, owner, c)]
+    if len(cards) == 1:
+        groups = [(where[cards[0]], [cards[0]])]
+    else:
+        m.spend(len(cards))
+        groups = [
+            (zone, list(run)) for zone, run in groupby(dict.fromkeys(cards), where.__getitem__)
+        ]
+    for source, group in groups:
+        _take_out(m, group, source, to)
+        _put_in(m, group, source, to)
+        if m.log is not None and is_told:
+            _tell_move(m, group, source, to)
+
+
+def move_under(m: Machine, cards: Sequence[int], to: int) -> None:
+    insert(m, cards, to, len(m.where) + 1, ABSENT)
+
+
+def insert(m: Machine, cards: Sequence[int], to: int, position: int, chooser: int) -> None:
+    """Puts cards at a position counted from the top. Only a `chooser` can follow them there."""
+    cards = list(dict.fromkeys(cards))
+    move(m, cards, to)
+    pile = m.zones[to]
+    arrived = [card for card in cards if m.where[card] == to]
+    del pile[len(pile) - len(arrived) :]
+    index = max(0, len(pile) - max(position, 1) + 1)
+    pile[index:index] = arrived
+    if chooser != ABSENT and not m.program.is_hand[to]:
+        others = [seat for seat in knowledge.blind_to(m, to) if seat != chooser]
+        knowledge.lose_track(m, others, knowledge.mask_of(pile))
+
+
+def take(m: Machine, count: int, name: int, source: int, to: int) -> None:
+    """Moves the top `count` cards that answer to `name` (ABSENT: any), one at a time."""
+    while count > 0 and source != to:
+        cards = _next_cards(m, count, name, source)
+        if not cards:
+            return
+        move(m, cards, to)
+        count -= len(cards)
+        if m.program.instead_of_entering[to] and m.where[cards[0]] == source:
+            return
+
+
+def deal(m: Machine, count: int, name: int, source: int, zones: Sequence[int]) -> None:
+    """Round the table, one card at a time, and told as one move for each player."""
+    count = min(count, len(m.where) + 1)
+    while count > 0 and zones:
+        ready = len(m.zones[source]) // len(zones) if name == ABSENT else 0
+        rounds = min(count, ready)
+        if rounds and source not in zones:
+            cards = _next_cards(m, rounds * len(zones), name, source)
+            for index, zone in enumerate(zones):
+                move(m, cards[index :: len(zones)], zone)
+        else:
+            for zone in zones:
+                take(m, 1, name, source, zone)
+        count -= rounds or 1
+
+
+def draw(m: Machine, player: int, name: int, source: int, to: int) -> bool:
+    """Draws one card for a player. False if there was none."""
+    cards = _next_cards(m, 1, name, source)
+    program = m.program
+    if cards and not _is_replaced(m, program.instead_of_drawing, player, cards[0]):
+        move(m, cards, to)
+        if m.where[cards[0]] == to:
+            _queue(m, program.on_drawing, player, cards)
+    return bool(cards)
+
+
+def pass_round(m: Machine, base: int, takers: Sequence[int]) -> None:
+    _exchange(
+        m, [(base + giver, base + taker) for giver, taker in zip(m.active, takers, strict=True)]
+    )
+
+
+def swap_zones(m: Machine, one: int, other: int) -> None:
+    _exchange(m, [(one, other), (other, one)])
+
+
+def swap_cards(m: Machine, one: int, other: int) -> None:
+    """Each card takes the other's very place."""
+    zones = m.where[one], m.where[other]
+    places = m.zones[zones[0]].index(one), m.zones[zones[1]].index(other)
+    if zones[0] == zones[1]:
+        m.zones[zones[0]][places[0]], m.zones[zones[0]][places[1]] = other, one
+        record(m, "swap", ABSENT, f"Two cards in {zone_name(m.program, zones[0])} change places.")
+        return
+    _transfer(m, [([one], zones[0], zones[1]), ([other], zones[1], zones[0])])
+    for zone, place in zip(zones, places, strict=True):
+        m.zones[zone].insert(place, m.zones[zone].pop())
+
+
+def shuffle(m: Machine, zone: int) -> None:
+    pile = m.zones[zone]
+    m.spend(len(pile))
+    m.chance = chance.shuffle(m.chance, pile)
+    if m.script and m.script[0]:
+        _stack(m, pile, m.script[0][0])
+        m.script = m.script[0][1:], m.script[1]
+    if len(pile) > 1:
+        knowledge.lose_track(m, knowledge.blind_to(m, zone), knowledge.mask_of(pile))
+    if m.log is not None:
+        text = f"{zone_name(m.program, zone)} is shuffled."
+        record(m, "shuffle", m.program.owner[zone], text, zone=zone_id(m.program, zone))
+
+
+def reveal(m: Machine, cards: Sequence[int], seats: Sequence[int]) -> None:
+    program = m.program
+    m.spend(len(cards))
+    for zone, run in groupby(cards, m.where.__getitem__):
+        group = list(run)
+        if program.is_hand[zone] and program.has_twins:
+            knowledge.show_from_hand(m, group, zone, seats)
+        mask = knowledge.mask_of(group)
+        for index in (-1,) if len(set(seats)) == len(m.pools) else seats:
+            m.known[index] |= mask
+        if m.log is not None:
+            is_public = audience_of(m, seats) == -1
+            who = "Everyone" if is_public else listing([player_name(seat) for seat in seats])
+            verb = "sees" if is_public or len(seats) < 2 else "see"
+            shown = seen(m, group)
+            parts = f"{who or 'Nobody'} {verb} ", shown, f" in {zone_name(program, zone)}."
+            record(
+                m, "reveal", program.owner[zone], *parts, cards=shown, zone=zone_id(program, zone)
+            )
+
+
+def reveal_that(m: Machine, zone: int, name: int, answers: bool) -> None:
+    """Makes it public that a zone has a card of this name, or has none."""
+    if name == ABSENT:
+        return
+    names_of, faces, pile = m.program.names_of, m.faces, m.zones[zone]
+    has_one = any(name in names_of[faces[card]] for card in pile)
+    if has_one != answers or m.log is not None:
+        wording = m.program.rules.symbols[name].name
+        fact = f"{zone_name(m.program, zone)} has {'at least one' if answers else 'no'} {wording}"
+        if has_one != answers:
+            raise Fault(f"This reveals that {fact}, which is not so.", "Put it under an `if`.")
+        record(m, "clue", m.program.owner[zone], fact + ".")
+    count = 1 if answers else len(pile)
+    same = [clue for clue in m.clues if clue[:3] == (zone, name, answers)]
+    if count and (not same or same[0][3] < count):
+        m.clues = (*(clue for clue in m.clues if clue not in same), (zone, name, answers, count))
+
+
+def _take_out(m: Machine, cards: list[int], source: int, to: int) -> None:
+    program, pile = m.program, m.zones[source]
+    if program.is_hand[source] and source != to:
+        knowledge.leave_hand(m, cards, source, to)
+    if m.clues and source != to:
+        knowledge.weaken_clues(m, cards, source, len(program.seers[to]) == len(m.pools))
+    if len(cards) == len(pile):
+        pile.clear()
+    elif len(cards) > 4:
+        leaving = set(cards)
+        pile[:] = [card for card in pile if card not in leaving]
+    else:
+        for card in cards:
+            if pile[-1] == card:
+                pile.pop()
+            else:
+                pile.remove(card)
+
+
+def _put_in(m: Machine, cards: list[int], source: int, to: int) -> None:
+    program, where, known = m.program, m.where, m.known
+    m.zones[to] += cards
+    mask = 0
+    for card in cards:
+        where[card] = to
+        mask |= 1 << card
+    for index in program.tells[to]:
+        known[index] |= mask
+    if (program.on_leaving[source] or program.on_entering[to]) and source != to:
+        _queue(m, program.on_leaving[source], program.owner[source], cards)
+        _queue(m, program.on_entering[to], program.owner[to], cards)
+
+
+def _exchange(m: Machine, routes: list[tuple[int, int]]) -> None:
+    _transfer(m, [(m.zones[a][:], a, b) for a, b in routes if a != b and m.zones[a]])
+
+
+def _transfer(m: Machine, loads: list[tuple[list[int], int, int]]) -> None:
+    """Several moves at the same moment."""
+    for cards, source, to in loads:
+        m.spend(len(cards))
+        _take_out(m, cards, source, to)
+    for cards, source, to in loads:
+        _put_in(m, cards, source, to)
+        if m.log is not None:
+            _tell_move(m, cards, source, to)
+
+
+def _next_cards(m: Machine, count: int, name: int, source: int) -> list[int]:
+    """Up to `count` cards from the top down, after refilling the pile if it is empty."""
+    program, pile = m.program, m.zones[source]
+    zone = program.zone_of[source]
+    if not pile and zone.refills_from:
+        spare = zone.refills_from.base
+        spare += program.owner[source] if zone.refills_from.is_personal else 0
+        if m.zones[spare]:
+            move(m, m.zones[spare], source)
+            shuffle(m, source)
+    if name != ABSENT:
+        m.spend(len(pile))
+        pile = [card for card in pile if name in program.names_of[m.faces[card]]]
+    if not pile and not zone.may_run_out:
+        what = "cards" if name == ABSENT else program.rules.symbols[name].name
+        raise Fault(
+            f"This needs another card, but {zone_name(program, source)} has no {what} left.",
+            "Add cards, or give the zone a result for this: `may run out` or `refills from ZONE`.",
+        )
+    return pile[: -count - 1 : -1]
+
+
+def _stack(m: Machine, pile: list[int], faces: tuple[int, ...]) -> None:
+    top = []
+    for face in faces:
+        card = next((card for card in pile if m.faces[card] == face), None)
+        if card is None:
+            name = m.program.rules.faces[face].name
+            raise Fault(f"The supplied shuffle needs `{name}`, which is not in this pile.")
+        pile.remove(card)
+        top.append(card)
+    pile += reversed(top)
+
+
+def _queue(m: Machine, hooks: tuple[int, ...], player: int, cards: list[int]) -> None:
+    triggers = m.program.rules.triggers
+    m.waiting += tuple(
+        (hook, player, card)
+        for card in cards
+        for hook in hooks
+        if m.faces[card] in triggers[hook].faces
+    )
+
+
+def _is_replaced(m: Machine, hooks: tuple[int, ...], player: int, card: int) -> bool:
+    """Queues the first `instead` rule that applies. A rule never replaces what it does itself."""
+    for hook in hooks:
+        trigger = m.program.rules.triggers[hook]
+        if (
+            m.faces[card] in trigger.faces
+            and all(frame[ROUTINE] != trigger.routine.id for frame in m.frames)
+            and m.program.functions[trigger.condition.id](m, player, card)
+        ):
+            m.waiting += ((hook, player, card),)
+            return True
+    return False
+
+
+def _tell_move(m: Machine, cards: list[int], source: int, to: int) -> None:
+    program = m.program
+    owners = {program.owner[source], program.owner[to]} - {ABSENT}
+    player = owners.pop() if len(owners) == 1 else ABSENT
+    route = f" from {zone_name(program, source, player)} to {zone_name(program, to, player)}."
+    moved = seen(m, cards)
+    places: dict[str, Any] = {"source": zone_id(program, source), "to": zone_id(program, to)}
+    if player == ABSENT:
+        verb = " goes" if len(cards) == 1 else " go"
+        record(m, "move", player, moved, verb + route, cards=moved, **places)
+    else:
+        verb = " gets " if program.owner[source] == ABSENT else " moves "
+        record(m, "move", player, player_name(player) + verb, moved, route, cards=moved, **places)

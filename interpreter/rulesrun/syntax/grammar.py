@@ -1,0 +1,113 @@
+"""Runs the Lark grammar over one line.
+
+A word that could be a keyword or a name is tried as a keyword first. If the line then fails, the
+latest such word is tried as a name instead, and so on back. So `deal` can start a command, and
+`Deal` can still be the name of a phase.
+"""
+
+from __future__ import annotations
+
+import functools
+from importlib import resources
+from typing import Any
+
+import lark
+import platformdirs
+from attrs import define
+from lark import Token, Tree
+from lark.exceptions import UnexpectedToken
+
+from rulesrun.syntax.words import RESERVED, Word
+
+_ATTEMPTS = 40
+_TERMINAL_OF_KIND = {"word": "WORD", "quoted": "QUOTED", "number": "NUMBER", "sign": "SIGN"}
+
+
+@define
+class Stuck(Exception):
+    """The line fits the grammar up to `index`, which may be one past its last word."""
+
+    context: str
+    terminals: list[str]
+    index: int
+
+
+def grammar_text() -> str:
+    return resources.files("rulesrun.grammar").joinpath("rules.lark").read_text("utf-8")
+
+
+@functools.cache
+def _lark() -> lark.Lark:
+    options: dict[str, Any] = {"parser": "lalr", "lexer": "basic", "propagate_positions": True}
+    try:
+        # Lark's own choice is the shared temp folder, where anyone could plant a pickle.
+        folder = platformdirs.user_cache_path("rulesrun", ensure_exists=True)
+        return lark.Lark(grammar_text(), cache=str(folder / "grammar.cache"), **options)
+    except OSError:
+        return lark.Lark(grammar_text(), **options)
+
+
+@functools.cache
+def terminal_of_keyword() -> dict[str, str]:
+    return {terminal.pattern.value: terminal.name for terminal in _lark().terminals}
+
+
+def keywords() -> frozenset[str]:
+    return frozenset(word for word in terminal_of_keyword() if word.isalpha())
+
+
+def parse_words(words: list[Word], context: str) -> tuple[Tree[Token], dict[int, Stuck]]:
+    """The tree, and for each keyword that was read as a name, why it failed as a keyword.
+
+    Each token's `start_pos` is the index of its word.
+    """
+    as_names: dict[int, Stuck] = {}
+    furthest: Stuck | None = None
+    for _ in range(_ATTEMPTS):
+        doubtful: list[int] = []
+        try:
+            return _attempt(words, context, as_names, doubtful), as_names
+        except Stuck as stuck:
+            if furthest is None or stuck.index > furthest.index:
+                furthest = stuck
+            if not doubtful:
+                break
+            as_names = {index: why for index, why in as_names.items() if index < doubtful[-1]}
+            as_names[doubtful[-1]] = furthest
+    assert furthest
+    raise furthest
+
+
+def accepted(stuck: Stuck) -> set[str]:
+    """What could have come next: keywords and signs as written, or WORD, QUOTED, NUMBER, $END."""
+    parser: Any = _lark().parse_interactive("")
+    for terminal in [stuck.context, *stuck.terminals]:
+        parser.feed_token(Token(terminal, ""))
+    written = {terminal: word for word, terminal in terminal_of_keyword().items()}
+    return {written.get(terminal, terminal) for terminal in parser.accepts()}
+
+
+def _attempt(
+    words: list[Word], context: str, as_names: dict[int, Stuck], doubtful: list[int]
+) -> Tree[Token]:
+    parser: Any = _lark().parse_interactive("")
+    keyword_terminals = terminal_of_keyword()
+    parser.feed_token(Token(context, ""))
+    fed: list[str] = []
+    try:
+        for index, word in enumerate(words):
+            terminal, value, keyword = _TERMINAL_OF_KIND[word.kind], word.text, word.keyword
+            if keyword in keyword_terminals and index not in as_names:
+                choices = parser.choices()
+                is_fixed = word.kind == "sign" or keyword in RESERVED
+                if is_fixed or keyword_terminals[keyword] in choices:
+                    terminal, value = keyword_terminals[keyword], keyword
+                    if not is_fixed and "WORD" in choices:
+                        doubtful.append(index)
+            place = (word.line, word.column, word.line, word.end_column)
+            parser.feed_token(Token(terminal, value, index, *place, index + 1))
+            fed.append(terminal)
+        tree: Tree[Token] = parser.feed_token(Token("$END", ""))
+    except UnexpectedToken:
+        raise Stuck(context, fed, len(fed)) from None
+    return tree
