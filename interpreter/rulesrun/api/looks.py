@@ -1,0 +1,151 @@
+"""What to draw for each kind of card, on screen or on paper. card.css is the design."""
+
+from __future__ import annotations
+
+import math
+import os
+import re
+from importlib import resources
+from pathlib import Path
+
+from attrs import frozen
+
+from rulesrun.check.model import Face, Rules
+from rulesrun.syntax.words import fold
+
+IMAGE_TYPES = {
+    ".avif": "image/avif",
+    ".gif": "image/gif",
+    ".jpeg": "image/jpeg",
+    ".jpg": "image/jpeg",
+    ".png": "image/png",
+    ".svg": "image/svg+xml",
+    ".webp": "image/webp",
+}
+_COLOUR_COLUMNS = ("colour", "color")
+_SAFE_COLOUR = re.compile(r"#(?:[0-9a-f]{3}){1,2}|[a-z]{3,20}")
+# The browser's own everyday colours are garish, and some are too pale to carry white lettering.
+_INKS = {
+    "black": "#23272f",
+    "blue": "#2563b8",
+    "brown": "#85532c",
+    "crimson": "#b32440",
+    "gold": "#a37a08",
+    "gray": "#667080",
+    "green": "#2c7d45",
+    "grey": "#667080",
+    "orange": "#c85f14",
+    "pink": "#c43f83",
+    "purple": "#7443a8",
+    "red": "#c62832",
+    "teal": "#147c80",
+    "yellow": "#b08a00",
+}
+_SPARE_INKS = [_INKS[name] for name in ("blue", "orange", "teal", "purple", "green", "pink")]
+
+
+@frozen
+class Look:
+    """Every string is the designer's own text, to be escaped, except `style`."""
+
+    name: str
+    deck: str
+    count: int
+    # The `corner` cell, or else the card's first number, with that column's name as the label.
+    corner: str
+    corner_label: str
+    symbol: str
+    # The names in its row that its own name doesn't repeat, and its yes/no columns that say yes.
+    kinds: tuple[str, ...]
+    # Its other numbers, as (column, number).
+    values: tuple[tuple[str, str], ...]
+    text: str
+    # `#rgb`, `#rrggbb` or one word of letters.
+    colour: str
+    # An image file inside the folder of the file that declares the card; else why it is not.
+    image: Path | None
+    image_problem: str
+    # A playing card: its corner and symbol say it all, so `values` are left off.
+    is_plain: bool
+
+    @property
+    def style(self) -> str:
+        """The card element's `style`: its colour, and type sizes at which its words fit."""
+        longest_word = max(map(len, self.name.split()), default=1)
+        name_fit = min(1, 12 / longest_word, math.sqrt(22 / max(1, len(self.name))))
+        text_fit = min(1, math.sqrt(70 / max(1, len(self.text))))
+        return f"--colour:{self.colour};--name-fit:{name_fit:.2f};--text-fit:{text_fit:.2f}"
+
+
+def card_css() -> str:
+    return resources.files("rulesrun.api").joinpath("card.css").read_text(encoding="utf-8")
+
+
+def looks_of(rules: Rules) -> list[Look]:
+    """One look for each of `rules.faces`. The disk is touched only to find images."""
+    families: dict[tuple[str, ...], int] = {}
+    return [_look(rules, face, families) for face in rules.faces]
+
+
+def _look(rules: Rules, face: Face, families: dict[tuple[str, ...], int]) -> Look:
+    cells = face.attributes
+    own = [
+        (rules.columns[key].name, value)
+        for key, value in cells.items()
+        if key in rules.columns and key not in _COLOUR_COLUMNS
+    ]
+    names = [value for _, value in own if isinstance(value, str)]
+    kinds = [name for name in names if f" {fold(name)} " not in f" {face.key} "]
+    is_named_by_columns = len(kinds) < len(names)
+    kinds += [column for column, value in own if value is True]
+    if "counts as" in cells:
+        kinds.append(f"counts as {cells['counts as']}")
+    values = [(column, str(value)) for column, value in own if type(value) is int]
+    corner, label, text = str(cells.get("corner", "")), "", str(cells.get("text", ""))
+    image, problem = _image(face)
+    is_plain = bool(corner) and is_named_by_columns and not (text or image or kinds)
+    if not corner and values:
+        label, corner = values.pop(0)
+    colour = _colour(face)
+    if not colour:
+        family = families.setdefault((face.deck, *names[:1]), len(families))
+        colour = _SPARE_INKS[family % len(_SPARE_INKS)]
+    return Look(
+        name=face.name,
+        deck=face.deck,
+        count=face.count,
+        corner=corner,
+        corner_label=label,
+        symbol=str(cells.get("symbol", "")),
+        kinds=tuple(kinds),
+        values=tuple(values),
+        text=text,
+        colour=colour,
+        image=image,
+        image_problem=problem,
+        is_plain=is_plain,
+    )
+
+
+def _colour(face: Face) -> str:
+    written = next((face.attributes[key] for key in _COLOUR_COLUMNS if key in face.attributes), "")
+    word = str(written).lower().replace(" ", "")
+    return _INKS.get(word, word) if _SAFE_COLOUR.fullmatch(word) else ""
+
+
+def _image(face: Face) -> tuple[Path | None, str]:
+    written = str(face.attributes.get("image", ""))
+    if not written:
+        return None, ""
+    lead = f"The image of `{face.name}`, `{written}`,"
+    try:
+        folder = Path(os.path.realpath(os.path.dirname(face.span.source.path)))
+        path = Path(os.path.realpath(folder / written.replace("\\", "/")))
+        exists = path.is_file()
+    except (OSError, ValueError):
+        return None, f"{lead} is not the name of a file."
+    if not path.is_relative_to(folder):
+        return None, f"{lead} must be inside the folder of the file that names it."
+    if path.suffix.lower() not in IMAGE_TYPES:
+        return None, f"{lead} must end in one of {', '.join(IMAGE_TYPES)}."
+    return (path, "") if exists else (None, f"{lead} can't be found.")
