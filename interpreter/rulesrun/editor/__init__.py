@@ -1,0 +1,1 @@
+"""Help inside an editor: highlighting and the language server."""
