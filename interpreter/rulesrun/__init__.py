@@ -1,5 +1,6 @@
 """A small language for card-game rules, and the interpreter that runs it."""
 
+from rulesrun.api.checking import check_file
 from rulesrun.api.game import Game, load
 from rulesrun.api.state import IllegalMove, State, View
 from rulesrun.runtime.events import EVERYTHING
@@ -16,5 +17,6 @@ __all__ = [
     "State",
     "UsageError",
     "View",
+    "check_file",
     "load",
 ]

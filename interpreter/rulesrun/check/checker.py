@@ -37,7 +37,7 @@ class Checker:
     """Raises RulesError with every mistake found. Otherwise `rules` is the checked game."""
 
     def __init__(self, merged: Merged, players: int | None, options: Mapping[str, Any]) -> None:
-        self._merged = merged
+        self.merged = merged
         self._top = Span.at(merged.main, 1)
         self.rules = Rules()
         self.context = Context(self.rules, list(merged.mistakes), set(merged.unread_words))
@@ -55,19 +55,19 @@ class Checker:
             self.context.mistakes += error.diagnostics
         if self.context.mistakes:
             mistakes = dict.fromkeys(self.context.mistakes)
-            raise RulesError(*sorted(mistakes, key=_place))
+            raise RulesError(*sorted(mistakes, key=Diagnostic.place))
 
     def _each(self, *kinds: str) -> list[Declaration]:
-        return self._merged.of_kind(*kinds)
+        return self.merged.of_kind(*kinds)
 
     def _lacks(self, message: str, hint: str) -> None:
-        if not self._merged.mistakes:
+        if not self.merged.mistakes:
             self.context.mistakes.append(Diagnostic(message, self._top, hint))
 
     def _components(self, players: int | None, options: Mapping[str, Any]) -> None:
-        context, sheets = self.context, self._merged.sheets
+        context, sheets = self.context, self.merged.sheets
         titles = [found.parts[0].value for found in self._each("title")]
-        self.rules.title = titles[0] if titles else Path(self._merged.main.path).stem
+        self.rules.title = titles[0] if titles else Path(self.merged.main.path).stem
         self.rules.players = 2
         if not self._each("seats"):
             self._lacks("The game does not say how many play.", "Add: players 2 to 4")
@@ -211,8 +211,3 @@ class Checker:
             inner = Scope(me=player.value, usage=scope.usage)
             players = self.expressions.with_extreme(extreme.words, players, player, key, inner)
         return self.context.function(declaration.span, players, scope.usage)
-
-
-def _place(diagnostic: Diagnostic) -> tuple[str, int, int]:
-    span = diagnostic.span
-    return (span.source.path, span.line, span.column) if span else ("", 0, 0)

@@ -6,7 +6,7 @@ import os
 
 from attrs import define, evolve, field
 
-from rulesrun.check.sources import Sources
+from rulesrun.check.sources import Sources, rules_for
 from rulesrun.check.tables import Sheet, change_rows, read_tables
 from rulesrun.syntax import limits
 from rulesrun.syntax.diagnostics import (
@@ -41,6 +41,9 @@ class Merged:
     dropped_tests: list[tuple[str, str]] = field(factory=list)
     mistakes: list[Diagnostic] = field(factory=list)
     unread_words: set[str] = field(factory=set)
+
+    def is_inherited(self, test: Declaration) -> bool:
+        return rules_for(test.span.source.path) in self.bases
 
     def of_kind(self, *kinds: str) -> list[Declaration]:
         return [found for found in self.declarations.values() if found.kind in kinds]

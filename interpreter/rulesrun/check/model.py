@@ -8,7 +8,7 @@ from attrs import define, field, frozen
 
 from rulesrun.check.combo_model import ComboTable
 from rulesrun.check.typed import Block, Choose, Cost, Expr, Require, Type, Variable
-from rulesrun.syntax.diagnostics import Diagnostic, Span
+from rulesrun.syntax.diagnostics import Span
 from rulesrun.syntax.words import fold
 
 Sight = Literal["hidden", "face up", "seen by owner", "seen by others"]
@@ -209,7 +209,6 @@ class Rules:
     score: Function | None = None
     winners: Function | None = None
     texts: list[Template] = field(factory=list)
-    warnings: list[Diagnostic] = field(factory=list)
     # Every place where a name is declared or used, and what it means there.
     mentions: dict[Span, Named] = field(factory=dict)
 

@@ -89,12 +89,6 @@ class Routines:
         for routine, span in self._context.playerless_calls:
             if routine.uses_me:
                 self._context.mistakes += no_player(span, f"`{routine.name}`").diagnostics
-        for routine in (routine for routine in self._lines if routine not in self._queued):
-            message = f"`{routine.name}` is never run, so its lines were not checked."
-            hint = "Run it from somewhere, or take it out."
-            self._context.rules.warnings.append(
-                Diagnostic(message, routine.span, hint, (), "warning")
-            )
 
     def _queue(self, routine: Routine) -> None:
         if routine not in self._queued:

@@ -41,6 +41,12 @@ def find_game(name: str | os.PathLike[str]) -> str | None:
     return next(filter(os.path.isfile, (name, name + RULES, bundled)), None)
 
 
+def rules_for(path: str | os.PathLike[str]) -> str:
+    """The rules file that a file of tests belongs to. Any other path is left as it is."""
+    path = os.fspath(path)
+    return path.removesuffix(TESTS) + RULES if path.endswith(TESTS) else path
+
+
 @define
 class Sources:
     """The texts of a game's files.

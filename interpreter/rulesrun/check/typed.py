@@ -254,6 +254,13 @@ def source_zones(cards: Expr, functions: Sequence[Any]) -> list[Expr] | None:
     return [cards] if cards.type is Type.ZONE else None
 
 
+def own_values(statement: Statement) -> list[Expr]:
+    """The expressions on a statement's own line, leaving out its blocks."""
+    fields = attrs.astuple(statement, recurse=False)
+    parts = (p for value in fields for p in (value if isinstance(value, tuple) else (value,)))
+    return [part for part in parts if isinstance(part, Expr)]
+
+
 def walk(value: Any) -> Iterator[Statement | Expr]:
     """Every statement and expression inside a value, outermost first."""
     pending = [value]

@@ -12,7 +12,7 @@ from rulesrun.api.game import Game
 from rulesrun.check.checker import Checker, refusing_deep_nesting
 from rulesrun.check.merge import Merged, merge
 from rulesrun.check.scenarios import Setting, Step, check_scenario, setting_of
-from rulesrun.check.sources import RULES, TESTS, Sources
+from rulesrun.check.sources import Sources, rules_for
 from rulesrun.lower.build import lower
 from rulesrun.scenarios.playback import Playback
 from rulesrun.syntax.diagnostics import Diagnostic, RulesError, Span
@@ -54,18 +54,14 @@ class Suite:
     @classmethod
     def load(cls, path: str | os.PathLike[str], texts: Mapping[str, str] | None = None) -> Suite:
         """`path` may be the rules file or the file of tests beside it. Raises RulesError."""
-        path = os.fspath(path)
-        sources = Sources.of(
-            path.removesuffix(TESTS) + RULES if path.endswith(TESTS) else path, texts
-        )
+        sources = Sources.of(rules_for(path), texts)
         with refusing_deep_nesting(None):
             merged = merge(sources, with_tests=True)
-        inherited = {name for base in merged.bases for name in (base, sources.tests_beside(base))}
         scenarios = [
             Scenario(
                 test.name.text,
                 test.span,
-                test.span.source.path in inherited,
+                merged.is_inherited(test),
                 setting_of(test),
                 test,
             )

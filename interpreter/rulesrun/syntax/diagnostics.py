@@ -57,6 +57,11 @@ class Diagnostic:
     notes: tuple[str, ...] = ()
     severity: Literal["error", "warning"] = "error"
 
+    def place(self) -> tuple[str, int, int]:
+        """For putting diagnostics in reading order."""
+        span = self.span
+        return (span.source.path, span.line, span.column) if span else ("", 0, 0)
+
     def all_notes(self) -> list[str]:
         """The notes, then how the file was reached."""
         notes = list(self.notes)

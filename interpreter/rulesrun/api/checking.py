@@ -1,0 +1,59 @@
+"""Finds all that is wrong with a game without playing it."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Mapping
+from typing import Any
+
+from rulesrun.check.checker import Checker, refusing_deep_nesting
+from rulesrun.check.merge import merge
+from rulesrun.check.scenarios import check_scenario, setting_of
+from rulesrun.check.sources import Sources, rules_for
+from rulesrun.check.warnings import find_warnings
+from rulesrun.lower.build import lower
+from rulesrun.syntax.diagnostics import Diagnostic, RulesError, UsageError
+
+
+def check_file(
+    path: str | os.PathLike[str],
+    players: int | None = None,
+    options: Mapping[str, Any] | None = None,
+    *,
+    texts: Mapping[str, str] | None = None,
+) -> list[Diagnostic]:
+    """The errors and warnings of a game and its own tests. Raises only UsageError."""
+    sources = Sources.of(rules_for(path), texts)
+    try:
+        with refusing_deep_nesting(None):
+            found = _check(sources, players, options or {})
+    except UsageError:
+        raise
+    except RulesError as error:
+        found = list(error.diagnostics)
+    return sorted(dict.fromkeys(found), key=Diagnostic.place)
+
+
+def _check(sources: Sources, players: int | None, options: Mapping[str, Any]) -> list[Diagnostic]:
+    merged = merge(sources, with_tests=True)
+    usual = Checker(merged, players, options)
+    lower(usual.rules)
+    checkers = {(None, ()): usual} if not options and not players else {}
+    found: list[Diagnostic] = []
+    for test in merged.of_kind("test"):
+        if not merged.is_inherited(test):
+            setting = setting_of(test)
+            key: Any = (setting.players, setting.options)
+            try:
+                if key not in checkers:
+                    checkers[key] = Checker(merged, setting.players, dict(setting.options))
+                check_scenario(checkers[key], test)
+            except UsageError as error:
+                found += (
+                    Diagnostic(d.message, test.body[0].span, d.hint) for d in error.diagnostics
+                )
+            except RulesError as error:
+                found += error.diagnostics
+    # A deal is largest with the most players.
+    most = Checker(merged, players or usual.rules.player_counts[-1], options)
+    return found + find_warnings(most)

@@ -1,0 +1,185 @@
+"""Things that are allowed but probably not meant. No warning is raised on a guess."""
+
+from __future__ import annotations
+
+import difflib
+from collections import Counter
+from collections.abc import Iterator
+
+from rulesrun.check import typed
+from rulesrun.check.checker import Checker
+from rulesrun.check.combo_model import ComboTable, Recipe, Term
+from rulesrun.check.leaks import leaky_choices
+from rulesrun.check.model import Routine, Rules, Zone
+from rulesrun.check.traffic import card_moves, statements_of
+from rulesrun.check.typed import ABSENT, Call, Do, Expr, Offer, Type
+from rulesrun.syntax import tree
+from rulesrun.syntax.diagnostics import Diagnostic, Span
+
+_CAN_BE_UNUSED = ("zone", "counter", "option", "definition", "combo table", "list of names")
+Finding = tuple[str, Span | None, str]
+
+
+def find_warnings(checker: Checker) -> list[Diagnostic]:
+    rules = checker.rules
+    found = [
+        *_unused(checker),
+        *_cards_without_effect(rules),
+        *_impossible_combos(rules),
+        *_oversized_deals(rules),
+        *_unshuffled(rules),
+        *_impossible_comparisons(rules),
+        *leaky_choices(rules),
+    ]
+    warnings = [Diagnostic(message, span, hint, (), "warning") for message, span, hint in found]
+    return sorted(dict.fromkeys(warnings), key=Diagnostic.place)
+
+
+def _unused(checker: Checker) -> Iterator[Finding]:
+    """A shared part offers more than any one game needs, so only the game's own files count."""
+    rules, merged = checker.rules, checker.merged
+    tests = (node for test in merged.of_kind("test") for node in tree.walk(test))
+    tested = {node.key for node in tests if isinstance(node, tree.Name)}
+    own_files = {merged.main.path, *merged.bases}
+    used = {id(thing) for span, thing in rules.mentions.items() if span != thing.span}
+    mentioned_symbols = {thing.name for thing in rules.mentions.values() if id(thing) in used}
+    for key, thing in checker.context.values.items():
+        is_own = thing.span and thing.span.source.path in own_files
+        if not is_own or thing.kind not in _CAN_BE_UNUSED or id(thing) in used or key == "score":
+            continue
+        if thing.kind == "definition" and key in tested:
+            continue
+        names = [rules.symbols[i].name for i in thing.value.args[0]] if "list" in thing.kind else []
+        if not mentioned_symbols.intersection(names):
+            yield (
+                f"The {thing.kind} `{thing.name}` is never used.",
+                thing.span,
+                "Use it, or take it out.",
+            )
+    reached: set[Routine] = set()
+    for line in statements_of(rules):
+        reached.update([line.routine] if isinstance(line, Call) else ())
+        reached.update(line.actions if isinstance(line, Offer) else ())
+    for routine in rules.routines:
+        is_runnable = routine.kind in ("phase", "action", "event")
+        if is_runnable and routine not in reached and routine.span.source.path in own_files:
+            verb, how = "run", "Name it on a line of its own"
+            if routine.kind == "action":
+                verb, how = "offered", "List it after `take 1 action:`"
+            message = f"The {routine.kind} `{routine.name}` is never {verb}."
+            yield message, routine.span, f"{how}, or take it out."
+
+
+def _cards_without_effect(rules: Rules) -> Iterator[Finding]:
+    """A card whose effect is missing, or is declared under a slightly different name."""
+    linked = {routine.face for routine in rules.routines if routine.face is not None}
+    playable = {rules.faces[face].deck for face in linked}
+    idle = [f.name for i, f in enumerate(rules.faces) if f.deck in playable and i not in linked]
+    for routine in rules.routines:
+        is_loose = routine.kind in ("action", "reaction") and routine.face is None
+        if is_loose and (close := difflib.get_close_matches(routine.name, idle, 1, 0.85)):
+            message = f"`{routine.name}` is not the name of a card, so it needs none to be played."
+            yield message, routine.span, f"Did you mean `{close[0]}`?"
+
+
+def _impossible_combos(rules: Rules) -> Iterator[Finding]:
+    counts = [face.count for face in rules.faces]
+    for table in (combos.table for combos in rules.combos):
+        for recipe in table.recipes:
+            if not _could_be_made(recipe, table, counts):
+                message = f"No hand can make `{recipe.name}`: the game lacks the cards for it."
+                yield message, recipe.span, "Add cards, or ask for fewer."
+
+
+def _could_be_made(recipe: Recipe, table: ComboTable, counts: list[int]) -> bool:
+    for term in recipe.terms:
+        wilds = sum(counts[face] for face in table.wild - term.faces)
+        rivals = sum(other.least for other in recipe.terms if other.faces <= term.faces)
+        if rivals > sum(counts[face] for face in term.faces) + wilds:
+            return False
+        groups: dict[tuple[int | None, ...], list[int]] = {}
+        for face in (face for face in term.faces - table.wild if counts[face]):
+            groups.setdefault(tuple(column[face] for column in term.same), []).append(face)
+        spare = sum(counts[face] for face in table.wild)
+        has_pattern = term.same or term.different or term.running or term.total
+        if has_pattern and not any(_suits(term, faces, counts, spare) for faces in groups.values()):
+            return False
+    return True
+
+
+def _suits(term: Term, faces: list[int], counts: list[int], wilds: int) -> bool:
+    most = [sum(counts[face] for face in faces)]
+    most += [len({column[face] for face in faces} - {None}) for column in term.different]
+    if term.running:
+        values = {value for face in faces if (value := term.running[face]) is not None}
+        windows = (sum(start <= v < start + term.least for v in values) for start in values)
+        most.append(max(windows, default=0) if len(values) < 500 else len(values))
+    if term.total and not wilds:
+        column, wanted = term.total
+        sizes = sorted(column[face] or 0 for face in faces for _ in range(counts[face]))
+        if sizes[0] >= 0 and not sum(sizes[: term.least]) <= wanted <= sum(sizes[-term.most :]):
+            return False
+    return min(most) + wilds >= term.least
+
+
+def _oversized_deals(rules: Rules) -> Iterator[Finding]:
+    """Adds up the fixed deals that a routine makes in a row, whatever happens."""
+    refilled = {zone for move in card_moves(rules) for zone in move.to}
+    for routine in rules.routines:
+        taken: Counter[tuple[Zone, int]] = Counter()
+        for line in routine.body:
+            if not isinstance(line, Do) or line.op not in ("deal", "take"):
+                if not isinstance(line, Do) or line.op != "shuffle":
+                    taken.clear()
+                continue
+            count, name, source = line.args[:3]
+            if (count.op, name.op, source.op) != ("constant", "constant", "zone"):
+                continue
+            zone, symbol = source.args[0], name.args[0]
+            takers = line.args[3].args[1].op if line.op == "deal" else ""
+            taken[zone, symbol] += count.args[0] * {"": 1, "players": rules.players}.get(takers, 0)
+            faces = range(len(rules.faces)) if symbol == ABSENT else rules.symbols[symbol].faces
+            may_gain = zone in refilled or zone.span is None
+            most = sum(rules.faces[f].count for f in faces if may_gain or f in zone.starts_with)
+            if taken[zone, symbol] > most and not zone.may_run_out and not zone.is_personal:
+                message = (
+                    f"With {rules.players} players this brings the cards taken from `{zone.name}` "
+                    f"to {taken[zone, symbol]}, but it can have only {most}."
+                )
+                hint = (
+                    "Deal fewer, or add cards." if most else f"Add `starts with` to `{zone.name}`."
+                )
+                yield message, line.span, hint
+                break
+
+
+def _unshuffled(rules: Rules) -> Iterator[Finding]:
+    shuffles = [
+        line.args[0]
+        for line in statements_of(rules)
+        if isinstance(line, Do) and line.op == "shuffle"
+    ]
+    if any(pile.op != "zone" for pile in shuffles):
+        return
+    shuffled = {pile.args[0] for pile in shuffles}
+    drawn_from = {zone for move in card_moves(rules) if move.is_from_top for zone in move.sources}
+    for zone in rules.zones:
+        is_deck = zone.sight == "hidden" and len(zone.starts_with) > 1
+        if is_deck and zone in drawn_from and zone not in shuffled:
+            message = f"`{zone.name}` is never shuffled, so every game starts with the same cards."
+            yield message, zone.span, f"Before dealing, write: shuffle the {zone.name}"
+
+
+def _impossible_comparisons(rules: Rules) -> Iterator[Finding]:
+    places = [(f.span, f.value) for f in rules.functions]
+    for line in statements_of(rules):
+        places += [(line.span, value) for value in typed.own_values(line)]
+    for span, value in places:
+        for part in typed.walk(value):
+            if isinstance(part, Expr) and part.op == "equal" and isinstance(part.args[0], Expr):
+                column, name = part.args
+                is_check = column.op == "by_face" and column.type is Type.NAME
+                if is_check and name.op == "constant" and name.args[0] not in column.args[0]:
+                    word = rules.symbols[name.args[0]].name
+                    message = f"No card has `{word}` in the column that this looks at."
+                    yield message, span, f"To ask whether a card is a {word}, write `it is {word}`."
