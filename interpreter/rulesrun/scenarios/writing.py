@@ -1,7 +1,193 @@
-"""Writes a game's moves as a test."""
+"""Writes a game's moves as a test that plays them again."""
 
 from __future__ import annotations
 
+import contextlib
+import re
+from collections.abc import Iterator, Sequence
+from itertools import groupby
+
+from attrs import frozen
+
+from rulesrun.api.game import Game
+from rulesrun.api.match import Match, Played
+from rulesrun.api.state import State
+from rulesrun.check.checker import Checker
+from rulesrun.check.model import BOX, Value
+from rulesrun.runtime.moves import DECLINE, Move, moves_of
+from rulesrun.syntax import limits
+from rulesrun.syntax.diagnostics import RulesError, mistake
+from rulesrun.syntax.words import FORMS, RESERVED, SKIPPED, WORD_PATTERN, fold
+
+_LINE_WIDTH = 96
+_LARGEST_PILE_EXPECTED = 10
+
+
+@frozen
+class _Step:
+    seat: int
+    words: str
+    # Other ways to read the words here would make it unsafe to share a line.
+    is_plain: bool
+    # Nothing happened between this move and the one before, as when picking several cards.
+    carries_on: bool
+    # An action of the player's own accord, or any choice outside one.
+    is_opening: bool
+    is_declined_reaction: bool
+    first_word: str
+    offered: frozenset[str]
+
+
+def scenario_from_match(match: Match, name: str = "A position from play") -> str:
+    """A test that replays the match and expects the position that it has reached.
+
+    It holds the seed, so it gives away every hidden card. Raises RulesError if the seed is not one
+    that a test can name.
+    """
+    return write_scenario(match.game, match.seed, match.moves, name, list(_position(match.state)))
+
+
+def write_scenario(
+    game: Game,
+    seed: int,
+    moves: Sequence[Played],
+    name: str,
+    ending: Sequence[str] = (),
+    *,
+    only_tries_last: bool = False,
+) -> str:
+    """With `only_tries_last`, the test still passes if the rules come to forbid the last action."""
+    if not 0 <= seed <= limits.NUMBER:
+        hint = f"Play with a seed from 0 to {limits.NUMBER:,}."
+        raise mistake(f"A test can't name the seed {seed}.", None, hint)
+    steps = _without_needless_declines(_steps(game, seed, moves))
+    openings = [index for index, step in enumerate(steps) if step.is_opening]
+    certain = max(openings, default=0) if only_tries_last else len(steps)
+    lines = [_given(game, seed), *_lines(steps[:certain], ":"), *_lines(steps[certain:], " tries")]
+    lines += ending or ([] if steps else ["play on"])
+    return f"test {quoted(name)}\n" + "".join(f"  {line}\n" for line in lines)
+
 
 def quoted(text: str) -> str:
-    return '"' + text.replace("\\", "\\\\").replace('"', '\\"') + '"'
+    return '"' + " ".join(text.split()).replace("\\", "\\\\").replace('"', '\\"') + '"'
+
+
+def written(name: str) -> str:
+    """A name as a rules file must spell it."""
+    is_special = name.lower() in RESERVED or name.lower() in FORMS or name.lower() == SKIPPED
+    return name if re.fullmatch(WORD_PATTERN, name) and not is_special else quoted(name)
+
+
+def _given(game: Game, seed: int) -> str:
+    usual: dict[str, Value] = {}
+    with contextlib.suppress(RulesError):
+        options = Checker(game.merged, game.players, {}).rules.options
+        usual = {option.name: option.shown for option in options.values()}
+    settings = [f"{game.players} player{'s' * (game.players != 1)}", f"seed {seed}"]
+    settings += [
+        f"{written(name)} = {_value(value)}"
+        for name, value in game.options.items()
+        if value != usual.get(name)
+    ]
+    return f"given {', '.join(settings)}"
+
+
+def _value(value: Value) -> str:
+    if isinstance(value, bool):
+        return "yes" if value else "no"
+    return "nothing" if value is None else str(value) if isinstance(value, int) else written(value)
+
+
+def _steps(game: Game, seed: int, moves: Sequence[Played]) -> list[_Step]:
+    steps: list[_Step] = []
+    # The last move may be one that breaks the game.
+    with contextlib.suppress(RulesError):
+        state = game.new_state(seed, record=True)
+        events_before = -1
+        for seat, label in moves:
+            move = state.move_named(label)
+            steps.append(_step(state, seat, move, carries_on=len(state.log) == events_before))
+            events_before = len(state.log)
+            state.apply(move)
+    return steps
+
+
+def _step(state: State, seat: int, move: Move, carries_on: bool) -> _Step:
+    parts = sorted(map(fold, move.parts))
+    others = [other for other in state.legal_moves() if other != move]
+    is_ambiguous = any(
+        fold(other.label) == fold(move.parts[0]) or sorted(map(fold, other.parts)) == parts
+        for other in others
+    )
+    words = quoted(move.label) if is_ambiguous else " ".join(map(_answer, move.parts))
+    first_word = fold(move.label if is_ambiguous else move.parts[0])
+    offered = frozenset(fold(text) for other in others for text in (other.label, other.parts[0]))
+    kind = _kind_of_question(state)
+    carries_on = carries_on and kind == "choose"
+    is_declined = kind == "reaction" and move == moves_of(state.game.program, -1)[DECLINE]
+    return _Step(
+        seat,
+        words,
+        is_plain=all(len(other.parts) == 1 for other in (move, *others)) or bool(move.action),
+        carries_on=carries_on,
+        is_opening=not carries_on and not is_declined,
+        is_declined_reaction=is_declined,
+        first_word=first_word,
+        offered=offered | {first_word},
+    )
+
+
+def _kind_of_question(state: State) -> str:
+    return state.game.program.sites[state.machine.question[0]].kind
+
+
+def _answer(part: str) -> str:
+    return part if re.fullmatch(r"0|-?[1-9][0-9]{0,8}", part) else written(part)
+
+
+def _without_needless_declines(steps: list[_Step]) -> list[_Step]:
+    """A test need not say that nobody reacts, unless its next line could be read as a reaction."""
+    kept: list[_Step] = []
+    for step in reversed(steps):
+        is_implied = step.is_declined_reaction and kept and kept[-1].first_word not in step.offered
+        if not is_implied:
+            kept.append(step)
+    return kept[::-1]
+
+
+def _lines(steps: Sequence[_Step], verb: str) -> list[str]:
+    lines: list[str] = []
+    for before, step in zip([None, *steps], steps, strict=False):
+        joins = before and before.seat == step.seat and before.is_plain and step.is_plain
+        if joins and step.carries_on and len(lines[-1]) + len(step.words) < _LINE_WIDTH:
+            lines[-1] += f", {step.words}"
+        else:
+            lines.append(f"P{step.seat + 1}{verb} {step.words}")
+    return lines
+
+
+def _position(state: State) -> Iterator[str]:
+    if state.is_unfinished:
+        yield "expect the game is not unfinished"
+        return
+    if state.is_over:
+        yield "expect the game is over"
+        if state.game.rules.score:
+            for seat, score in enumerate(state.scores):
+                yield f"expect P{seat + 1}'s score is {score}"
+        return
+    yield f"expect P{state.current_player + 1} is asked"
+    # Expecting anything of the table would let a pending action through.
+    if not state.is_simultaneous and _kind_of_question(state) != "reaction":
+        yield from _open_piles(state)
+
+
+def _open_piles(state: State) -> Iterator[str]:
+    m, program = state.machine, state.game.program
+    for slot, (zone, pile) in enumerate(zip(program.zone_of, m.zones, strict=True)):
+        if zone.sight == "face up" and slot != BOX and 0 < len(pile) <= _LARGEST_PILE_EXPECTED:
+            owner = f"P{program.owner[slot] + 1}'s" if zone.is_personal else "the"
+            runs = groupby(sorted(m.faces[card] for card in pile))
+            counts = [(written(program.rules.faces[f].name), len(list(run))) for f, run in runs]
+            cards = ", ".join(name if count == 1 else f"{count} {name}" for name, count in counts)
+            yield f"expect {owner} {written(zone.name)} is {cards}"
