@@ -22,7 +22,8 @@ from rulesrun.syntax.diagnostics import (
 from rulesrun.syntax.tree import Declaration, Name
 from rulesrun.syntax.words import fold
 
-BUILT_IN_VALUES = ("yes", "no", "nobody", "nothing", "players", "everyone")
+LITERALS = ("yes", "no", "nobody", "nothing")
+BUILT_IN_VALUES = (*LITERALS, "players", "everyone")
 _Thing = TypeVar("_Thing", bound=Named)
 
 
@@ -160,7 +161,9 @@ class Context:
             raise mistake(f"The name `{name}` is taken: it is {what}.", span, "Pick another name.")
 
     def variable(self, name: Name, type: Type, **traits: bool) -> Variable:
-        self.check_unused(name.text, name.span)
+        """It may hide a declared name, so that a game can't break the shared parts it uses."""
+        if name.key in LITERALS:
+            self.check_unused(name.text, name.span)
         return self.mention(name.span, Variable(name.text, type, name.span, **traits))
 
     def symbol(self, name: str, span: Span | None, kind: str) -> Symbol:
@@ -202,7 +205,8 @@ class Context:
         if name.key in self.unread_words:
             return RulesError()
         close = did_you_mean(name.text, known)
-        if name.as_keyword and not close:
+        is_whole_line = name.span.source.line(name.span.line).strip() == name.text
+        if name.as_keyword and not close and not is_whole_line:
             return RulesError(name.as_keyword())
         if not close and "-" in name.text and name.span.text == name.text:
             hint = (

@@ -216,6 +216,9 @@ class Expressions:
         )
 
     def _every(self, node: Node, scope: Scope, name: Name, source: Node | None) -> Expr:
+        if name.key == "card" and source is None:
+            scope.usage.zones.update(self.context.rules.zones)
+            return make("every_card", Type.CARDS)
         card = Variable("", Type.CARD)
         if name.key == "name":
             type, value = Type.NAME, make("card_name", Type.NAME, card.value)

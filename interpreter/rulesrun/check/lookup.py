@@ -51,6 +51,7 @@ PROPERTIES: dict[Type, dict[str, tuple[str, Type]]] = {
         "cards": ("combo_cards", Type.CARDS),
     },
 }
+_HOLDERS = {Type.PLAYER: "player", Type.CARD: "card"}
 LIST_PROPERTIES = ("count", "first", "top")
 _EVENT_PROPERTIES = {"player": ME, "card": CARD, "new-target": NEW_TARGET}
 
@@ -63,6 +64,12 @@ class Lookup:
     def bare(self, name: Name, scope: Scope) -> Expr:
         if name.key in scope.variables:
             variable = scope.variables[name.key] or already_reported()
+            if any(self._holds(subject.type, name) for subject in scope.subjects):
+                raise mistake(
+                    f"`{name.text}` could be the item's own, or what line {variable.line} named.",
+                    name.span,
+                    f"Use another name on line {variable.line}, or write `its {name.text}` here.",
+                )
             return self.context.mention(name.span, variable).value
         if scope.routine and name.key in scope.routine.details:
             return scope.routine.details[name.key]
@@ -175,6 +182,15 @@ class Lookup:
             raise failure
         return None
 
+    def _holds(self, type: Type, name: Name) -> bool:
+        thing = self.context.values.get(name.key)
+        if isinstance(thing, Counter):
+            return thing.holder == _HOLDERS.get(type)
+        is_personal = isinstance(thing, Zone) and thing.is_personal
+        return (
+            isinstance(thing, Column) if type is Type.CARD else is_personal and type is Type.PLAYER
+        )
+
     def _is_declared(self, name: Name) -> bool:
         return name.key in self.context.values or name.key in self.context.symbols
 
@@ -182,7 +198,7 @@ class Lookup:
         self, name: Name, owner: Expr, scope: Scope, is_implied: bool = False
     ) -> Expr | None:
         thing: Any = self.context.values.get(name.key)
-        holder = {Type.PLAYER: "player", Type.CARD: "card"}.get(owner.type)
+        holder = _HOLDERS.get(owner.type)
         found = None
         if isinstance(thing, Zone) and thing.is_personal and holder == "player":
             scope.usage.zones.add(thing)

@@ -7,7 +7,7 @@ import os
 from attrs import define, evolve, field
 
 from rulesrun.check.sources import Sources, rules_for
-from rulesrun.check.tables import Sheet, change_rows, read_tables
+from rulesrun.check.tables import Sheet, read_tables
 from rulesrun.syntax import limits
 from rulesrun.syntax.diagnostics import (
     Diagnostic,
@@ -154,7 +154,7 @@ class _Merger:
             old_key = self._existing(new, key)
             declarations[old_key] = _changed(declarations[old_key], new)
             if old_key in sheets and (new.tables or (new.kind == "deck" and new.parts[0])):
-                sheets[key] = change_rows(sheets[key], read_tables(new, self.sources))
+                sheets[key] = read_tables(new, self.sources, sheets[key])
         else:
             old = declarations.get(key)
             if old and new.kind in _RULES:

@@ -26,7 +26,8 @@ class Sheet:
     rows: dict[str, NamedRow]
 
 
-def read_tables(declaration: Declaration, sources: Sources) -> Sheet:
+def read_tables(declaration: Declaration, sources: Sources, old: Sheet | None = None) -> Sheet:
+    """The declaration's rows, laid over `old` if it changes a table."""
     tables = declaration.tables
     file_name, *traits = declaration.parts if declaration.kind == "deck" else (None,)
     if file_name:
@@ -48,16 +49,37 @@ def read_tables(declaration: Declaration, sources: Sources) -> Sheet:
             raise mistake(message, declaration.span, "Use fewer.")
         rows = [row | extra for extra in more for row in rows]
     pattern = next((trait.parts[0] for trait in traits if trait.words == "named"), None)
-    if pattern is None and "name" not in headers:
+    if old and pattern is None and "name" not in headers and next(iter(headers)) in old.headers:
+        rows = _spread(rows, next(iter(headers)), old)
+    elif pattern is None and "name" not in headers:
         hint = 'Call one column `name`, or build names from columns: named "{rank} of {suit}".'
         raise mistake("This table has no `name` column.", tables[0][0][0].span, hint)
     sheet = Sheet(headers, {})
     for row in rows:
         _add_row(sheet, row | {"name": _name_from(pattern, row, headers)} if pattern else row)
-    return sheet
+    return _change_rows(old, sheet) if old else sheet
 
 
-def change_rows(old: Sheet, changes: Sheet) -> Sheet:
+def _spread(changes: list[NamedRow], column: str, old: Sheet) -> list[NamedRow]:
+    """With no names, each row changes all the cards that share its first cell."""
+    sharing: dict[str, list[NamedRow]] = {}
+    for row in (row for row in old.rows.values() if column in row):
+        sharing.setdefault(fold(row[column].text), []).append(row)
+    spread = []
+    for change in changes:
+        cell = change.get(column) or Cell(next(iter(change.values())).span, "")
+        if fold(cell.text) not in sharing:
+            message = f"No card is left whose `{column}` is `{cell.text}`."
+            hint = (
+                did_you_mean(cell.text, sharing) or "To add cards, give the table a `name` column."
+            )
+            raise mistake(message, cell.span, hint)
+        rows = sharing.pop(fold(cell.text))
+        spread += (change | {"name": row["name"], column: row[column]} for row in rows)
+    return spread
+
+
+def _change_rows(old: Sheet, changes: Sheet) -> Sheet:
     rows = dict(old.rows)
     for key, row in changes.rows.items():
         before = rows.get(key, {})

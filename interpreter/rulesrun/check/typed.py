@@ -54,6 +54,10 @@ class Variable:
     kind = "value"
 
     @property
+    def line(self) -> int:
+        return self.span.line if self.span else 0
+
+    @property
     def value(self) -> Expr:
         return Expr("variable", self.type, (self,))
 

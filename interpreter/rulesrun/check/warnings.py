@@ -25,6 +25,7 @@ def find_warnings(checker: Checker) -> list[Diagnostic]:
     found = [
         *_unused(checker),
         *_cards_without_effect(rules),
+        *_misspelt_changes(rules),
         *_impossible_combos(rules),
         *_oversized_deals(rules),
         *_unshuffled(rules),
@@ -80,6 +81,21 @@ def _cards_without_effect(rules: Rules) -> Iterator[Finding]:
         if is_loose and (close := difflib.get_close_matches(routine.name, idle, 1, 0.85)):
             message = f"`{routine.name}` is not the name of a card, so it needs none to be played."
             yield message, routine.span, f"Did you mean `{close[0]}`?"
+
+
+def _misspelt_changes(rules: Rules) -> Iterator[Finding]:
+    """A variant's half-filled row adds a card if its name is not quite that of an old one."""
+    first = {face.deck: face for face in reversed(rules.faces)}
+    for face in rules.faces:
+        base = first[face.deck]
+        if face.span.source != base.span.source and face.attributes.keys() < base.attributes.keys():
+            old = (f.name for f in rules.faces if f.span.source == base.span.source)
+            if close := difflib.get_close_matches(face.name, list(old), 1, 0.8):
+                yield (
+                    f"This row adds a new card, `{face.name}`.",
+                    face.span,
+                    f"Did you mean `{close[0]}`?",
+                )
 
 
 def _impossible_combos(rules: Rules) -> Iterator[Finding]:

@@ -68,6 +68,7 @@ VALUES = LOOPS | {
     "value_at": "V[{0} + {1}]",
     "cards": "Z[{0}]",
     "cards_of_players": "metered(m, [card for seat in {1} for card in Z[{0} + seat]])",
+    "every_card": "metered(m, [card for zone in m.zones for card in zone])",
     "by_face": "{0}[F[{1}]]",
     "answers_to": "({1} in NAMES_OF[F[{0}]])",
     "card_name": "NAME_OF[F[{0}]]",

@@ -16,7 +16,7 @@ from rulesrun.syntax.words import Word, split_words
 
 # A further-indented line that opens with one of these carries on the line above.
 CONTINUING = frozenset(
-    {"and", "or", "where", "preferring", "otherwise", "except", "with", "+", "-"}
+    {"and", "or", "where", "preferring", "otherwise", "except", "with", "is", "has", "+", "-"}
 )
 _CELL = re.compile(r"\|((?:\\\||[^|])*)")
 _DIVIDER = re.compile(r"(?=.*--)[|:\-\s]+")
