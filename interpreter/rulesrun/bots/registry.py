@@ -1,26 +1,73 @@
-"""Bots by name."""
+"""Bots by name: `random`, `greedy`, `smart`, `smart:500`, or a user's `module:Class`."""
 
 from __future__ import annotations
 
-import random
+import functools
+import hashlib
+from collections.abc import Callable, Sequence
 
-from rulesrun.bots.seat import Bot, Seat
-from rulesrun.runtime.moves import Move
-from rulesrun.syntax.diagnostics import Diagnostic, UsageError
+from rulesrun.bots.custom import CustomBot, find_class
+from rulesrun.bots.search import SmartBot
+from rulesrun.bots.seat import Bot
+from rulesrun.bots.simple import GreedyBot, RandomBot
+from rulesrun.syntax.diagnostics import Diagnostic, UsageError, did_you_mean
 
 BOT_NAMES = ("random", "greedy", "smart")
-
-
-class RandomBot:
-    def __init__(self, seed: int) -> None:
-        self._random = random.Random(seed)
-
-    def choose(self, seat: Seat) -> Move:
-        return seat.moves[int(self._random.random() * len(seat.moves))]
+LARGEST_BUDGET = 1_000_000
+_SEEDS_PER_RUN = 10_000_000
 
 
 def make_bot(name: str, game_seed: int, seat: int) -> Bot:
     """The bot for one seat of one game. Raises UsageError for a name that is no bot."""
-    if name not in BOT_NAMES:
-        raise UsageError(Diagnostic(f"There is no bot called `{name}`."))
-    return RandomBot(game_seed * 31 + seat)
+    # Hashed, so that a bot's luck is unrelated to the deal and to the other bots'.
+    digest = hashlib.sha256(f"bot {game_seed} {seat}".encode()).digest()
+    return _maker(name)(int.from_bytes(digest[:8], "big"))
+
+
+def check_bot(name: str) -> None:
+    """Raises UsageError for a name that is no bot."""
+    _maker(name)
+
+
+def is_built_in(name: str) -> bool:
+    """Whether the name can be used without importing anybody's code."""
+    return name.partition(":")[0].strip().lower() in BOT_NAMES
+
+
+def fill_seats(names: Sequence[str], players: int) -> tuple[str, ...]:
+    """A checked bot for every seat. The last name fills the seats that are left."""
+    if not 0 < len(names) <= players:
+        message = f"There are {len(names)} bots for {players} players."
+        raise UsageError(Diagnostic(message, None, "Name one for each seat, or one for all."))
+    for name in names:
+        check_bot(name)
+    return (*names, *[names[-1]] * (players - len(names)))
+
+
+def seed_of_game(run_seed: int, number: int) -> int:
+    """The seed of one game in a run of many. Runs with neighbouring seeds share no games."""
+    return run_seed * _SEEDS_PER_RUN + number
+
+
+def _maker(name: str) -> Callable[[int], Bot]:
+    kind, colon, budget = (part.strip() for part in name.lower().partition(":"))
+    if not is_built_in(name):
+        if colon:
+            find_class(name)
+            return functools.partial(CustomBot, name)
+        hint = did_you_mean(name, BOT_NAMES) or (
+            f"The bots are {', '.join(BOT_NAMES)}, or your own class, like mybots:Careful."
+        )
+        raise UsageError(Diagnostic(f"There is no bot called `{name}`.", None, hint))
+    if kind == "random":
+        if colon:
+            raise UsageError(Diagnostic("`random` takes no budget.", None, "Write just: random"))
+        return RandomBot
+    searcher = GreedyBot if kind == "greedy" else SmartBot
+    if not colon:
+        return searcher
+    is_number = budget.isascii() and budget.isdigit() and len(budget) < 10
+    if not is_number or not 1 <= int(budget) <= LARGEST_BUDGET:
+        hint = f"After the colon comes a number from 1 to {LARGEST_BUDGET:,}, like {kind}:50."
+        raise UsageError(Diagnostic(f"`{name}` has no budget that I can use.", None, hint))
+    return functools.partial(searcher, budget=int(budget))

@@ -18,6 +18,7 @@ class Seat:
         self.moves = state.legal_moves()
 
     def view(self) -> dict[str, Any]:
+        """All that this seat knows, including cards that it saw earlier and can still follow."""
         return self.__state.view(self.number).to_dict()
 
     def imagine(self, seed: int) -> State:
