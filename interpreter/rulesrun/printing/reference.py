@@ -1,0 +1,134 @@
+"""Reference cards: the game's combos and actions, spread over as many cards as they need."""
+
+from __future__ import annotations
+
+import textwrap
+import unicodedata
+from collections.abc import Iterable, Iterator
+
+from attrs import evolve, frozen
+
+from rulesrun.api.game import Game
+from rulesrun.check.combo_model import ComboTable
+from rulesrun.check.model import Routine, Rules
+from rulesrun.check.tables import NamedRow
+from rulesrun.runtime.events import listing
+from rulesrun.syntax.words import fold
+
+# What fits on a card at the type sizes of sheets.css, with room to spare for a wide font.
+_LINES_ON_A_CARD = 23.0
+_LETTERS_IN_A_LINE = 41
+_LETTERS_IN_A_BOLD_LINE = 33
+_GAP_BETWEEN_ENTRIES = 0.3
+_LONGEST_NAME = 100
+_LONGEST_QUOTED_RULE = 200
+_MODES = {
+    "partition": "Combos add up. Each card counts once.",
+    "single": "Only your best combo counts.",
+    "every": "Every match counts, even with shared cards.",
+}
+
+
+@frozen
+class Entry:
+    name: str
+    worth: str = ""
+    detail: str = ""
+
+
+@frozen
+class Reference:
+    title: str
+    entries: tuple[Entry, ...]
+
+
+def reference_cards(game: Game) -> list[Reference]:
+    cards: list[Reference] = []
+    for combos in game.rules.combos:
+        rows = game.merged.sheets["combos", fold(combos.name)].rows.values()
+        note = Entry("", detail=_how_combos_count(combos.table, game.rules))
+        cards += spread(combos.name, [*map(_combo, rows), note])
+    # An action with a card of its own is explained on that card.
+    basic = [r for r in game.rules.routines if r.kind in ("action", "reaction") and r.face is None]
+    return cards + spread("Actions", map(_action, basic))
+
+
+def spread(title: str, entries: Iterable[Entry]) -> list[Reference]:
+    pages: list[list[Entry]] = []
+    room = 0.0
+    for entry in (piece for whole in entries for piece in _pieces(whole)):
+        if _height(entry) > room:
+            pages.append([])
+            room = _LINES_ON_A_CARD
+        pages[-1].append(entry)
+        room -= _height(entry)
+    return [
+        Reference(f"{title} {number}/{len(pages)}" if len(pages) > 1 else title, tuple(page))
+        for number, page in enumerate(pages, 1)
+    ]
+
+
+def _combo(row: NamedRow) -> Entry:
+    cells = {key: cell.text for key, cell in row.items() if fold(cell.text) != "nothing"}
+    details = [cells["needs"].replace('"', ""), cells.get("text", "")]
+    if fold(cells.get("exclusive", "")) in ("yes", "true"):
+        details.append("If you can make it, it scores alone.")
+    return Entry(cells["name"], cells.get("worth", ""), ". ".join(filter(None, details)))
+
+
+def _how_combos_count(table: ComboTable, rules: Rules) -> str:
+    notes = [_MODES[table.mode]]
+    if table.reusable:
+        notes.append(f"Reusable: {_names(table.reusable, rules)}.")
+    if table.wild:
+        notes.append(f"Wild: {_names(table.wild, rules)}.")
+    return " ".join(notes)
+
+
+def _names(faces: frozenset[int], rules: Rules) -> str:
+    shared = [symbol.name for symbol in rules.symbols if symbol.faces == faces]
+    names = [rules.faces[face].name for face in sorted(faces)]
+    return shared[0] if shared and len(names) > 1 else listing(names)
+
+
+def _action(routine: Routine) -> Entry:
+    kind = "reaction" if routine.kind == "reaction" else ""
+    return Entry(routine.name, kind, routine.text or _own_lines(routine))
+
+
+def _own_lines(routine: Routine) -> str:
+    """With no `text`, a short action speaks for itself, unless indenting carries its meaning."""
+    lines: list[str] = []
+    for line in routine.span.source.text.split("\n")[routine.span.line :]:
+        if line[:1].strip() not in ("", "#"):
+            break
+        if words := line.partition("#")[0].rstrip():
+            lines.append(words)
+    is_flat = len({len(line) - len(line.lstrip()) for line in lines}) == 1
+    text = "; ".join(line.strip().replace('"', "") for line in lines)
+    return f"{text[0].upper()}{text[1:]}." if is_flat and len(text) <= _LONGEST_QUOTED_RULE else ""
+
+
+def _pieces(entry: Entry) -> Iterator[Entry]:
+    """An entry too long for one card carries on on the next."""
+    entry = evolve(entry, name=entry.name[:_LONGEST_NAME])
+    lines = _wrap(entry.detail, _LETTERS_IN_A_LINE)
+    most = int(_LINES_ON_A_CARD - _height(evolve(entry, detail="")))
+    if len(lines) <= most:
+        yield entry
+        return
+    for start in range(0, len(lines), most):
+        detail = " ".join(lines[start : start + most])
+        yield Entry("", detail=detail) if start else evolve(entry, detail=detail)
+
+
+def _height(entry: Entry) -> float:
+    heading = _wrap(f"{entry.name}  {entry.worth}".strip(), _LETTERS_IN_A_BOLD_LINE)
+    return len(heading) + len(_wrap(entry.detail, _LETTERS_IN_A_LINE)) + _GAP_BETWEEN_ENTRIES
+
+
+def _wrap(text: str, letters: int) -> list[str]:
+    width = sum(
+        2 if unicodedata.east_asian_width(ch) in "WF" else 1.4 if ch.isupper() else 1 for ch in text
+    )
+    return textwrap.wrap(text, int(letters * len(text) / width)) if text else []

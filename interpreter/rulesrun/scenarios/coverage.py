@@ -1,0 +1,125 @@
+"""What no test and no random game reached, in the designer's terms."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Iterable, Iterator, Sequence
+
+from attrs import define, field, frozen
+
+from rulesrun.api.game import Game
+from rulesrun.check.model import BOX
+from rulesrun.check.sources import bundled_folder
+from rulesrun.runtime.events import Cards, Event
+from rulesrun.syntax.diagnostics import Span
+
+# Each kind of thing, and what it means for one to be reached.
+KINDS = {
+    "cards": "played",
+    "combos": "made",
+    "actions": "taken",
+    "reactions": "used",
+    "events": "announced",
+    "triggers": "fired",
+    "lines": "run",
+}
+
+
+@frozen
+class Missed:
+    name: str
+    span: Span | None
+
+
+@frozen
+class Tally:
+    """`missed` leaves out a line that lies inside another thing that was missed."""
+
+    kind: str
+    reached: int
+    total: int
+    missed: tuple[Missed, ...]
+
+
+@define
+class Coverage:
+    _cards_moved: set[str] = field(factory=set)
+
+    def note(self, game: Game, events: Iterable[Event]) -> None:
+        """A card with no effect of its own is played when it leaves a player's zone, is taken
+        from a face-up one, is revealed, or is the target of an action."""
+        on_show = {zone.name for zone in game.rules.zones if zone.sight == "face up"}
+        on_show.discard(game.rules.zones[BOX].name)
+        for event in events:
+            if event.kind == "move":
+                source = event.details["source"]
+                if source["owner"] is None and source["name"] not in on_show:
+                    continue
+            elif event.kind not in ("action", "reaction", "reveal"):
+                continue
+            for part in event.parts:
+                if isinstance(part, Cards):
+                    self._cards_moved.update(name for name, _ in part.cards)
+
+    def tallies(self, games: Sequence[Game]) -> list[Tally]:
+        """`games` are the builds that were played: one for each number of players and options."""
+        programs = [game.program for game in games]
+        lines = {span: False for program in programs for span in program.coverable}
+        lines |= {program.coverable[i]: True for program in programs for i in program.covered}
+        things: dict[str, dict[Missed, bool]] = {kind: {} for kind in KINDS}
+        for game in games:
+            for kind, thing, is_reached in self._things(game, lines):
+                things[kind][thing] = things[kind].get(thing, False) or is_reached
+        tallies = [
+            Tally(kind, sum(found.values()), len(found), tuple(t for t in found if not found[t]))
+            for kind, found in things.items()
+        ]
+        named = {thing.span for found in things.values() for thing in found}
+        return [tally for tally in (*tallies, _lines(lines, named)) if tally.total]
+
+    def _things(self, game: Game, lines: dict[Span, bool]) -> Iterator[tuple[str, Missed, bool]]:
+        rules = game.rules
+        for index, face in enumerate(rules.faces):
+            effects = [lines.get(r.span, False) for r in rules.routines if r.face == index]
+            if face.count:
+                is_played = any(effects) if effects else face.name in self._cards_moved
+                yield "cards", Missed(face.name, face.span), is_played
+        for combos in rules.combos:
+            for index, recipe in enumerate(combos.table.recipes):
+                is_made = (combos.id, index) in getattr(game.program, "combos_made", ())
+                yield "combos", Missed(recipe.name, recipe.span), is_made
+        triggers = {trigger.routine for trigger in rules.triggers}
+        for routine in rules.routines:
+            if (routine.is_announced or routine in triggers) and not _is_library(routine.span):
+                kind = "triggers" if routine in triggers else f"{routine.kind}s"
+                yield kind, Missed(routine.name, routine.span), lines.get(routine.span, False)
+
+
+def _lines(lines: dict[Span, bool], named: set[Span | None]) -> Tally:
+    own = [span for span in lines if not _is_library(span)]
+    unrun = sorted(
+        (s for s in own if not lines[s]), key=lambda s: (s.source.path, s.line, s.column)
+    )
+    missed = []
+    holder: Span | None = None
+    for span in unrun:
+        if holder is None or not _is_inside(span, holder):
+            holder = span
+            if span not in named:
+                missed.append(Missed(span.source.line(span.line)[span.column - 1 :].strip(), span))
+    total = len({(span.source, span.line) for span in own})
+    reached = total - len({(span.source, span.line) for span in unrun})
+    return Tally("lines", reached, total, tuple(missed))
+
+
+def _is_inside(span: Span, holder: Span) -> bool:
+    if span.source != holder.source:
+        return False
+    texts = holder.source.text.split("\n")[holder.line - 1 : span.line]
+    indents = [len(t) - len(t.lstrip()) for t in texts if t.strip() and t.lstrip()[0] != "#"]
+    return all(indent > indents[0] for indent in indents[1:])
+
+
+def _is_library(span: Span) -> bool:
+    """A game is not expected to use all of a bundled shared part."""
+    return os.path.dirname(os.path.abspath(span.source.path)) == str(bundled_folder() / "lib")
