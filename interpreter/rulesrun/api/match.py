@@ -39,11 +39,14 @@ class Match:
         return [s for s in self.state.deciding_players if self.state_of(s).current_player == s]
 
     def play(self, seat: int, move: Move | str) -> None:
-        """Raises IllegalMove and changes nothing, or RulesError, having kept the move."""
+        """Raises IllegalMove and changes nothing, or RulesError if the rules then break."""
         state = self.state_of(seat)
         if state.current_player != seat:
             raise IllegalMove(f"P{seat + 1} has nothing to decide now")
-        self.held.append((seat, state.move_named(str(move)).label))
+        move = state.move_named(str(move))
+        if state is not self.state:
+            state.apply(move)
+        self.held.append((seat, move.label))
         while due := next((p for p in self.held if p[0] == self.state.current_player), None):
             self.held.remove(due)
             self.moves.append(due)

@@ -23,7 +23,6 @@ from rulesrun.runtime.machine import (
     Machine,
 )
 from rulesrun.runtime.moves import Move
-from rulesrun.runtime.program import STEP
 from rulesrun.runtime.resampling import resample
 from rulesrun.runtime.simultaneous import Huddle
 from rulesrun.runtime.views import view
@@ -197,7 +196,7 @@ class State:
 
     def ask_afresh(self) -> None:
         if self._m.pause == DECIDING:
-            self._m.frames[-1][STEP] = self._m.again
+            self._m.take_back_question()
             self._advance()
 
     @property

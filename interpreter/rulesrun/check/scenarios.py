@@ -86,7 +86,9 @@ def check_scenario(checker: Checker, test: Declaration) -> list[Step]:
             if settings:
                 hint = "Move it to the test's first line."
                 mistakes += mistake("This is settled already.", settings[0].span, hint).diagnostics
-    if not mistakes and not any(step.kind.startswith(("expect", "step", "play")) for step in steps):
+    if not mistakes and not any(
+        step.kind.startswith(("expect", "step", "attempt", "play")) for step in steps
+    ):
         mistakes += mistake("This test checks nothing.", test.span, "Add an `expect`.").diagnostics
     if mistakes:
         raise RulesError(*mistakes)
@@ -115,6 +117,9 @@ class _ScenarioChecker:
 
     def step(self, command: Command, player: Name, *answers: Node) -> About:
         return {"seat": self._seat(player), "words": tuple(map(_answer, answers))}
+
+    def attempt(self, command: Command, player: Name, *answers: Node) -> About:
+        return self.step(command, player, *answers)
 
     def play_on(self, command: Command) -> About:
         return {}

@@ -219,6 +219,10 @@ class Statements:
         player = Variable("me", Type.PLAYER)
         players = snapshot(self._guarded(who, Type.PLAYERS, scope, "`as`"))
         body = self.block(command.body, evolve(scope, me=player.value))
+        if players.args[0].op in ("list", "list_if_present") and len(players.args[0].args) == 1:
+            is_someone = make("at_least", Type.TRUTH, player.value, constant(0))
+            become = Assign(command.span, player.value, players.args[0].args[0])
+            return [become, If(command.span, is_someone, body)]
         return [ForEach(command.span, player, players, body)]
 
     def _together_line(self, command: Command, scope: Scope, who: Node | None) -> Steps:

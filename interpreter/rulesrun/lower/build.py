@@ -6,12 +6,13 @@ from typing import Any
 
 from rulesrun.check.checker import refusing_deep_nesting
 from rulesrun.check.model import Routine, Rules
-from rulesrun.check.typed import CARD, IT, ME
+from rulesrun.check.typed import ABSENT, CARD, IT, ME
 from rulesrun.lower.expand import Expander
 from rulesrun.lower.ir import MODE
 from rulesrun.lower.python import Writer
 from rulesrun.lower.routines import expand_routine, first_options
 from rulesrun.runtime import actions, choices, flow, outcome, turns, values, zones
+from rulesrun.runtime.moves import MoveTable
 from rulesrun.runtime.program import GENERATED, Action, Program, Site
 
 _OPTION_PARAMETERS = {ME: "me", CARD: "this", IT: "it", MODE: "mode"}
@@ -19,8 +20,10 @@ _OPTION_PARAMETERS = {ME: "me", CARD: "this", IT: "it", MODE: "mode"}
 
 def lower(rules: Rules, is_for_tests: bool = False) -> Program:
     program = Program(rules)
+    program.moves = MoveTable(program, ABSENT)
     program.steps += (flow.fire, flow.fire_chosen)
     program.steps += (actions.next_reactor, actions.window_answered, actions.window_closed)
+    program.asked_by |= {flow.FIRE_CHOSEN: flow.FIRE, flow.WINDOW_ANSWERED: flow.OPEN_WINDOW}
     program.exits += [()] * len(program.steps)
     program.step_spans += [None] * len(program.steps)
     program.sites += (Site("order", None, "", True), Site("reaction", None, "", True))
@@ -56,7 +59,12 @@ def _generate(program: Program, expander: Expander) -> None:
             sources = tuple(zone.base + seat * zone.is_personal for seat in range(rules.players))
         answers = tuple(reactions.get(routine, ()))
         program.actions[routine.id] = Action(
-            routine, kind, namespace[f"o{routine.id}"], sources, answers
+            routine,
+            kind,
+            namespace[f"o{routine.id}"],
+            MoveTable(program, routine.id),
+            sources,
+            answers,
         )
 
 

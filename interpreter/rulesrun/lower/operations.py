@@ -8,8 +8,8 @@ LOOPS = {
     "filter": "[{0} for {0} in metered(m, {1}) if {2}]",
     "prefer": "(lambda items: [{0} for {0} in metered(m, items) if {2}] or items)({1})",
     "map": "[{2} for {0} in metered(m, {1})]",
-    "any": "any({2} for {0} in metered(m, {1}))",
-    "all": "all({2} for {0} in metered(m, {1}))",
+    "any": "any(True for {0} in metered(m, {1}) if {2})",
+    "all": "(not any(True for {0} in metered(m, {1}) if not {2}))",
     "total": "values.bounded(sum([{2} for {0} in metered(m, {1})]))",
     "highest": "max([{2} for {0} in metered(m, {1})], default=0)",
     "lowest": "min([{2} for {0} in metered(m, {1})], default=0)",
@@ -23,6 +23,7 @@ VALUES = LOOPS | {
     "variable": "{0}",
     "table": "{0}",
     "call": "f{0}(m, {rest})",
+    "let": "(lambda {0}: {2})({1})",
     "either": "({0} if {1} else {2})",
     # Numbers and truths
     "add": "({0} + {1})",
@@ -157,7 +158,7 @@ MOVES_CARDS = frozenset(
     {"move", "move_under", "insert", "take", "deal", "pass", "swap_zones", "swap_cards"}
 )
 
-# These can be asked afresh, so each gets a step to itself.
+# These can be asked afresh.
 QUESTIONS = {
     "choose": "choices.choose(m, {each})",
     "choose_more": "choices.choose_more(m, {each})",

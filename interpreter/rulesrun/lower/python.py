@@ -28,6 +28,7 @@ from rulesrun.check.typed import (
 )
 from rulesrun.lower import ir
 from rulesrun.lower.operations import EFFECTS, LOOPS, QUESTIONS, SUSPENSIONS, VALUES
+from rulesrun.lower.optimise import Optimiser
 from rulesrun.runtime import program as layout
 from rulesrun.runtime.program import AT_ONCE, Program
 from rulesrun.syntax.diagnostics import Span
@@ -42,6 +43,8 @@ _FIXED_SLOTS = {
     ir.MODE: layout.MODE,
     ir.GIVEN: layout.GIVEN,
 }
+_JUMPS_FOLLOWED = 3
+_SHORT_STEP = 8
 _SHORTHANDS = {"Z": "m.zones", "V": "m.values", "F": "m.faces"}
 _SHORTHAND = re.compile(r"\b([ZVF])\[")
 
@@ -57,6 +60,7 @@ class _Step:
 class Writer:
     def __init__(self, program: Program) -> None:
         self._program = program
+        self._optimiser = Optimiser(program.rules)
         self.tables: dict[tuple[int, ...], str] = {}
         self.lines: list[str] = []
         self.spans: list[Span | None] = [None]
@@ -72,8 +76,9 @@ class Writer:
                 self._slots[variable] = layout.FIRST_VALUE + index
 
     def function(self, name: str, parameters: Names, value: Expr, span: Span) -> None:
+        text = self._value(self._optimiser.optimise(value), parameters)
         header = f"{name}(m, {', '.join(parameters.values())})"
-        self._write(header, [(0, f"return {self._value(value, parameters)}", span)], span)
+        self._write(header, [(0, f"return {text}", span)], span)
 
     def routine(self, routine: Routine, body: Block) -> None:
         self._frame_size = layout.FIRST_VALUE + len(_given(routine))
@@ -92,14 +97,7 @@ class Writer:
     def finish(self) -> list[str]:
         """Writes out the steps, and returns their names."""
         for number, step in self._steps.items():
-            lines = [
-                (
-                    indent,
-                    text if isinstance(text, str) else f"fr[0] = {self._skip_empty(text)}; return",
-                    span,
-                )
-                for indent, text, span in step.lines
-            ]
+            lines = self._with_jumps_followed(step, step, _JUMPS_FOLLOWED)
             self._write(f"s{number}(m, fr)", lines or [(0, "pass", step.span)], step.span)
             self._program.exits.append(step.exits)
             self._program.step_spans.append(step.span)
@@ -112,13 +110,26 @@ class Writer:
             self.lines.append(" " * (indent + 1) + text)
             self.spans.append(at)
 
-    def _skip_empty(self, number: int) -> int:
-        for _ in range(100):
-            lines = self._steps[number].lines
-            if len(lines) != 1 or isinstance(lines[0][1], str):
-                break
-            number = lines[0][1]
-        return number
+    def _with_jumps_followed(
+        self, step: _Step, start: _Step, more: int
+    ) -> list[tuple[int, str, Span]]:
+        """A step's lines, with short steps that it jumps to written out in place of the jump."""
+        lines = []
+        for indent, text, span in step.lines:
+            if isinstance(text, str):
+                lines.append((indent, text, span))
+                continue
+            target = self._steps[text]
+            # The runtime tells from the current step whether players are deciding at once.
+            is_alike = _is_at_once(target) == _is_at_once(start)
+            if more and is_alike and len(target.lines) <= _SHORT_STEP:
+                followed = self._with_jumps_followed(
+                    target, start, more // 2 if indent else more - 1
+                )
+                lines += [(indent + inner, line, at) for inner, line, at in followed]
+            else:
+                lines.append((indent, f"fr[0] = {text}; return", span))
+        return lines
 
     # Expressions
 
@@ -140,7 +151,7 @@ class Writer:
             return f"({chain}{self._value(args[0], names)})"
         if op == "of_event":
             return _fill(VALUES[op], [self._value(args[0], names), self._value(args[1], {})])
-        if op in LOOPS:
+        if op in LOOPS or op == "let":
             self._names_made += 1
             inner = {**names, args[0]: f"v{self._names_made}"}
             texts = [self._value(arg, names if i == 1 else inner) for i, arg in enumerate(args)]
@@ -154,7 +165,7 @@ class Writer:
         return f"fr[{self._slots[variable]}]"
 
     def _text(self, value: Any) -> str:
-        return self._value(value, {})
+        return self._value(self._optimiser.optimise(value), {})
 
     # Statements that run straight through
 
@@ -217,6 +228,8 @@ class Writer:
         if line.target.op == "variable":
             return f"{self._text(line.target)} = {value}"
         counter, owner = map(self._text, line.target.args)
+        if not line.target.args[0].is_shown:
+            return f"V[{counter} + {owner}] = {value}"
         return f"turns.set_counter(m, {counter} + {owner}, {value})"
 
     # Statements that jump. After one that never comes back, there is no current step.
@@ -288,16 +301,23 @@ class Writer:
         self._step = None
 
     def _suspend(self, line: ir.Suspend) -> None:
-        if line.op in QUESTIONS and self._step and self._step.lines:
-            self._go_on_at(self._new_step(line.span), line.span)
         after = self._new_step(line.span)
-        call = _fill(SUSPENSIONS[line.op], [*map(self._text, line.args)])
-        self._emit(f"fr[0] = {after}; return {call}", line.span)
+        call = (
+            f"fr[0] = {after}; return {_fill(SUSPENSIONS[line.op], [*map(self._text, line.args)])}"
+        )
+        self._emit(call, line.span)
+        if line.op in QUESTIONS:
+            again = self._program.asked_by[after] = self._new_step(line.span)
+            self._steps[again].lines.append((0, call, line.span))
         self._step = self._steps[after]
 
     def _return(self, line: ir.Return) -> None:
-        self._emit("m.frames.pop()", line.span)
+        self._emit("m.frames.pop(); return", line.span)
         self._step = None
+
+
+def _is_at_once(step: _Step) -> bool:
+    return any(label is AT_ONCE for label, _ in step.exits)
 
 
 def _given(routine: Routine) -> list[Variable]:

@@ -16,7 +16,7 @@ from rulesrun.runtime.events import Part, Private, describe, player_name, record
 from rulesrun.runtime.faults import Fault
 from rulesrun.runtime.flow import OPEN_WINDOW, REACTION_SITE, WINDOW_ANSWERED, WINDOW_CLOSED, enter
 from rulesrun.runtime.machine import Machine
-from rulesrun.runtime.moves import ALONE, DECLINE, DONE, Move, keyed, moves_of
+from rulesrun.runtime.moves import ALONE, DECLINE, DONE, Move, labelled
 from rulesrun.runtime.program import (
     CANCELLED,
     CARD,
@@ -56,7 +56,7 @@ def offer(m: Machine, site: int, seat: int, actions: Sequence[int], mode: int) -
             "Add an action that is always possible, write `may`, or check first with `if I can`.",
         )
     if is_optional:
-        moves.append(moves_of(m.program, ABSENT)[DONE if mode == PAID else DECLINE])
+        moves.append(m.program.moves[DONE if mode == PAID else DECLINE])
         options.append(None)
     elif len(actions) == 1 and mode != PAID and m.program.actions[actions[0]].kind == NO_CHOICE:
         m.answer = options[0]
@@ -66,8 +66,8 @@ def offer(m: Machine, site: int, seat: int, actions: Sequence[int], mode: int) -
 
 def can(m: Machine, seat: int, actions: Sequence[int]) -> bool:
     m.spend(10 * len(actions))
-    for action in map(m.program.actions.__getitem__, actions):
-        card = ABSENT
+    for number in actions:
+        action, card = m.program.actions[number], ABSENT
         if action.sources:
             held = m.zones[action.sources[seat]]
             card = next((c for c in held if m.faces[c] == action.routine.face), ABSENT)
@@ -98,10 +98,8 @@ def announce(m: Machine, frame: Frame) -> None:
     if routine.kind == "reaction":
         parts += [" in answer to ", _whose(m, m.frames[frame[IT]])]
     for index, choice in enumerate(routine.choices):
-        if (
-            choice.variable.type is Type.COMBO
-            and (combo := frame[FIRST_VALUE + index])[4] != ABSENT
-        ):
+        if choice.variable.type is Type.COMBO:
+            combo = frame[FIRST_VALUE + index]
             note_combo(m, combo[2], combo[4], combo[3])
     card = seen(m, () if frame[CARD] == ABSENT else (frame[CARD],))
     record(m, routine.kind, frame[ME], *parts, ".", name=routine.name, cards=card)
@@ -179,7 +177,7 @@ def next_reactor(m: Machine, frame: Frame) -> bool:
             moves, options = _gather(m, seat, unused, it, FREE)
             if moves:
                 frame[STEP] = WINDOW_ANSWERED
-                moves.append(moves_of(m.program, ABSENT)[DECLINE])
+                moves.append(m.program.moves[DECLINE])
                 return ask(m, seat, moves, [*options, None], (REACTION_SITE,))
         frame[_ASKED_SO_FAR] += 1
     m.frames.pop()
@@ -218,14 +216,13 @@ def _gather(
             if card == ABSENT:
                 continue
         if items := action.options(m, seat, card, it, mode):
-            table = moves_of(program, number)
             if action.kind == NO_CHOICE:
-                moves.append(table[ALONE])
+                moves.append(action.moves[ALONE])
                 options.append((number, card, None))
             else:
-                for key, item in keyed(m, seat, action.kind, items).items():
-                    moves.append(table[key])
-                    options.append((number, card, item))
+                more, firsts = labelled(m, seat, action.kind, items, action.moves)
+                moves += more
+                options += [(number, card, first) for first in firsts]
     return moves, options
 
 

@@ -8,12 +8,13 @@ from __future__ import annotations
 from collections.abc import Sequence
 from typing import Any
 
-from rulesrun.check.typed import ABSENT, Type
+from rulesrun.check.typed import Type
 from rulesrun.runtime.events import Private, describe, player_name, record, tell
 from rulesrun.runtime.faults import Fault
 from rulesrun.runtime.machine import DECIDING, Machine
-from rulesrun.runtime.moves import DECLINE, DONE, Key, Move, keyed, moves_of, word
+from rulesrun.runtime.moves import DECLINE, DONE, Key, Move, labelled, word
 from rulesrun.runtime.program import CARDS_OF_ONE_ZONE, PLAYERS
+from rulesrun.runtime.values import note_combo, without
 
 
 def ask(
@@ -29,7 +30,7 @@ def ask(
 
 
 def ask_keyed(m: Machine, seat: int, options: dict[Key, Any], question: tuple[Any, ...]) -> bool:
-    table = moves_of(m.program, ABSENT)
+    table = m.program.moves
     return ask(m, seat, [table[key] for key in options], list(options.values()), question)
 
 
@@ -40,13 +41,14 @@ def choose(m: Machine, site: int, seat: int, kind: int, items: Sequence[Any], in
             raise _too_few(seat, 1, 0)
         m.answer = None
         return False
-    options = keyed(m, seat, kind, items)
+    moves, options = labelled(m, seat, kind, items, m.program.moves)
     if is_optional:
-        options[DECLINE] = None
+        moves.append(m.program.moves[DECLINE])
+        options.append(None)
     elif len(options) == 1 and _is_in_plain_view(m, kind, items):
-        (m.answer,) = options.values()
+        m.answer = options[0]
         return False
-    return ask_keyed(m, seat, options, (site, into, (), 1, 1))
+    return ask(m, seat, moves, options, (site, into, (), 1, 1))
 
 
 def choose_more(
@@ -61,8 +63,7 @@ def choose_more(
     most: int,
 ) -> bool:
     """The answer is the next items to add to `chosen`: none when the choice is complete."""
-    left = [item for item in dict.fromkeys(items) if item not in chosen]
-    m.spend(len(items))
+    left = without(m, items, chosen)
     may_decline = m.program.sites[site].is_optional and not chosen
     needed = least - len(chosen)
     if len(left) < needed or (may_decline and not left):
@@ -76,12 +77,12 @@ def choose_more(
     if len(left) == needed and not may_decline:
         m.answer = tuple(left)
         return False
-    options: dict[Key, Any] = {key: (item,) for key, item in keyed(m, seat, kind, left).items()}
-    if may_decline:
-        options[DECLINE] = None
-    elif needed <= 0:
-        options[DONE] = ()
-    return ask_keyed(m, seat, options, (site, into, chosen, least, most))
+    moves, found = labelled(m, seat, kind, left, m.program.moves)
+    options: list[Any] = list(zip(found))
+    if may_decline or needed <= 0:
+        moves.append(m.program.moves[DECLINE if may_decline else DONE])
+        options.append(None if may_decline else ())
+    return ask(m, seat, moves, options, (site, into, chosen, least, most))
 
 
 def confirm(m: Machine, site: int, seat: int, text: int) -> bool:
@@ -90,6 +91,8 @@ def confirm(m: Machine, site: int, seat: int, text: int) -> bool:
 
 
 def tell_choice(m: Machine, seat: int, type: int, value: Any, is_secret: bool) -> None:
+    if list(Type)[type] is Type.COMBO:
+        note_combo(m, value[2], value[4], value[3])
     words = tell([describe(m, list(Type)[type], value)], seat)
     choice = Private(words, 1 << seat, "in secret") if is_secret else words
     record(m, "choice", seat, f"{player_name(seat)} chooses ", choice, ".")

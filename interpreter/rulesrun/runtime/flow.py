@@ -44,6 +44,10 @@ def call(m: Machine, routine: int, me: int, it: int, *values: Any) -> None:
 
 
 def finish(m: Machine) -> bool:
+    if m.log is not None and (score := m.program.rules.score):
+        # Only so that combos which count in the score reach the record.
+        for seat in range(len(m.pools)):
+            m.program.functions[score.id](m, seat)
     m.pause = OVER
     m.asked = ABSENT
     m.moves = m.options = []

@@ -1,10 +1,10 @@
 """What each player has seen and can still follow.
 
-`known[seat]` has a bit for each card that the seat can name and point to; one more entry holds the
-cards that everyone can. Every other card is in one of the seat's `pools`: the seat knows which
+`known[seat]` has a bit for each card that the seat can name and point to; one more entry holds
+the cards that everyone can. Every other card is in one of the seat's `pools`: the seat knows which
 cards a pool is made of, but not which is which. A shuffle, or an unseen pick from a hand, joins the
-pools of all the cards involved. `clues` are public facts: (zone, name, answers to it, at least how
-many). The model errs only towards forgetting, so it never gives a player too much.
+pools of all the cards involved. `clues` are public facts: at least so many of a zone's cards do, or
+do not, answer to a name. The model errs only towards forgetting, so it never gives too much away.
 """
 
 from __future__ import annotations
@@ -85,20 +85,24 @@ def show_from_hand(m: Machine, cards: Sequence[int], hand: int, seats: Iterable[
             m.known[seat] |= 1 << card
 
 
-def weaken_clues(m: Machine, cards: Sequence[int], zone: int, are_seen: bool) -> None:
+def weaken_clues(m: Machine, cards: Sequence[int], zone: int, destination: int) -> None:
     """Any of these departing cards may have been one that a clue was about."""
     names_of, faces = m.program.names_of, m.faces
-    clues = []
-    for clue in m.clues:
-        if clue[0] == zone:
-            _, name, answers, count = clue
-            for card in cards:
-                count -= not are_seen or (name in names_of[faces[card]]) == answers
-            if count <= 0:
-                continue
-            clue = (zone, name, answers, count)
-        clues.append(clue)
-    m.clues = tuple(clues)
+    are_unseen = len(m.program.seers[destination]) < len(m.pools)
+    weaker = {}
+    for clue, count in m.clues[zone].items():
+        for card in cards:
+            count -= are_unseen or (clue[0] in names_of[faces[card]]) == clue[1]
+        if count > 0:
+            weaker[clue] = count
+    m.clues = m.clues | {zone: weaker}
+    if not weaker:
+        del m.clues[zone]
+
+
+def clues_of(m: Machine) -> list[tuple[int, int, bool, int]]:
+    """Each is (zone, name, answers to it, at least how many)."""
+    return sorted((zone, *clue, n) for zone, clues in m.clues.items() for clue, n in clues.items())
 
 
 def _make_private(m: Machine, mask: int) -> None:

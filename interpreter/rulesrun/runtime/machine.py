@@ -22,7 +22,7 @@ class Machine:
     """
 
     __slots__ = (
-        "active", "again", "answer", "asked", "chance", "clues", "direction",
+        "active", "answer", "asked", "chance", "clues", "direction",
         "expiring", "extra_turns", "faces", "final_turns", "frames", "fuel", "known",
         "last_actor", "log", "moves", "options", "pause", "pools", "program", "question",
         "script", "skips", "turn", "values", "waiting", "where", "zones",
@@ -44,7 +44,7 @@ class Machine:
         # See knowledge.py.
         self.known = [0] * rules.players + [(1 << len(self.where)) - 1]
         self.pools: list[tuple[int, ...]] = [()] * rules.players
-        self.clues: tuple[tuple[int, int, bool, int], ...] = ()
+        self.clues: dict[int, dict[tuple[int, bool], int]] = {}
         self.frames: list[Frame] = [program.blank_frames[0][:]]
         self.chance = chance
         # Outcomes that a test supplies: the top cards of coming shuffles, and coming picks.
@@ -69,8 +69,6 @@ class Machine:
         self.moves: list[Any] = []
         self.options: list[Any] = []
         self.answer: Any = None
-        # The step that asked it, which can be run again to ask it afresh.
-        self.again = 0
 
     def clone(self) -> Machine:
         twin = Machine.__new__(Machine)
@@ -102,7 +100,6 @@ class Machine:
         twin.moves = self.moves
         twin.options = self.options
         twin.answer = self.answer
-        twin.again = self.again
         return twin
 
     def run(self) -> None:
@@ -110,11 +107,14 @@ class Machine:
         self.fuel = limits.STEPS_BETWEEN_DECISIONS
         for _ in range(limits.STEPS_BETWEEN_DECISIONS):
             frame = frames[-1]
-            step = frame[STEP]
-            if steps[step](self, frame):
-                self.again = step
+            if steps[frame[STEP]](self, frame):
                 return
         raise endless()
+
+    def take_back_question(self) -> None:
+        """The next step will ask the open question afresh."""
+        frame = self.frames[-1]
+        frame[STEP] = self.program.asked_by[frame[STEP]]
 
     def spend(self, fuel: int) -> None:
         self.fuel -= fuel

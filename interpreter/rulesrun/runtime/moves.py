@@ -44,32 +44,34 @@ DECLINE: Key = (_WORD, "Decline")
 _TAG_OF_KIND = {PLAYERS: _PLAYER, NUMBERS: _NUMBER, NAMES: _NAME}
 
 
+def moves_of(program: Program, action: int) -> dict[Key, Move]:
+    return program.moves if action == ABSENT else program.actions[action].moves
+
+
 def word(text: str) -> Key:
     return _WORD, text
 
 
-def moves_of(program: Program, action: int) -> dict[Key, Move]:
-    """The moves that start this action (ABSENT: plain choices), made as they are needed."""
-    tables = program.move_tables
-    if action not in tables:
-        tables[action] = _MoveTable(program, action)
-    table: dict[Key, Move] = tables[action]
-    return table
-
-
-def keyed(m: Machine, seat: int, kind: int, items: Sequence[Any]) -> dict[Key, Any]:
-    """One item for each option that the seat can tell apart, in a fixed order."""
-    faces = m.faces
-    if kind in _TAG_OF_KIND:
-        tag = _TAG_OF_KIND[kind]
-        return {(tag, item): item for item in items}
-    if kind == COMBOS:
-        return {(_COMBO, c[2], c[4], tuple(sorted(faces[card] for card in c[3]))): c for c in items}
-    program = m.program
-    zones = {m.where[items[0]]} if kind == CARDS_OF_ONE_ZONE else {m.where[card] for card in items}
-    if len(zones) == 1 and seat in program.seers[m.where[items[0]]] and not program.card_counters:
-        return {faces[card]: card for card in sorted(items, key=faces.__getitem__)}
-    return _keyed_by_place(m, seat, items, names_zones=len(zones) > 1)
+def labelled(
+    m: Machine, seat: int, kind: int, items: Sequence[Any], table: dict[Key, Move]
+) -> tuple[list[Move], list[Any]]:
+    """A move for each option that the seat can tell apart, in a fixed order, and its item."""
+    faces, program = m.faces, m.program
+    options: dict[Key, Any]
+    if kind <= CARDS_OF_ONE_ZONE:
+        where = m.where
+        is_one_zone = kind == CARDS_OF_ONE_ZONE or len({where[card] for card in items}) == 1
+        if is_one_zone and where[items[0]] in program.in_plain_view[seat]:
+            cards = sorted(items, key=faces.__getitem__)
+            if program.has_twins:
+                cards = list({faces[card]: card for card in cards}.values())
+            return [table[faces[card]] for card in cards], cards
+        options = _keyed_by_place(m, seat, items, names_zones=not is_one_zone)
+    elif kind == COMBOS:
+        options = {(_COMBO, c[2], c[4], tuple(sorted(faces[k] for k in c[3]))): c for c in items}
+    else:
+        options = {(_TAG_OF_KIND[kind], item): item for item in items}
+    return [table[key] for key in options], list(options.values())
 
 
 def _keyed_by_place(
@@ -92,7 +94,9 @@ def _keyed_by_place(
     return dict(sorted(options.items()))
 
 
-class _MoveTable(dict[Key, Move]):
+class MoveTable(dict[Key, Move]):
+    """The moves that start one action (ABSENT: plain choices), made when first needed."""
+
     def __init__(self, program: Program, action: int) -> None:
         self._program = program
         self._action = None if action == ABSENT else program.rules.routines[action]

@@ -56,6 +56,7 @@ class Action:
     # (machine, me, card, it, mode): the values of that choice that lead to no dead end. With
     # NO_CHOICE, just whether the action is possible.
     options: Callable[..., Any]
+    moves: dict[Any, Any]
     # The zone that each seat plays its card from.
     sources: tuple[int, ...] = ()
     reactions: tuple[int, ...] = ()
@@ -75,6 +76,10 @@ class Program:
     on_entering: list[tuple[int, ...]] = field(factory=list)
     on_leaving: list[tuple[int, ...]] = field(factory=list)
     instead_of_entering: list[tuple[int, ...]] = field(factory=list)
+    # By destination, then source: whether a card can just be moved, with nothing to account for.
+    is_plain_route: list[list[bool]] = field(factory=list)
+    # By seat: the zones where it tells cards apart by their faces alone.
+    in_plain_view: list[frozenset[int]] = field(factory=list)
     on_drawing: tuple[int, ...] = ()
     instead_of_drawing: tuple[int, ...] = ()
     # By counter slot:
@@ -89,6 +94,8 @@ class Program:
     steps: list[Step] = field(factory=list)
     # For each step: the labelled blocks around it, innermost first, and the step after each.
     exits: list[tuple[tuple[Any, int], ...]] = field(factory=list)
+    # For each step that takes an answer: a step that only asks its question.
+    asked_by: dict[int, int] = field(factory=dict)
     labels: list[Any] = field(factory=list)
     blank_frames: list[Frame] = field(factory=list)
     functions: list[Callable[..., Any]] = field(factory=list)
@@ -99,8 +106,9 @@ class Program:
     # In a build for tests: each line that could run, and the numbers of those that have.
     coverable: list[Span] = field(factory=list)
     covered: set[int] = field(factory=set)
-    # Moves, made once and reused: see moves.py.
-    move_tables: dict[int, Any] = field(factory=dict)
+    combos_made: set[tuple[int, int]] = field(factory=set)
+    # The moves of plain choices: see moves.MoveTable.
+    moves: dict[Any, Any] = field(factory=dict)
 
     def __attrs_post_init__(self) -> None:
         rules = self.rules
@@ -116,6 +124,18 @@ class Program:
         ids = {symbol.name.casefold(): symbol.id for symbol in rules.symbols}
         self.name_of = [ids[face.name.casefold()] for face in rules.faces] + [ABSENT]
         self.has_twins = any(face.count > 1 for face in rules.faces)
+        slots = range(len(self.zone_of))
+        quiet = [not self.on_leaving[zone] for zone in slots]
+        quiet_piles = [quiet[zone] and not self.is_hand[zone] for zone in slots]
+        never = [False] * len(slots)
+        for to in slots:
+            is_open = self.zone_of[to].sight == "face up" and not self.has_twins
+            is_watched = self.on_entering[to] or self.instead_of_entering[to]
+            self.is_plain_route.append(never if is_watched else quiet if is_open else quiet_piles)
+        self.in_plain_view = [
+            frozenset(z for z in slots if seat in self.seers[z] and not self.card_counters)
+            for seat in range(rules.players)
+        ]
         self.solvers = [Solver(combos.table) for combos in rules.combos]
 
     def _add_zone(self, zone: Zone, owner: int) -> None:

@@ -8,7 +8,7 @@ from __future__ import annotations
 
 from rulesrun.runtime import chance
 from rulesrun.runtime.faults import Fault
-from rulesrun.runtime.knowledge import known_to
+from rulesrun.runtime.knowledge import clues_of, known_to
 from rulesrun.runtime.machine import DECIDING, Machine
 from rulesrun.runtime.program import STEP
 from rulesrun.syntax import limits
@@ -69,7 +69,7 @@ def _demands(m: Machine) -> list[Demand]:
         if declared.never_holds:
             allowed = frozenset(range(len(rules.faces))) - declared.never_holds
             demands.append((zone, allowed, len(m.zones[zone])))
-    for zone, name, answers, count in m.clues:
+    for zone, name, answers, count in clues_of(m):
         named = frozenset(rules.symbols[name].faces)
         demands.append(
             (zone, named if answers else frozenset(range(len(rules.faces))) - named, count)
@@ -112,11 +112,11 @@ def _meet(
 def _asks_again(twin: Machine, real: Machine, seat: int) -> bool:
     if real.pause != DECIDING:
         return True
+    twin.take_back_question()
     frame = twin.frames[-1]
-    frame[STEP] = twin.again
     twin.fuel = limits.STEPS_BETWEEN_DECISIONS
     try:
-        is_asked = twin.program.steps[twin.again](twin, frame)
+        is_asked = twin.program.steps[frame[STEP]](twin, frame)
     except Fault:
         return False
     return (

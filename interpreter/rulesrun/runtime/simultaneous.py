@@ -50,8 +50,10 @@ def check_trial(m: Machine, huddle: Huddle, seat: int) -> None:
     if m.pause == DECIDING and m.asked != seat:
         message = f"{player_name(m.asked)} is asked in the middle of {player_name(seat)}'s choices."
         raise Fault(message, _HINT)
+    if m.where == huddle.table.where:
+        return
     for zone, before in enumerate(huddle.table.zones):
-        if m.program.owner[zone] != seat and m.zones[zone][: len(before)] != before:
+        if m.zones[zone][: len(before)] != before and m.program.owner[zone] != seat:
             name = zone_name(m.program, zone)
             raise Fault(f"Players can't all take from {name} at the same moment.", _HINT)
 

@@ -116,7 +116,7 @@ def owner_of(m: Machine, card: int) -> int:
 def best(m: Machine, table: int, cards: Sequence[int]) -> Combo:
     m.spend(_COST_OF_SOLVING + len(cards))
     solution = m.program.solvers[table].solve(_hand(m, cards))
-    if m.log is not None:
+    if m.log is not None or m.program.coverable:
         for match in solution.matches:
             note_combo(m, table, match.recipe, cards)
     return solution.worth, solution.tie, table, tuple(cards), ABSENT
@@ -125,6 +125,8 @@ def best(m: Machine, table: int, cards: Sequence[int]) -> Combo:
 def matches(m: Machine, table: int, cards: Sequence[int]) -> list[Combo]:
     found = m.program.solvers[table].matches(_hand(m, cards))
     m.spend(_COST_OF_SOLVING + len(cards) * (1 + len(found)))
+    if m.program.coverable:
+        m.program.combos_made.update((table, match.recipe) for match in found)
     return [(c.worth, c.tie, table, _cards_for(m, c.faces, cards), c.recipe) for c in found]
 
 
@@ -160,6 +162,10 @@ def combo_name(m: Machine, combo: Combo) -> int:
 
 
 def note_combo(m: Machine, table: int, recipe: int, cards: Sequence[int]) -> None:
+    if recipe == ABSENT:
+        return
+    if m.program.coverable:
+        m.program.combos_made.add((table, recipe))
     if m.log is not None:
         combos = m.program.rules.combos[table]
         player = max((owner_of(m, card) for card in cards), default=ABSENT)

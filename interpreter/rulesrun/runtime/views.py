@@ -10,7 +10,7 @@ from rulesrun.runtime import outcome
 from rulesrun.runtime.actions import describe_action
 from rulesrun.runtime.events import EVERYTHING, Viewer, plain_value, tell, zone_id
 from rulesrun.runtime.flow import is_inside
-from rulesrun.runtime.knowledge import known_to
+from rulesrun.runtime.knowledge import clues_of, known_to
 from rulesrun.runtime.machine import DECIDING, OVER, UNFINISHED, Machine
 from rulesrun.runtime.moves import Move
 from rulesrun.runtime.program import CANCELLED, CHOOSING, IT, ME, PENDING, ROUTINE, STATUS, Frame
@@ -47,7 +47,7 @@ def view(m: Machine, viewer: Viewer, deciding_together: tuple[int, ...] = ()) ->
                 "has": has,
                 "at_least": n,
             }
-            for zone, name, has, n in m.clues
+            for zone, name, has, n in clues_of(m)
         ],
         "unseen": _unseen(m, viewer) if isinstance(viewer, int) else [],
         "scores": _scores(m, known),
@@ -152,7 +152,7 @@ def _decision(m: Machine) -> Data:
         "chosen": [_card(m, card)["name"] if known >> card & 1 else None for card in chosen]
         if is_cards
         else [],
-        "moves": [_move(m, move) for move in m.moves],
+        "moves": [_move(m, *offered) for offered in zip(m.moves, m.options, strict=True)],
     }
 
 

@@ -21,9 +21,30 @@ from rulesrun.runtime.faults import Fault
 from rulesrun.runtime.machine import Machine
 from rulesrun.runtime.program import ROUTINE
 
+_FEW = 16
+
 
 def move(m: Machine, cards: Sequence[int], to: int, is_told: bool = True) -> None:
     program, where = m.program, m.where
+    if m.log is None and len(cards) <= _FEW:
+        # The common case: nobody loses track of anything, and no rule is set off.
+        is_plain_from = program.is_plain_route[to]
+        for card in cards:
+            if not is_plain_from[where[card]]:
+                break
+        else:
+            zones, mask = m.zones, 0
+            for card in tuple(cards):
+                source = where[card]
+                if source in m.clues and source != to:
+                    knowledge.weaken_clues(m, (card,), source, to)
+                zones[source].remove(card)
+                zones[to].append(card)
+                where[card] = to
+                mask |= 1 << card
+            for index in program.tells[to]:
+                m.known[index] |= mask
+            return
     if program.instead_of_entering[to]:
         hooks, owner = program.instead_of_entering[to], program.owner[to]
         cards = [c for c in cards if where[c] == to or not _is_replaced(m, hooks, owner, c)]
@@ -160,8 +181,8 @@ def reveal_that(m: Machine, zone: int, name: int, answers: bool) -> None:
     """Makes it public that a zone has a card of this name, or has none."""
     if name == ABSENT:
         return
-    names_of, faces, pile = m.program.names_of, m.faces, m.zones[zone]
-    has_one = any(name in names_of[faces[card]] for card in pile)
+    faces, pile = m.faces, m.zones[zone]
+    has_one = not m.program.rules.symbols[name].faces.isdisjoint(map(faces.__getitem__, pile))
     if has_one != answers or m.log is not None:
         wording = m.program.rules.symbols[name].name
         fact = f"{zone_name(m.program, zone)} has {'at least one' if answers else 'no'} {wording}"
@@ -169,17 +190,17 @@ def reveal_that(m: Machine, zone: int, name: int, answers: bool) -> None:
             raise Fault(f"This reveals that {fact}, which is not so.", "Put it under an `if`.")
         record(m, "clue", m.program.owner[zone], fact + ".")
     count = 1 if answers else len(pile)
-    same = [clue for clue in m.clues if clue[:3] == (zone, name, answers)]
-    if count and (not same or same[0][3] < count):
-        m.clues = (*(clue for clue in m.clues if clue not in same), (zone, name, answers, count))
+    clues = m.clues.get(zone, {})
+    if count > clues.get((name, answers), 0):
+        m.clues = m.clues | {zone: clues | {(name, answers): count}}
 
 
 def _take_out(m: Machine, cards: list[int], source: int, to: int) -> None:
     program, pile = m.program, m.zones[source]
     if program.is_hand[source] and source != to:
         knowledge.leave_hand(m, cards, source, to)
-    if m.clues and source != to:
-        knowledge.weaken_clues(m, cards, source, len(program.seers[to]) == len(m.pools))
+    if source in m.clues and source != to:
+        knowledge.weaken_clues(m, cards, source, to)
     if len(cards) == len(pile):
         pile.clear()
     elif len(cards) > 4:

@@ -32,7 +32,7 @@ def arrange(m: Machine, placements: list[Placement]) -> None:
         if placed.intersection(pile) or zone in homes.values():
             everything = knowledge.mask_of(pile)
             knowledge.lose_track(m, knowledge.blind_to(m, zone), everything)
-    m.clues = () if piles else m.clues
+    m.clues = {} if piles else m.clues
     for line in placements:
         if line.value:
             m.values[outcome.evaluate(m, line.place)] = outcome.evaluate(m, line.value)

@@ -12,10 +12,10 @@ from rulesrun.api.game import Game
 from rulesrun.api.state import State
 from rulesrun.check.model import Function, Routine
 from rulesrun.check.scenarios import Placement, Setting, Step
-from rulesrun.check.typed import ITEM_OF, Type
+from rulesrun.check.typed import ABSENT, ITEM_OF, Type
 from rulesrun.runtime import outcome
-from rulesrun.runtime.events import EVERYTHING, describe, listing, player_name, tell
-from rulesrun.runtime.machine import AT_PHASE, AT_TURN, DECIDING, Machine
+from rulesrun.runtime.events import EVERYTHING, Event, describe, listing, player_name, tell
+from rulesrun.runtime.machine import AT_PHASE, AT_TURN, DECIDING, OVER, UNFINISHED, Machine
 from rulesrun.runtime.moves import DECLINE, Move, moves_of
 from rulesrun.scenarios import balance
 from rulesrun.scenarios.arranging import arrange
@@ -39,15 +39,20 @@ class Playback:
         for step in steps:
             self._span = step.span
             try:
-                getattr(self, f"_{step.kind}")(**step.about)
+                is_finished = getattr(self, f"_{step.kind}")(**step.about)
+                if self._state and self._state.is_over:
+                    outcome.scores(self._state.machine)
+                    outcome.winners(self._state.machine)
             except RulesError as error:
-                note = f"while running the test's line {step.span.line}"
                 raise RulesError(
-                    *(
-                        d if d.span == step.span else evolve(d, notes=(*d.notes, note))
-                        for d in error.diagnostics
-                    )
+                    *(_placed(found, step.span) for found in error.diagnostics)
                 ) from None
+            if is_finished:
+                return
+
+    @property
+    def events(self) -> tuple[Event, ...]:
+        return tuple(self._state.log) if self._state else ()
 
     def table(self) -> list[str]:
         return describe_table(self._state) if self._state else []
@@ -106,7 +111,7 @@ class Playback:
         """What a test need not say: not reacting, and moves that are the only one."""
         moves, m = self.state.legal_moves(), self.state.machine
         if moves and m.program.sites[m.question[0]].kind == "reaction":
-            return moves_of(m.program, -1)[DECLINE]
+            return moves_of(m.program, ABSENT)[DECLINE]
         return moves[0] if len(moves) == 1 and may_be_forced else None
 
     def _play_on(self) -> None:
@@ -123,6 +128,15 @@ class Playback:
             self.state.apply(self._at_random())
 
     def _step(self, seat: int, words: Words) -> None:
+        if not self._make_move(seat, words):
+            message = f"{player_name(seat)} can't do that here."
+            raise self._fail(message, f"expected: {' '.join(words)}", self._status())
+
+    def _attempt(self, seat: int, words: Words) -> bool:
+        """A move that is not offered ends the test, which passes."""
+        return not self._make_move(seat, words)
+
+    def _make_move(self, seat: int, words: Words) -> bool:
         self.state.resume()
         while True:
             state = self.state
@@ -132,11 +146,10 @@ class Playback:
             if path:
                 for move in path:
                     state.apply(move)
-                return
+                return True
             skipped = self._unspoken()
             if skipped is None or (state.current_player == seat and self._is_meant_now(words)):
-                message = f"{player_name(seat)} can't do that here."
-                raise self._fail(message, f"expected: {' '.join(words)}", self._status())
+                return False
             state.apply(skipped)
 
     def _is_meant_now(self, words: Words) -> bool:
@@ -145,7 +158,7 @@ class Playback:
     def _status(self) -> str:
         state = self.state
         if state.is_over:
-            return "actual:   the game is over"
+            return f"actual:   the game is {'unfinished' if state.is_unfinished else 'over'}"
         moves = [str(move) for move in state.legal_moves()]
         shown = "; ".join(moves[:25]) + ("; ..." if len(moves) > 25 else "")
         return f"actual:   {player_name(state.current_player)} is to choose from: {shown}"
@@ -195,7 +208,7 @@ class Playback:
             m = state.machine
             if m.program.sites[m.question[0]].kind != "reaction":
                 break
-            state.apply(moves_of(m.program, -1)[DECLINE])
+            state.apply(moves_of(m.program, ABSENT)[DECLINE])
         if is_possible != can:
             message = f"{player_name(seat)} {'can' if is_possible else 'cannot'} {' '.join(words)}."
             raise self._fail(message, self._status())
@@ -215,7 +228,7 @@ class Playback:
 
     def _expect_status(self, status: str, is_so: bool) -> None:
         self._play_on()
-        if (self.state.is_over if status == "over" else self.state.is_unfinished) != is_so:
+        if (self.state.machine.pause == (OVER if status == "over" else UNFINISHED)) != is_so:
             raise self._fail(f"The game is {'not ' if is_so else ''}{status}.", self._status())
 
     def _expect_wins(self, **about: Any) -> None:
@@ -225,6 +238,12 @@ class Playback:
     def _expect_average(self, **about: Any) -> None:
         if problem := balance.check_average(self._game, self._setting, **about):
             raise self._fail(*problem)
+
+
+def _placed(problem: Diagnostic, line: Span) -> Diagnostic:
+    if problem.span in (None, line):
+        return evolve(problem, span=line)
+    return evolve(problem, notes=(*problem.notes, f"while running the test's line {line.line}"))
 
 
 def _starts(phase: Routine) -> Callable[[Machine], bool]:

@@ -6,7 +6,7 @@ import os
 from collections.abc import Iterator, Mapping
 from typing import Literal
 
-from attrs import define, field, frozen
+from attrs import define, evolve, field, frozen
 
 from rulesrun.api.game import Game
 from rulesrun.check.checker import Checker, refusing_deep_nesting
@@ -14,8 +14,9 @@ from rulesrun.check.merge import Merged, merge
 from rulesrun.check.scenarios import Setting, Step, check_scenario, setting_of
 from rulesrun.check.sources import Sources, rules_for
 from rulesrun.lower.build import lower
+from rulesrun.runtime.events import Event
 from rulesrun.scenarios.playback import Playback
-from rulesrun.syntax.diagnostics import Diagnostic, RulesError, Span
+from rulesrun.syntax.diagnostics import Diagnostic, RulesError, Span, UsageError
 from rulesrun.syntax.tree import Declaration
 
 
@@ -36,6 +37,7 @@ class Result:
     status: Literal["passed", "failed", "changed"]
     problems: tuple[Diagnostic, ...] = ()
     table: tuple[str, ...] = ()
+    events: tuple[Event, ...] = field(default=(), repr=False)
 
 
 @define
@@ -96,8 +98,15 @@ class Suite:
         except RulesError as error:
             table = tuple(playback.table() if playback else ())
             status: Literal["failed", "changed"] = "changed" if scenario.is_inherited else "failed"
-            return Result(scenario, status, error.diagnostics, table)
-        return Result(scenario, "passed")
+            first_line = scenario.declaration.body[0].span
+            problems = (
+                evolve(d, span=first_line) if isinstance(error, UsageError) else d
+                for d in error.diagnostics
+            )
+            return Result(
+                scenario, status, tuple(problems), table, playback.events if playback else ()
+            )
+        return Result(scenario, "passed", events=playback.events)
 
     def run_all(self) -> Iterator[Result]:
         return map(self.run, self.scenarios)
