@@ -7,7 +7,7 @@ import os
 import sys
 from pathlib import Path
 
-from rulesrun.check.sources import RULES, TESTS, Sources
+from rulesrun.check.sources import RULES, Sources, rules_for
 from rulesrun.cli import common, test_report
 from rulesrun.scenarios.suite import Suite
 from rulesrun.scenarios.validation import Plan, Report, validate
@@ -68,7 +68,7 @@ def _games_named(words: list[str]) -> dict[str, str]:
         if os.path.isdir(word) and not os.path.isfile(word + RULES):
             files = sorted(str(path) for path in Path(word).glob(f"[!.]*{RULES}")) or files
         for file in files:
-            name = file.removesuffix(TESTS) + RULES if file.endswith(TESTS) else file
+            name = rules_for(file)
             names.setdefault(Sources.of(name).main, name)
     return names
 

@@ -20,7 +20,7 @@ from rulesrun.syntax.diagnostics import RulesError, Span, printable
 _BOLD, _RED, _GREEN, _YELLOW = "1", "1;31", "32", "1;33"
 _MARKS = {"passed": ("ok", _GREEN), "failed": ("FAILED", _RED), "changed": ("CHANGED", _YELLOW)}
 _MISSED_SHOWN = 12
-_FAILURES_SHOWN_IN_FULL = 10
+_FAILURES_SHOWN_IN_FULL = 5
 
 
 def show(report: Report, name: str, is_verbose: bool) -> None:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import textwrap
 import unicodedata
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator, Sequence
 
 from attrs import evolve, frozen
 
@@ -20,6 +20,8 @@ _LINES_ON_A_CARD = 23.0
 _LETTERS_IN_A_LINE = 41
 _LETTERS_IN_A_BOLD_LINE = 33
 _GAP_BETWEEN_ENTRIES = 0.3
+# Type sizes, largest first. At 1 the small print is 7.4 points.
+_SCALES = (1.4, 1.25, 1.1, 1.0, 0.9)
 _LONGEST_NAME = 100
 _LONGEST_QUOTED_RULE = 200
 _MODES = {
@@ -40,6 +42,7 @@ class Entry:
 class Reference:
     title: str
     entries: tuple[Entry, ...]
+    scale: float
 
 
 def reference_cards(game: Game) -> list[Reference]:
@@ -50,22 +53,30 @@ def reference_cards(game: Game) -> list[Reference]:
         cards += spread(combos.name, [*map(_combo, rows), note])
     # An action with a card of its own is explained on that card.
     basic = [r for r in game.rules.routines if r.kind in ("action", "reaction") and r.face is None]
-    return cards + spread("Actions", map(_action, basic))
+    return cards + spread("Actions", list(map(_action, basic)))
 
 
-def spread(title: str, entries: Iterable[Entry]) -> list[Reference]:
-    pages: list[list[Entry]] = []
-    room = 0.0
-    for entry in (piece for whole in entries for piece in _pieces(whole)):
-        if _height(entry) > room:
-            pages.append([])
-            room = _LINES_ON_A_CARD
-        pages[-1].append(entry)
-        room -= _height(entry)
+def spread(title: str, entries: Sequence[Entry]) -> list[Reference]:
+    """On as few cards as can be, in the largest type that allows it."""
+    scale = min(_SCALES, key=lambda scale: len(_pages(entries, scale)))
+    pages = _pages(entries, scale)
     return [
-        Reference(f"{title} {number}/{len(pages)}" if len(pages) > 1 else title, tuple(page))
+        Reference(f"{title} {number}/{len(pages)}" if len(pages) > 1 else title, tuple(page), scale)
         for number, page in enumerate(pages, 1)
     ]
+
+
+def _pages(entries: Sequence[Entry], scale: float) -> list[list[Entry]]:
+    pages: list[list[Entry]] = []
+    room = 0.0
+    for entry in (piece for whole in entries for piece in _pieces(whole, scale)):
+        height = _height(entry, scale)
+        if height > room:
+            pages.append([])
+            room = _LINES_ON_A_CARD / scale
+        pages[-1].append(entry)
+        room -= height
+    return pages
 
 
 def _combo(row: NamedRow) -> Entry:
@@ -109,11 +120,11 @@ def _own_lines(routine: Routine) -> str:
     return f"{text[0].upper()}{text[1:]}." if is_flat and len(text) <= _LONGEST_QUOTED_RULE else ""
 
 
-def _pieces(entry: Entry) -> Iterator[Entry]:
+def _pieces(entry: Entry, scale: float) -> Iterator[Entry]:
     """An entry too long for one card carries on on the next."""
     entry = evolve(entry, name=entry.name[:_LONGEST_NAME])
-    lines = _wrap(entry.detail, _LETTERS_IN_A_LINE)
-    most = int(_LINES_ON_A_CARD - _height(evolve(entry, detail="")))
+    lines = _wrap(entry.detail, _LETTERS_IN_A_LINE / scale)
+    most = max(1, int(_LINES_ON_A_CARD / scale - _height(evolve(entry, detail=""), scale)))
     if len(lines) <= most:
         yield entry
         return
@@ -122,12 +133,14 @@ def _pieces(entry: Entry) -> Iterator[Entry]:
         yield Entry("", detail=detail) if start else evolve(entry, detail=detail)
 
 
-def _height(entry: Entry) -> float:
-    heading = _wrap(f"{entry.name}  {entry.worth}".strip(), _LETTERS_IN_A_BOLD_LINE)
-    return len(heading) + len(_wrap(entry.detail, _LETTERS_IN_A_LINE)) + _GAP_BETWEEN_ENTRIES
+def _height(entry: Entry, scale: float) -> float:
+    heading = _wrap(f"{entry.name}  {entry.worth}".strip(), _LETTERS_IN_A_BOLD_LINE / scale)
+    return (
+        len(heading) + len(_wrap(entry.detail, _LETTERS_IN_A_LINE / scale)) + _GAP_BETWEEN_ENTRIES
+    )
 
 
-def _wrap(text: str, letters: int) -> list[str]:
+def _wrap(text: str, letters: float) -> list[str]:
     width = sum(
         2 if unicodedata.east_asian_width(ch) in "WF" else 1.4 if ch.isupper() else 1 for ch in text
     )

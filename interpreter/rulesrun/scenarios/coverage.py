@@ -86,7 +86,7 @@ class Coverage:
                 yield "cards", Missed(face.name, face.span), is_played
         for combos in rules.combos:
             for index, recipe in enumerate(combos.table.recipes):
-                is_made = (combos.id, index) in getattr(game.program, "combos_made", ())
+                is_made = (combos.id, index) in game.program.combos_made
                 yield "combos", Missed(recipe.name, recipe.span), is_made
         triggers = {trigger.routine for trigger in rules.triggers}
         for routine in rules.routines:

@@ -1,4 +1,4 @@
-"""Turns a game that went wrong into a test, and runs the test to be sure that it shows the fault."""
+"""Turns a game that went wrong into a test, and runs it to be sure that it shows the fault."""
 
 from __future__ import annotations
 
@@ -11,14 +11,16 @@ from rulesrun.scenarios.writing import write_scenario
 from rulesrun.syntax.diagnostics import RulesError
 from rulesrun.syntax.words import fold
 
-# A longer list of moves explains nothing, and any edit to the rules would upset it.
-_MOST_LINES = 40
+# A long list of moves explains little, and any edit to the rules would upset it. One that
+# shrinking has halved is at least all to the point.
+_MOST_LINES = 14
+_MOST_LINES_IF_HALVED = 40
 
 
 def reproduction(suite: Suite, found: Trial, shrunk: Trial) -> tuple[Trial, str]:
     """A test to paste, and the game that it plays. The test is "" if none shows the fault."""
     for trial, text in _candidates(suite, found, shrunk):
-        if text.count("\n") <= _MOST_LINES and _shows(suite, trial, text):
+        if _shows(suite, trial, text):
             return trial, text
     return shrunk, ""
 
@@ -30,8 +32,10 @@ def tests_path(suite: Suite) -> str:
 def _candidates(suite: Suite, found: Trial, shrunk: Trial) -> Iterator[tuple[Trial, str]]:
     if not found.is_unfinished:
         name = _name(suite, shrunk)
-        text = write_scenario(shrunk.game, shrunk.seed, shrunk.moves, name, only_tries_last=True)
-        yield shrunk, text
+        text = write_scenario(shrunk.game, shrunk.seed, shrunk.moves, name, only_tries=True)
+        is_halved = 2 * len(shrunk.moves) <= len(found.moves)
+        if text.count("\n") <= (_MOST_LINES_IF_HALVED if is_halved else _MOST_LINES):
+            yield shrunk, text
     ending = ["play to the end", "expect the game is not unfinished"]
     yield found, write_scenario(found.game, found.seed, (), _name(suite, found), ending)
 

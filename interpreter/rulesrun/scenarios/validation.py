@@ -79,7 +79,7 @@ def validate(suite: Suite, plan: Plan, progress: Callable[[str], None] = lambda 
     for number, scenario in enumerate(chosen, 1):
         progress(f"test {number} of {len(chosen)}")
         report.results.append(result := suite.run(scenario))
-        coverage.note(suite.game(Setting()), getattr(result, "events", ()))
+        coverage.note(suite.game(Setting()), result.events)
     faults: dict[object, list[Trial]] = {}
     for game in games:
         report.batches.append(_play_batch(game, plan, coverage, faults, progress))

@@ -31,8 +31,6 @@ class _Step:
     is_plain: bool
     # Nothing happened between this move and the one before, as when picking several cards.
     carries_on: bool
-    # An action of the player's own accord, or any choice outside one.
-    is_opening: bool
     is_declined_reaction: bool
     first_word: str
     offered: frozenset[str]
@@ -54,16 +52,14 @@ def write_scenario(
     name: str,
     ending: Sequence[str] = (),
     *,
-    only_tries_last: bool = False,
+    only_tries: bool = False,
 ) -> str:
-    """With `only_tries_last`, the test still passes if the rules come to forbid the last action."""
+    """With `only_tries`, the test still passes if the rules come to forbid one of the moves."""
     if not 0 <= seed <= limits.NUMBER:
         hint = f"Play with a seed from 0 to {limits.NUMBER:,}."
         raise mistake(f"A test can't name the seed {seed}.", None, hint)
     steps = _without_needless_declines(_steps(game, seed, moves))
-    openings = [index for index, step in enumerate(steps) if step.is_opening]
-    certain = max(openings, default=0) if only_tries_last else len(steps)
-    lines = [_given(game, seed), *_lines(steps[:certain], ":"), *_lines(steps[certain:], " tries")]
+    lines = [_given(game, seed), *_lines(steps, " tries" if only_tries else ":")]
     lines += ending or ([] if steps else ["play on"])
     return f"test {quoted(name)}\n" + "".join(f"  {line}\n" for line in lines)
 
@@ -130,7 +126,6 @@ def _step(state: State, seat: int, move: Move, carries_on: bool) -> _Step:
         words,
         is_plain=all(len(other.parts) == 1 for other in (move, *others)) or bool(move.action),
         carries_on=carries_on,
-        is_opening=not carries_on and not is_declined,
         is_declined_reaction=is_declined,
         first_word=first_word,
         offered=offered | {first_word},
