@@ -141,12 +141,13 @@ def load(path: FilePath) -> SavedGame:
     if len(content) > MOST_BYTES:
         raise _refusal(f"{name} is larger than {MOST_BYTES:,} bytes, so it is not a saved game.")
     try:
-        return from_data(json.loads(content), name)
+        data = json.loads(content)
     except (ValueError, RecursionError) as error:
         if content.strip() and not is_saved_game(path):
             raise _not_a_saved_game(name) from None
         line = f" at line {error.lineno}" if isinstance(error, json.JSONDecodeError) else ""
         raise _damaged(name, f"it is cut short or garbled{line}") from None
+    return from_data(data, name)
 
 
 def is_saved_game(path: FilePath) -> bool:
@@ -201,11 +202,9 @@ def _fits(value: Any, shape: Any) -> bool:
 
 def _stored_rules(sources: Sources) -> Data:
     """Files go by short names, which read the same on any system and give away no home folder."""
-    paths = {sources.main: None}
-    paths |= dict.fromkeys(path for links in sources.links.values() for path in links.values())
     home = Path(sources.main).parent
     names: dict[str, str] = {}
-    for key in paths:
+    for key in dict.fromkeys([sources.main, *sources.texts]):
         path = Path(key)
         if path.is_relative_to(home) and path.is_absolute() == home.is_absolute():
             name = path.relative_to(home).as_posix()

@@ -1,0 +1,163 @@
+"""Turns what a person types into moves: menu numbers, names or their beginnings, several at once."""
+
+from __future__ import annotations
+
+import re
+import unicodedata
+from collections.abc import Sequence
+from typing import Any
+
+from rulesrun.api.state import State
+from rulesrun.runtime.events import listing
+from rulesrun.runtime.moves import Move
+from rulesrun.syntax.diagnostics import RulesError, did_you_mean
+
+_NUMBER = re.compile(r"-?[0-9]+")
+_COPIES = re.compile(r"x([1-9][0-9]?)")
+_MOST_WORDS = 100
+
+
+class NotUnderstood(Exception):
+    """Its message says what to type instead."""
+
+
+def menu_keys(labels: Sequence[str]) -> list[str]:
+    """The number that picks each move. Where the moves are numbers, a number means itself."""
+    if any(_NUMBER.fullmatch(label) for label in labels):
+        return [label if _NUMBER.fullmatch(label) else "" for label in labels]
+    return [str(number) for number in range(1, len(labels) + 1)]
+
+
+def is_part_way(decision: dict[str, Any]) -> bool:
+    """Whether this goes on with a choice of several things."""
+    return bool(decision["chosen"]) or decision["prompt"].endswith("so far)")
+
+
+def names_a_move(line: str, state: State) -> bool:
+    return any(_words(line) == _words(move.label) for move in state.legal_moves())
+
+
+def read_moves(line: str, state: State) -> list[Move]:
+    """Every move on the line, or NotUnderstood. Numbers are those of the menu now on show."""
+    moves = state.legal_moves()
+    if whole := [move for move in moves if move.label == line.strip()]:
+        return whole
+    words = _with_copies(_words(line.replace(",", " , "), keep=","))
+    if not words and len(moves) == 1:
+        return moves
+    if not set(words) - {","} or len(words) > _MOST_WORDS:
+        raise NotUnderstood(_how_to_answer(moves))
+    labels = [move.label for move in moves]
+    menu = {key: label for key, label in zip(menu_keys(labels), labels, strict=True) if key}
+    trial, picked = state.clone(), list[Move]()
+    while words:
+        if words[0] == ",":
+            words = words[1:]
+            continue
+        if picked and not _goes_on(trial, state, picked):
+            if words == ["done"]:
+                break
+            made = listing([move.label for move in picked])
+            raise NotUnderstood(f"That is too many: this choice is complete after {made}.")
+        move, words = _next_move(words, trial.legal_moves(), menu, picked, moves)
+        picked.append(move)
+        if picked[0].action:
+            menu = {}
+        try:
+            trial.apply(move)
+        except RulesError:
+            # The real game runs into the same mistake, and reports it.
+            break
+    return picked
+
+
+def _goes_on(trial: State, start: State, picked: list[Move]) -> bool:
+    """A line stays within one choice, or trying names would tell what cards come next."""
+    seat = start.current_player
+    if trial.current_player != seat or trial.events(seat, len(start.log)):
+        return False
+    decision = trial.view(seat).to_dict()["decision"]
+    return is_part_way(decision) or (picked[0].action is not None and decision["kind"] == "choose")
+
+
+def _next_move(
+    words: list[str],
+    moves: list[Move],
+    menu: dict[str, str],
+    picked: list[Move],
+    first_moves: list[Move],
+) -> tuple[Move, list[str]]:
+    """The move named by the longest run of words, and the words after it."""
+    end = words.index(",") if "," in words else len(words)
+    for length in range(end, 0, -1):
+        found = _named(words[:length], moves, menu)
+        if len(found) == 1:
+            return found[0], words[length:]
+        typed = " ".join(words[:length])
+        if found:
+            some = ", ".join(move.label for move in found[:6]) + (", ..." if found[6:] else "")
+            raise NotUnderstood(f"`{typed}` could be: {some}. Type more of it, or its number.")
+        used = [move for move in _named(words[:length], first_moves, menu) if move in picked]
+        if used:
+            raise NotUnderstood(f"You can't choose {used[0].label} that many times.")
+    typed = " ".join(words[:end])[:60]
+    hint = did_you_mean(typed, (move.label for move in moves))
+    if picked and not menu:
+        hint = f"After {picked[-1].label}, go on by name, or type one step at a time."
+    raise NotUnderstood(f"`{typed}` is not one of the choices. {hint or _how_to_answer(moves)}")
+
+
+def _named(words: list[str], moves: list[Move], menu: dict[str, str]) -> list[Move]:
+    if len(words) == 1 and words[0] in menu:
+        return [move for move in moves if move.label == menu[words[0]]]
+    labels = [(move, _words(move.label)) for move in moves]
+    if exact := [move for move, label in labels if words in (label, [_initials(label)])]:
+        return exact
+    if all(_NUMBER.fullmatch(word) for word in words):
+        return []
+    return [move for move, label in labels if _abbreviates(words, label)]
+
+
+def _abbreviates(words: list[str], label: list[str]) -> bool:
+    rest = iter(label)
+    return all(
+        any(whole == word if word[-1].isdigit() else whole.startswith(word) for whole in rest)
+        for word in words
+    )
+
+
+def _initials(label: list[str]) -> str:
+    """`10h` for `10 of Hearts`."""
+    if len(label) != 3 or label[1] != "of":
+        return ""
+    return (label[0] if label[0].isdigit() else label[0][0]) + label[2][0]
+
+
+def _words(text: str, keep: str = "") -> list[str]:
+    """Without case, accents or punctuation, which are slow to type."""
+    letters = unicodedata.normalize("NFKD", text.casefold().replace("\u00d7", " x"))
+    bare = "".join(letter for letter in letters if not "\u0300" <= letter <= "\u036f")
+    signs = re.escape("".join(sign for sign in ',.:;!?()"+' if sign not in keep))
+    return re.sub(rf"[{signs}]|(?<=\w)-", " ", bare).split()
+
+
+def _with_copies(words: list[str]) -> list[str]:
+    """`gem, coin x2` stands for `gem, coin, coin`."""
+    spelled: list[str] = []
+    start = 0
+    for word in words:
+        copies = _COPIES.fullmatch(word)
+        if copies and spelled[start:]:
+            spelled += [",", *spelled[start:]] * (int(copies[1]) - 1)
+            spelled.append(",")
+        else:
+            spelled.append(word)
+        if spelled[-1] == ",":
+            start = len(spelled)
+    return spelled
+
+
+def _how_to_answer(moves: Sequence[Move]) -> str:
+    keys = [key for key in menu_keys([move.label for move in moves]) if key]
+    numbers = f"a number from {keys[0]} to {keys[-1]}" if len(keys) > 1 else keys[0]
+    return f"Type {numbers}, a name, or `help`."

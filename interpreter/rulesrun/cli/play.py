@@ -1,0 +1,95 @@
+"""`rulesrun FILE`: play at a terminal, or watch bots play."""
+
+from __future__ import annotations
+
+import argparse
+import re
+
+from rulesrun.api import saved
+from rulesrun.api.game import new_seed
+from rulesrun.api.match import Match
+from rulesrun.api.saved import PERSON
+from rulesrun.check.sources import find_game
+from rulesrun.cli import common, narration
+from rulesrun.cli.main import COMMANDS
+from rulesrun.cli.sitting import (
+    Sitting,
+    add_seat_flags,
+    is_at_terminal,
+    report_fault,
+    seats_for,
+    setting_flags,
+)
+from rulesrun.runtime.events import EVERYTHING, Viewer
+from rulesrun.syntax.diagnostics import RulesError, UsageError, did_you_mean
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("file", metavar="FILE", help="a rules file, or a bundled game's name")
+    common.add_game_flags(parser)
+    parser.add_argument("--seed", type=_seed, metavar="N", help="deal the same cards again")
+    add_seat_flags(parser)
+
+
+def _seed(text: str) -> int:
+    if not re.fullmatch(r"-?[0-9]{1,20}", text):
+        raise argparse.ArgumentTypeError(f"{text[:30]!r} is not a whole number of up to 20 digits")
+    return int(text)
+
+
+def run(args: argparse.Namespace) -> int:
+    _refuse_other_things(args.file)
+    names = args.seats or [PERSON if is_at_terminal() and not args.json else "random"]
+    game = common.load_game(args.file, args, len(names) if len(names) > 1 else None)
+    seats = seats_for(names, game.players)
+    seed = new_seed() if args.seed is None else args.seed
+    flags = setting_flags(game, seed, dict(args.set))
+    command = common.command_line(args.file, *flags, "--seats", ",".join(seats))
+    try:
+        match = Match(game, seed)
+    except RulesError as fault:
+        return report_fault(fault, command)
+    return play_on(Sitting(match, seats, args.save), args, command)
+
+
+def play_on(
+    sitting: Sitting, args: argparse.Namespace, command: str | None, viewer: Viewer = None
+) -> int:
+    """Plays to the end. `command` starts the same game again, if any does."""
+    if sitting.people and args.json:
+        raise common.bad_call("`--json` is for games between bots.", "Take `you` out of `--seats`.")
+    try:
+        if sitting.people:
+            from rulesrun.cli.terminal import Terminal
+
+            return Terminal(sitting, args.show_all, command).run()
+        sitting.save()
+        _narrate(sitting, narration.Narrator(EVERYTHING if args.show_all else viewer, args.json))
+    except UsageError:
+        raise
+    except RulesError as fault:
+        follows_from_seed = command and not sitting.people
+        return report_fault(fault, command if follows_from_seed else sitting.replay_command())
+    return 0
+
+
+def _narrate(sitting: Sitting, narrator: narration.Narrator) -> None:
+    state = sitting.match.state
+    narrator.tell(narration.opening(sitting.match, sitting.seats))
+    try:
+        while not state.is_over:
+            narrator.catch_up(state)
+            sitting.play_bot()
+    except RulesError:
+        narrator.catch_up(state)
+        raise
+    narrator.catch_up(state)
+    narrator.tell(narration.ending(state))
+
+
+def _refuse_other_things(name: str) -> None:
+    if saved.is_saved_game(name):
+        hint = f"Open it with: {common.command_line('replay', name)}"
+        raise common.bad_call(f"`{name}` is a saved game, not a rules file.", hint)
+    if name.isalpha() and find_game(name) is None and (hint := did_you_mean(name, COMMANDS)):
+        raise common.bad_call(f"`{name}` is neither a command nor a game.", hint)

@@ -1,0 +1,86 @@
+"""`rulesrun replay SAVED`: step through a saved game, or play on from it."""
+
+from __future__ import annotations
+
+import argparse
+import re
+
+from rulesrun.api import saved
+from rulesrun.api.match import Match
+from rulesrun.api.saved import PERSON, SavedGame
+from rulesrun.bots.registry import BOT_NAMES
+from rulesrun.cli import common, narration
+from rulesrun.cli.play import play_on
+from rulesrun.cli.sitting import Sitting, add_seat_flags, is_at_terminal, report_fault, seats_for
+from rulesrun.runtime.events import EVERYTHING, Viewer, player_name
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("saved", metavar="SAVED", help="a file made with --save")
+    parser.add_argument("--resume", action="store_true", help="play on from the last move")
+    parser.add_argument(
+        "--as", dest="viewer", type=_seat, metavar="SEAT", help="see what one player saw, like P2"
+    )
+    add_seat_flags(parser)
+
+
+def _seat(text: str) -> int:
+    if not re.fullmatch(r"[Pp]?[1-9][0-9]?", text):
+        raise argparse.ArgumentTypeError(f"write a seat like P2, not {text!r}")
+    return int(text.lstrip("Pp")) - 1
+
+
+def run(args: argparse.Namespace) -> int:
+    game = saved.load(args.saved)
+    match = game.match
+    if args.viewer is not None and args.viewer >= match.game.players:
+        players = narration.counted(match.game.players, "player")
+        raise common.bad_call(f"This game has {players}, so no {player_name(args.viewer)}.")
+    viewer: Viewer = EVERYTHING if args.show_all else args.viewer
+    if args.resume and not match.state.is_over:
+        return _resume(game, match, args)
+    if is_at_terminal() and not args.json and not args.resume:
+        from rulesrun.cli.stepping import step_through
+
+        if viewer is None and game.seats.count(PERSON) == 1:
+            viewer = game.seats.index(PERSON)
+        count = step_through(game, viewer)
+        if count is None:
+            return 0
+        return _resume(game, match if count == len(match.moves) else match.rewound(count), args)
+    if (args.seats or args.save) and not args.resume:
+        raise common.bad_call("`--seats` and `--save` are for playing on.", "Add `--resume`.")
+    return _narrate(game, narration.Narrator(viewer, args.json))
+
+
+def _narrate(game: SavedGame, narrator: narration.Narrator) -> int:
+    state = game.match.state
+    narrator.tell(narration.opening(game.match, game.seats))
+    narrator.catch_up(state)
+    if game.fault:
+        return report_fault(game.fault, None)
+    if state.is_over:
+        narrator.tell(narration.ending(state))
+    else:
+        text = "The saved game stops here, before the end. `--resume` plays on."
+        narrator.tell({"kind": "paused", "player": None, "text": text})
+    return 0
+
+
+def _resume(game: SavedGame, match: Match, args: argparse.Namespace) -> int:
+    seats = seats_for(args.seats, match.game.players) if args.seats else _trusted(game.seats)
+    # Playing on from an earlier point must not wipe out the moves that came after it.
+    path = args.save or (args.saved if match is game.match else None)
+    return play_on(Sitting(match, seats, path, game.extra), args, None, args.viewer)
+
+
+def _trusted(seats: list[str]) -> list[str]:
+    """Any other bot is Python to import, which only the person at the keyboard may ask for."""
+    for seat, name in enumerate(seats):
+        if name not in (PERSON, *BOT_NAMES):
+            raise common.bad_call(
+                f"{player_name(seat)} was played by `{name[:60]}`, "
+                "and I don't load a bot on the word of a saved file.",
+                "Say who sits in each seat with `--seats`. Name that bot only if you trust it.",
+            )
+    return seats

@@ -1,0 +1,316 @@
+"""Draws the news, the table and the choices. Words from the rules are only ever `Text`, not markup."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from itertools import groupby
+from typing import Any
+
+from rich.color import ANSI_COLOR_NAMES
+from rich.console import Console, Group, RenderableType
+from rich.padding import Padding
+from rich.panel import Panel
+from rich.rule import Rule
+from rich.table import Table
+from rich.text import Text
+
+from rulesrun.api.game import Game
+from rulesrun.api.saved import PERSON
+from rulesrun.cli.answers import menu_keys
+from rulesrun.cli.narration import HEADINGS, Event, condensed, counted, plain
+from rulesrun.runtime.events import player_name
+from rulesrun.syntax.diagnostics import printable
+
+Data = dict[str, Any]
+
+_WIDEST = 110
+_CARDS_OF_A_PILE = 6
+_CHOICES_SHOWN = 60
+_LOOKS = ("text", "image", "symbol", "corner", "colour", "color")
+_KEY = "bold cyan"
+_EVENT_STYLES = {
+    "say": "bold",
+    "reaction": "magenta",
+    "cancel": "magenta",
+    "redirect": "magenta",
+    "fizzle": "magenta",
+    "shuffle": "dim",
+}
+# Black and white would vanish on one background or the other, so they take the terminal's own ink.
+_INKS = {
+    "black": "",
+    "white": "",
+    "blue": "dodger_blue1",
+    "brown": "orange4",
+    "crimson": "red",
+    "gold": "gold3",
+    "gray": "grey58",
+    "grey": "grey58",
+    "orange": "dark_orange",
+    "pink": "hot_pink",
+    "purple": "medium_purple",
+    "teal": "dark_cyan",
+}
+TIMES = "\u00d7"
+
+
+class PlainConsole(Console):
+    def __init__(self) -> None:
+        super().__init__(markup=False, emoji=False, highlight=False)
+
+    def on_broken_pipe(self) -> None:
+        raise BrokenPipeError
+
+
+def text(words: object, style: str = "") -> Text:
+    return Text.assemble((printable(str(words)), style))
+
+
+def flowing(chunks: Iterable[Text], width: int, gap: str = "   ") -> Text:
+    """Wraps between the chunks rather than inside them."""
+    lines: list[Text] = []
+    for chunk in chunks:
+        if lines and lines[-1].cell_len + len(gap) + chunk.cell_len <= width:
+            lines[-1] += Text(gap) + chunk
+        else:
+            lines.append(chunk)
+    return Text("\n").join(lines)
+
+
+def grid(*styles: str) -> Table:
+    table = Table.grid(padding=(0, 2))
+    for style in styles:
+        table.add_column(style=style, overflow="fold")
+    return table
+
+
+class Screen:
+    def __init__(self, game: Game, seats: Sequence[str]) -> None:
+        self.console = PlainConsole()
+        self._game = game
+        self._seats = seats
+        self._faces = {face.name: face for face in game.rules.faces}
+
+    @property
+    def width(self) -> int:
+        return min(self.console.width, _WIDEST)
+
+    def show(self, *parts: RenderableType) -> None:
+        self.console.print(Group(*parts), width=self.width)
+
+    def note(self, words: str, style: str = "") -> None:
+        """Left for the terminal to wrap, so that a command in it can be copied."""
+        self.console.print(text(words, style), soft_wrap=True)
+
+    def height_of(self, *parts: RenderableType) -> int:
+        options = self.console.options.update_width(self.width)
+        return len(self.console.render_lines(Group(*parts), options))
+
+    def wipe(self) -> None:
+        """Clears what has scrolled away too."""
+        if self.console.is_terminal and not self.console.is_dumb_terminal:
+            self.console.clear()
+            self.console.file.write("\x1b[3J")
+            self.console.file.flush()
+        else:
+            self.console.line(self.console.height)
+
+    def banner(self, event: Event) -> Panel:
+        first, *rest = event["text"].split("\n")
+        lines = [text(first, "bold"), *map(text, rest)]
+        return Panel(Group(*lines), border_style="cyan", expand=False)
+
+    def result(self, event: Event) -> Panel:
+        *scores, verdict = event["text"].split("\n")
+        lines = [*map(text, scores), text(verdict, "bold green")]
+        return Panel(Group(*lines), title=Text("Game over"), border_style="green", expand=False)
+
+    def news(self, events: Iterable[Event]) -> list[RenderableType]:
+        parts: list[RenderableType] = []
+        for event in condensed(events):
+            if event["kind"] in HEADINGS:
+                title = text(event["text"].removesuffix("."), "bold")
+                parts.append(Rule(title, align="left", style="dim"))
+                continue
+            is_unseen = event["kind"] == "move" and not any(event["cards"])
+            line = text(event["text"], "dim" if is_unseen else _EVENT_STYLES.get(event["kind"], ""))
+            for name in dict.fromkeys(filter(None, event.get("cards", ()))):
+                line.highlight_words([name], self._ink(name))
+            parts.append(Padding(line, (0, 0, 0, 2), expand=False))
+        return parts
+
+    def table(self, view: Data, viewer: int | None, in_full: bool = False) -> Panel:
+        rows = grid("", "")
+        names = [self._seat_name(view, seat, viewer) for seat in range(view["players"])]
+        width = self.width - 6 - max(5, *(name.cell_len for name in names))
+        if shared := self._holdings(view, None, in_full):
+            rows.add_row(text("  Table", "bold"), flowing(shared, width))
+        for seat in sorted(range(view["players"]), key=lambda seat: seat == viewer):
+            holdings = self._holdings(view, seat, in_full)
+            rows.add_row(names[seat], flowing(holdings, width))
+        facts = [" > ".join(view["phases"])]
+        if view["turn"] is not None:
+            facts.append(f"{player_name(view['turn'])}'s turn")
+        facts.append("final round" if view["is_final_round"] else "")
+        facts.append("order reversed" if view["direction"] < 0 else "")
+        title = text(" · ".join(filter(None, facts)), "not dim")
+        return Panel(rows, title=title or None, title_align="left", border_style="dim")
+
+    def question(self, view: Data, in_full: bool = False) -> list[RenderableType]:
+        decision = view["decision"]
+        parts: list[RenderableType] = []
+        if decision["kind"] == "reaction":
+            parts += [self.chain(view), text("Do you react?", "bold")]
+        else:
+            parts.append(text(decision["prompt"], "bold"))
+        if decision["chosen"]:
+            cards = [name and {"name": name, "tokens": {}} for name in decision["chosen"]]
+            parts.append(text("  So far: ", "dim") + Text(", ").join(self._cards(cards, False)))
+        moves = decision["moves"]
+        keyed = list(zip(menu_keys([move["label"] for move in moves]), moves, strict=True))
+        shown = keyed if in_full else _shortened(keyed)
+        has_actions = any(move["action"] for move in moves)
+        menu = self._actions(shown) if has_actions else self._options(shown)
+        parts.append(Padding(menu, (0, 0, 0, 2), expand=False))
+        if len(shown) < len(keyed):
+            parts.append(text(f"  and {len(keyed) - len(shown)} more: `table` lists all", "dim"))
+        return parts
+
+    def chain(self, view: Data) -> Panel:
+        lines = [
+            text(f"{'  ' * min(depth, 8)}{'└ ' if depth else ''}{link['text']}")
+            + text(" (cancelled)" if link["is_cancelled"] else "", "dim")
+            for depth, link in enumerate(view["chain"])
+        ]
+        title = Text("About to happen")
+        return Panel(Group(*lines), title=title, title_align="left", border_style="magenta")
+
+    def card_list(self) -> Table:
+        rows = grid("", "", "")
+        for name, face in self._faces.items():
+            rows.add_row(self._card(name), text(f"{TIMES}{face.count}"), text(self._about(name)))
+        return rows
+
+    def _seat_name(self, view: Data, seat: int, viewer: int | None) -> Text:
+        name = self._seats[seat]
+        name = "you" if seat == viewer and name == PERSON else "" if name == PERSON else name[:12]
+        mark = "▶ " if seat == view["turn"] else "  "
+        is_out = seat not in view["players_in"]
+        style = "bold cyan" if seat == viewer else "dim" if is_out else "bold"
+        return text(f"{mark}{player_name(seat)} ", style) + text("out" if is_out else name, "dim")
+
+    def _holdings(self, view: Data, owner: int | None, in_full: bool) -> list[Text]:
+        counters = {c["name"]: c["value"] for c in view["counters"] if c["owner"] == owner}
+        if owner is not None and view["scores"]:
+            counters.setdefault("score", view["scores"][owner])
+        chunks = [
+            text(f"{name} ", "dim") + text(plain(value), self._colour(plain(value)))
+            for name, value in counters.items()
+            if value is not None
+        ]
+        box = self._game.rules.zones[0].name
+        zones = [
+            zone
+            for zone in view["zones"]
+            if zone["owner"] == owner and zone["count"] and (in_full or zone["name"] != box)
+        ]
+        zones.sort(key=lambda zone: any(zone["cards"]))
+        return chunks + [self._zone(zone, in_full) for zone in zones]
+
+    def _zone(self, zone: Data, in_full: bool) -> Text:
+        cards, label = zone["cards"], zone["name"]
+        if not any(cards):
+            return text(f"{label} ", "dim") + text(counted(len(cards), "card"))
+        is_shared = zone["owner"] is None
+        in_order = is_shared or (zone["sight"] == "hidden" and not all(cards))
+        if len(cards) > _CARDS_OF_A_PILE:
+            label += f" ({len(cards)}, top first)" if in_order else f" ({len(cards)})"
+        names = self._cards(cards, in_order)
+        # A heap, as opposed to a row of cards to pick from.
+        is_heap = len(names) > 2 * _CARDS_OF_A_PILE
+        if is_heap and zone["sight"] in ("face up", "hidden") and not in_full:
+            names = [*names[: _CARDS_OF_A_PILE // 2], text("...", "dim")]
+        if is_shared and 1 < len(cards) <= _CARDS_OF_A_PILE:
+            label += " (top first)"
+        return text(f"{label} ", "dim") + Text(", ").join(names)
+
+    def _cards(self, cards: list[Data | None], in_order: bool) -> list[Text]:
+        keys = [card and (card["name"], tuple(card["tokens"].items())) for card in cards]
+        runs = [(key, len(list(run))) for key, run in groupby(keys)]
+        names = []
+        for key, count in runs if in_order else Counter(keys).items():
+            if not key:
+                names.append(text(f"{count} unseen", "dim"))
+                continue
+            name, tokens = key
+            marks = ", ".join(f"{token} {plain(value)}" for token, value in tokens)
+            after = (f" ({marks})" if marks else "") + (f" {TIMES}{count}" if count > 1 else "")
+            names.append(self._card(name) + text(after))
+        return names
+
+    def _actions(self, keyed: list[tuple[str, Data]]) -> Table:
+        """A row for each action: its targets side by side, then what it does."""
+        rows = grid("", "")
+        groups = [list(run) for _, run in groupby(keyed, lambda k: k[1]["action"] or k[1]["label"])]
+        heads = []
+        for (key, move), *others in groups:
+            name = move["action"] or move["label"]
+            is_alone = not others and move["label"] == name
+            heads.append(text(f"{key if is_alone else '':>2} ", _KEY) + self._card(name))
+        width = self.width - 4 - max(head.cell_len for head in heads)
+        for head, group in zip(heads, groups, strict=True):
+            chunks = []
+            for key, move in group:
+                if target := move["label"].removeprefix(move["action"] or move["label"]).strip():
+                    chunks.append(text(f"{key} ", _KEY) + self._card(target.removeprefix("on ")))
+            if detail := group[0][1]["detail"]:
+                chunks.append(text(detail, "dim"))
+            rows.add_row(head, flowing(chunks, width, "  "))
+        return rows
+
+    def _options(self, keyed: list[tuple[str, Data]]) -> RenderableType:
+        entries, notes = [], []
+        for key, move in keyed:
+            label = move["label"]
+            entries.append(text("" if key == label else f"{key:>2} ", _KEY) + self._card(label))
+            notes.append(self._about(move["cards"][0]) if len(move["cards"]) == 1 else "")
+        if any(notes) and len(entries) <= _CARDS_OF_A_PILE:
+            rows = grid("", "dim")
+            for entry, note in zip(entries, notes, strict=True):
+                rows.add_row(entry, text(note))
+            return rows
+        widest = max(entry.cell_len for entry in entries)
+        padded = (entry + Text(" " * (widest - entry.cell_len)) for entry in entries)
+        return flowing(padded, self.width - 2, "  ")
+
+    def _about(self, name: str) -> str:
+        """What is printed on a card, apart from what its name already says."""
+        attributes = self._faces[name].attributes if name in self._faces else {}
+        facts = [
+            f"{column} {plain(value)}"
+            for column, value in attributes.items()
+            if column not in _LOOKS and not (isinstance(value, str) and value in name.split())
+        ]
+        return ". ".join(filter(None, [", ".join(facts), str(attributes.get("text") or "")]))
+
+    def _card(self, name: str) -> Text:
+        return text(name, self._ink(name))
+
+    def _ink(self, name: str) -> str:
+        attributes = self._faces[name].attributes if name in self._faces else {}
+        return self._colour(str(attributes.get("colour") or attributes.get("color") or ""))
+
+    @staticmethod
+    def _colour(name: str) -> str:
+        name = name.lower()
+        return _INKS.get(name, name if name in ANSI_COLOR_NAMES else "")
+
+
+def _shortened(keyed: list[tuple[str, Data]]) -> list[tuple[str, Data]]:
+    """A long menu keeps both ends of each action's choices, so that no action goes unseen."""
+    if len(keyed) <= _CHOICES_SHOWN:
+        return keyed
+    groups = [list(run) for _, run in groupby(keyed, lambda entry: entry[1]["action"])]
+    share = max(4, _CHOICES_SHOWN // 2 // len(groups))
+    return [e for group in groups for e in group[:share] + group[max(share, len(group) - 2) :]]

@@ -1,0 +1,291 @@
+"""People playing at a terminal."""
+
+from __future__ import annotations
+
+import contextlib
+import os
+import sys
+
+from rich.console import RenderableType
+
+from rulesrun.api import saved
+from rulesrun.bots.registry import make_bot
+from rulesrun.bots.seat import Seat
+from rulesrun.cli import answers, common, narration
+from rulesrun.cli.hot_seat import HotSeat
+from rulesrun.cli.screen import Screen, grid, text
+from rulesrun.cli.sitting import Sitting, is_at_terminal
+from rulesrun.runtime.events import EVERYTHING, Viewer, player_name
+from rulesrun.syntax.diagnostics import RulesError, UsageError, did_you_mean
+
+COMMANDS = {
+    "undo": "take back your last answer",
+    "hint": "what the smart bot would do, knowing only what you know",
+    "table": "the whole table and every choice, with nothing left out",
+    "cards": "every card in the game",
+    "log": "all that has happened",
+    "rules": "the rules file",
+    "save": "`save FILE` saves now, and after every move from now on",
+    "help": "this list",
+    "quit": "leave; so do Ctrl-C and Ctrl-D",
+}
+_SHORT = {"u": "undo", "?": "help", "h": "help", "q": "quit", "exit": "quit"}
+_ANSWERS = {
+    "2": "choose by number",
+    "a name": "or by name; its beginning is enough",
+    "1 1 3": "several at once, where you choose several; names go between commas",
+    "Enter": "take the only choice",
+}
+
+
+class _Undo(Exception):
+    pass
+
+
+def read_line(prompt: str) -> str:
+    """Raises EOFError at the end of input."""
+    if sys.stdin is None:
+        raise EOFError
+    if is_at_terminal() and sys.stdout.isatty():
+        with contextlib.suppress(ImportError):
+            import readline
+
+            # The up arrow would show one player what another typed.
+            readline.set_auto_history(False)
+    try:
+        line = input(prompt)
+    except UnicodeDecodeError:
+        line = "\ufffd"
+    if not is_at_terminal():
+        print()
+    return line.strip()
+
+
+class Terminal:
+    def __init__(self, sitting: Sitting, shows_all: bool, command: str | None) -> None:
+        self._sitting = sitting
+        self._shows_all = shows_all
+        self._command = command
+        self._screen = Screen(sitting.game, sitting.seats)
+        has_secrets = len(sitting.people) > 1 and not shows_all
+        self._hot_seat = HotSeat(sitting, self._screen, self._wait) if has_secrets else None
+        match = sitting.match
+        # How many moves had been made before each answer that can be undone.
+        self._answers = [i for i, (seat, _) in enumerate(match.moves) if seat in sitting.people]
+        # How much of the log each viewer has read.
+        self._told: dict[Viewer, int] = {}
+        self._news_from = self._recent() if match.moves else 0
+
+    def run(self) -> int:
+        screen, sitting = self._screen, self._sitting
+        try:
+            self._claim_file()
+            sitting.save()
+            screen.show(screen.banner(narration.opening(sitting.match, sitting.seats)))
+            screen.note("Type a number or a name. Also: help, undo, hint, save, quit.", "dim")
+            while True:
+                try:
+                    if not self._step():
+                        break
+                except _Undo:
+                    self._undo()
+        except (EOFError, KeyboardInterrupt) as leaving:
+            self._say_goodbye()
+            return 130 if isinstance(leaving, KeyboardInterrupt) else 0
+        except RulesError:
+            self._tell_everyone()
+            raise
+        self._tell_everyone()
+        state = sitting.match.state
+        viewer = self._viewer(None if len(sitting.people) > 1 else sitting.people[0])
+        view = state.view(viewer).to_dict()
+        screen.show(screen.table(view, view["seat"]), screen.result(narration.ending(state)))
+        self._say_how_to_return()
+        return 0
+
+    def _step(self) -> bool:
+        """Plays on to a person's next answer. False once the game is over."""
+        sitting, hot_seat = self._sitting, self._hot_seat
+        if sitting.is_bot_to_move:
+            # No name: that a bot is thinking could tell that it holds a reaction.
+            with self._screen.console.status(text("The others are playing", "dim")):
+                while sitting.is_bot_to_move:
+                    sitting.play_bot()
+        state = sitting.match.state
+        if state.is_over:
+            if hot_seat:
+                hot_seat.make_calls()
+            return False
+        seat, moves = state.current_player, state.legal_moves()
+        decision = state.view(seat).to_dict()["decision"]
+        if len(moves) == 1 and answers.is_part_way(decision):
+            sitting.play(moves[0])
+            return True
+        if hot_seat and decision["kind"] != "reaction":
+            hot_seat.make_calls()
+        elif hot_seat and not hot_seat.wants_to_react(seat):
+            sitting.play(next(move for move in moves if move.action is None))
+            return True
+        is_new_holder = hot_seat is not None and hot_seat.hand_to(seat)
+        is_same_choice = self._answers and self._told.get(self._viewer(seat)) == len(state.log)
+        is_same_choice = is_same_choice and (
+            answers.is_part_way(decision) or not state.is_simultaneous
+        )
+        self._show(seat, with_table=is_new_holder or not is_same_choice)
+        self._ask(seat)
+        return True
+
+    def _viewer(self, seat: int | None) -> Viewer:
+        return EVERYTHING if self._shows_all else seat
+
+    def _news(self, viewer: Viewer) -> list[narration.Event]:
+        state = self._sitting.match.state
+        start, self._told[viewer] = self._told.get(viewer, self._news_from), len(state.log)
+        return state.events(viewer, start)
+
+    def _recent(self) -> int:
+        """Where the turn or phase under way began."""
+        log = self._sitting.match.state.log
+        return max((i for i, e in enumerate(log) if e.kind in narration.HEADINGS), default=0)
+
+    def _show(self, seat: int, with_table: bool = True, in_full: bool = False) -> None:
+        screen, state = self._screen, self._sitting.match.state
+        events = self._news(self._viewer(seat))
+        view = state.view(seat).to_dict()
+        parts: list[RenderableType] = screen.question(view, in_full)
+        if with_table:
+            whole = state.view(EVERYTHING).to_dict() if self._shows_all else view
+            parts.insert(0, screen.table(whole, seat, in_full))
+        # Stop at an announcement that would scroll away unread.
+        said = [i for i, event in enumerate(events) if event["kind"] == "say"]
+        if said and self._answers and is_at_terminal() and not self._hot_seat:
+            below = screen.height_of(*screen.news(events[said[0] :]), *parts)
+            heads = [i for i, event in enumerate(events) if event["kind"] == "phase"]
+            if below >= screen.console.height and heads and heads[-1] > said[0]:
+                cut = next(i for i in heads if i > said[0])
+                screen.show(*screen.news(events[:cut]))
+                self._wait("Press Enter to go on> ")
+                events = events[cut:]
+        screen.show(*screen.news(events), *parts)
+
+    def _ask(self, seat: int) -> None:
+        sitting, state = self._sitting, self._sitting.match.state
+        while True:
+            line = read_line(f"{player_name(seat)}> ")
+            is_command = line.startswith("/") or not answers.names_a_move(line, state)
+            if is_command and self._obey(line, seat):
+                continue
+            try:
+                moves = answers.read_moves(line, state)
+            except answers.NotUnderstood as problem:
+                is_lost = "Did you mean" not in str(problem)
+                hint = did_you_mean(line[:60], COMMANDS) if is_lost else ""
+                self._screen.note(f"{problem} {hint}".strip(), "yellow")
+                continue
+            self._answers.append(len(sitting.match.moves))
+            for move in moves:
+                sitting.play(move)
+            return
+
+    def _wait(self, prompt: str) -> str:
+        """Reads a line where nobody in particular is asked, so commands show nothing private."""
+        while self._obey(line := read_line(prompt), None):
+            pass
+        return line
+
+    def _obey(self, line: str, seat: int | None) -> bool:
+        """Carries out the line, if it is a command."""
+        word, _, rest = line.removeprefix("/").partition(" ")
+        word = _SHORT.get(word.lower(), word.lower())
+        if word not in COMMANDS or (rest and word != "save"):
+            return False
+        screen, sitting = self._screen, self._sitting
+        state = sitting.match.state
+        if word == "quit":
+            raise EOFError
+        if word == "undo" and self._answers:
+            raise _Undo
+        if word == "undo":
+            screen.note("There is nothing to undo yet.", "yellow")
+        elif word == "help":
+            rows = grid("bold cyan", "")
+            for typed, meaning in (_ANSWERS | COMMANDS).items():
+                rows.add_row(text(f"  {typed}"), text(meaning))
+            screen.show(rows)
+        elif word == "cards":
+            screen.show(screen.card_list())
+        elif word == "rules":
+            for source in sitting.game.sources.texts.values():
+                for rule in source.expandtabs(4).splitlines():
+                    screen.note(rule)
+        elif word == "save":
+            self._save(rest.strip().strip("\"'"))
+        elif seat is None:
+            screen.note(f"`{word}` works when you are asked to choose.", "yellow")
+        elif word == "hint":
+            move = make_bot("smart", sitting.match.seed, seat).choose(Seat(state))
+            screen.note(f"The smart bot would choose: {move}")
+        elif word == "table":
+            self._show(seat, in_full=True)
+        else:
+            screen.show(*screen.news(state.events(self._viewer(seat))))
+            self._show(seat)
+        return True
+
+    def _undo(self) -> None:
+        self._sitting.rewind(self._answers.pop())
+        self._told.clear()
+        self._news_from = len(self._sitting.match.state.log)
+        if self._hot_seat:
+            self._hot_seat.start_afresh()
+        self._screen.note("Undone.", "yellow")
+
+    def _save(self, path: str) -> None:
+        sitting = self._sitting
+        path = os.path.expanduser(path) or sitting.save_path or ""
+        if not path:
+            self._screen.note("Say where, like: save game.json", "yellow")
+        elif path == sitting.save_path or self._may_replace(path):
+            try:
+                sitting.save_as(path)
+                self._screen.note(f"Saved in {path}, and kept up to date from now on.")
+            except UsageError as error:
+                problem = error.diagnostics[0]
+                self._screen.note(f"{problem.message} {problem.hint}", "yellow")
+
+    def _claim_file(self) -> None:
+        """A new game under an old name would wipe out the game that its player means to resume."""
+        sitting = self._sitting
+        if (path := sitting.save_path) and self._command:
+            sitting.save_path = None
+            if not self._may_replace(path):
+                hint = f"To go on with it: {common.command_line('replay', path, '--resume')}"
+                raise common.bad_call(f"`{path}` was left as it is.", hint)
+            sitting.save_path = path
+
+    def _may_replace(self, path: str) -> bool:
+        if not saved.is_saved_game(path) or not is_at_terminal():
+            return True
+        answer = read_line("That file holds a saved game. Replace it? (y/n)> ")
+        return answer.lower() in ("y", "yes")
+
+    def _tell_everyone(self) -> None:
+        if self._hot_seat:
+            self._hot_seat.show_everyone()
+        elif self._told or self._sitting.match.state.is_over:
+            self._screen.show(*self._screen.news(self._news(self._viewer(self._sitting.people[0]))))
+
+    def _say_goodbye(self) -> None:
+        if self._hot_seat and self._hot_seat.holder is not None:
+            self._screen.wipe()
+        self._screen.note("\nYou left before the end.")
+        self._say_how_to_return()
+
+    def _say_how_to_return(self) -> None:
+        sitting = self._sitting
+        if path := sitting.save_path:
+            is_over = sitting.match.state.is_over
+            command = common.command_line("replay", path, *(() if is_over else ("--resume",)))
+            self._screen.note(f"{'To see it again' if is_over else 'To go on'}: {command}", "dim")
+        elif self._command:
+            self._screen.note(f"The same deal again: {self._command}", "dim")
