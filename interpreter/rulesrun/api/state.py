@@ -175,6 +175,8 @@ class State:
         twin = self.clone()
         # An imagined world may break an `always` rule about cards that the seat can't see.
         twin._checks = False
+        # The count includes chances to react that others let pass.
+        twin._decisions = 0
         if self._huddle is None:
             twin._m = resample(self._m, seat, seed)
             return twin

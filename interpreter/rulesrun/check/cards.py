@@ -58,6 +58,7 @@ def _add_face(context: Context, deck: Name, row: NamedRow) -> int:
         raise mistake("A count can't be below 0.", row["count"].span, "Write how many there are.")
     shown: dict[str, Value] = {key: row[key].text for key in (*LOOKS, "counts as") if key in row}
     faces.append(Face(name.text, name.span, deck.text, count, shown))
+    faces[-1].image_span = row["image"].span if "image" in row else None
     _tag(context, len(faces) - 1, name.text, name, "card")
     context.symbols[deck.key].faces.add(len(faces) - 1)
     faces[-1].symbols.add(context.symbols[deck.key].id)

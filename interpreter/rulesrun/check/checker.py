@@ -101,6 +101,8 @@ class Checker:
         context, routines = self.context, self._routines
         definitions = self._declare_definitions()
         played = self._played_decks()
+        for declaration in self._each("reactions"):
+            self.rules.reopens_reactions = declaration.parts[0].words.startswith("until")
         if not self._each("play"):
             hint = "Add a line that says `play`, with the steps of the game indented under it."
             self._lacks("The game does not say how it is played.", hint)

@@ -107,8 +107,7 @@ class Choices:
 
     def _sort_named(self, noun: Name, item: Variable) -> Expr | None:
         """In `choose a Heart`, the noun also says which cards may be chosen."""
-        symbols = self._context.symbols
-        symbol = symbols.get(noun.key) or symbols.get(noun.key.removesuffix("s"))
+        symbol = self._context.symbol_for_noun(noun)
         if symbol is None or noun.key in ("card", "cards"):
             return None
         if not (symbol.faces if item.type is Type.CARD else symbol.kind == "combo"):

@@ -55,7 +55,8 @@ class Conditions:
             if thing.key in _ANYTHING and (is_counted or thing.key not in scope.variables):
                 return None
             return self.matches(item.value, self.lookup.pattern(thing, scope), thing)
-        value = self.value(thing, scope.about(item))
+        is_bracketed = isinstance(thing, Operation)
+        value = self.value(thing, scope.about(item) if is_bracketed else scope)
         return value if value.type is Type.TRUTH else self.matches(item.value, value, thing)
 
     def matches(self, item: Expr, pattern: Expr, node: Node) -> Expr:

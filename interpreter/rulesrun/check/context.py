@@ -24,6 +24,15 @@ from rulesrun.syntax.words import fold
 
 LITERALS = ("yes", "no", "nobody", "nothing")
 BUILT_IN_VALUES = (*LITERALS, "players", "everyone")
+_PLURALS = (
+    ("", ""),
+    ("s", ""),
+    ("es", ""),
+    ("ies", "y"),
+    ("ves", "f"),
+    ("ves", "fe"),
+    ("men", "man"),
+)
 _Thing = TypeVar("_Thing", bound=Named)
 
 
@@ -177,9 +186,15 @@ class Context:
         found = self.symbols.get(name.key)
         return found and self.mention(name.span, found)
 
+    def symbol_for_noun(self, noun: Name) -> Symbol | None:
+        """A plural will do: `2 Coins`, `3 Pennies`."""
+        key = noun.key
+        forms = (key.removesuffix(end) + stem for end, stem in _PLURALS if key.endswith(end))
+        return next((self.symbols[form] for form in forms if form in self.symbols), None)
+
     def card_symbol(self, name: Name) -> Symbol:
-        """A name that covers some cards. A plural will do: `2 Coins`."""
-        symbol = self.find_symbol(name) or self.symbols.get(name.key.removesuffix("s"))
+        """A name that covers some cards."""
+        symbol = self.symbol_for_noun(name)
         if symbol is None or not symbol.faces:
             known = (symbol.name for symbol in self.rules.symbols if symbol.faces)
             raise self.unknown(name, known, "card, deck or value in a card table")

@@ -94,7 +94,7 @@ class Lookup:
             raise mistake(message, name.span, f"Use another name at {variable.span}.")
         is_free = not self.context.is_taken(name.text) and name.key not in scope.variables
         if not symbol and is_free:
-            symbol = self.context.symbols.get(name.key.removesuffix("s"))
+            symbol = self.context.symbol_for_noun(name)
         if symbol:
             return constant(self.context.mention(name.span, symbol).id, Type.NAME)
         return self.bare(name, scope)

@@ -18,8 +18,17 @@ from rulesrun.syntax.diagnostics import (
     mistake,
 )
 from rulesrun.syntax.parser import parse
-from rulesrun.syntax.tree import Command, Declaration, Name, Node, Operation, Phrase, rewrite
-from rulesrun.syntax.words import SKIPPED, fold, split_words
+from rulesrun.syntax.tree import (
+    Command,
+    Declaration,
+    Name,
+    Node,
+    Operation,
+    Phrase,
+    rewrite,
+    wording_of,
+)
+from rulesrun.syntax.words import fold
 
 # The word that a designer writes for each kind of named thing.
 _WORDS = {"deck": "cards", "name_list": "names", "zones": "zone", "counters": "counter"}
@@ -60,13 +69,8 @@ def key_of(declaration: Declaration) -> Key:
     word = _WORDS.get(declaration.kind, declaration.kind)
     if declaration.kind in _RULES:
         # A rule has no name but its own first line.
-        return word, " if ".join(_wording(part) for part in declaration.parts if part)
+        return word, " if ".join(wording_of(part) for part in declaration.parts if part)
     return word, declaration.name.key if declaration.name else ""
-
-
-def _wording(node: Node) -> str:
-    words = split_words(node.span.text, node.span.source, 1)
-    return " ".join(fold(word.text) for word in words if word.keyword != SKIPPED)
 
 
 @define

@@ -51,6 +51,8 @@ class Face:
     attributes: dict[str, Value]
     symbols: set[int] = field(factory=set)
     counts_as: set[int] = field(factory=set)
+    # Where its picture is named, which may be in a variant.
+    image_span: Span | None = None
 
     @property
     def key(self) -> str:
@@ -206,6 +208,7 @@ class Rules:
     invariants: list[Function] = field(factory=list)
     endings: list[Function] = field(factory=list)
     final_rounds: list[Function] = field(factory=list)
+    reopens_reactions: bool = True
     score: Function | None = None
     winners: Function | None = None
     texts: list[Template] = field(factory=list)

@@ -22,6 +22,7 @@ from rulesrun.syntax.tree import (
     Operation,
     Phrase,
     Property,
+    wording_of,
 )
 
 
@@ -44,6 +45,7 @@ class Placement:
     faces: tuple[int, ...] | None = None
     is_on_top: bool = False
     value: Function | None = None
+    is_kept: bool = False
 
 
 @frozen
@@ -90,9 +92,22 @@ def check_scenario(checker: Checker, test: Declaration) -> list[Step]:
         step.kind.startswith(("expect", "step", "attempt", "play")) for step in steps
     ):
         mistakes += mistake("This test checks nothing.", test.span, "Add an `expect`.").diagnostics
+    mistakes += _check_many_games(steps)
     if mistakes:
         raise RulesError(*mistakes)
     return steps
+
+
+def _check_many_games(steps: list[Step]) -> list[Diagnostic]:
+    is_about_many = [step.kind in ("expect_wins", "expect_average") for step in steps]
+    for step, is_many in zip(steps, is_about_many, strict=True):
+        is_setting = step.kind == "given" and not any(
+            v not in (None, []) for v in step.about.values()
+        )
+        if any(is_about_many) and not is_many and not is_setting:
+            message = "A test over many games plays each from the start, so this line can't apply."
+            return [Diagnostic(message, step.span, "Put it in a test of its own.")]
+    return []
 
 
 About = dict[str, Any]
@@ -231,6 +246,8 @@ class _ScenarioChecker:
         place = self._value(node.owner if isinstance(node, Property) and is_on_top else node)
         if place.type is Type.ZONE:
             function = self._context.function(span, place, Scope().usage)
+            if [wording_of(item) for item in items] == ["unchanged"]:
+                return Placement(span, function, (), is_kept=True)
             return Placement(span, function, self._faces(items), is_on_top)
         if place.op != "counter" or len(items) > 1 or items[0].parts[0]:
             hint = "Give a zone its cards, or a counter one value."
@@ -285,5 +302,7 @@ def _compared(claim: Node) -> list[Node]:
     if claim.operator in ("and", "or", "not", "group"):
         return [node for operand in claim.operands for node in _compared(operand)]
     first, last = claim.operands[0], claim.operands[-1]
+    if claim.operator in ("knows", "can"):
+        return [last] if claim.operator == "knows" else []
     is_value = claim.operator.startswith("is") and isinstance(last, Property | Operation)
     return [node for node in (first, last if is_value else None) if isinstance(node, Node)]

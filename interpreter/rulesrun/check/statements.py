@@ -24,12 +24,14 @@ from rulesrun.check.typed import (
     Block,
     Choose,
     Confirm,
+    Do,
     Expr,
     ForEach,
     If,
     Labelled,
     Leave,
     Offer,
+    Statement,
     Together,
     Turns,
     Type,
@@ -39,7 +41,7 @@ from rulesrun.check.typed import (
     make,
 )
 from rulesrun.syntax.diagnostics import mistake
-from rulesrun.syntax.tree import Command, Name, Node, Phrase
+from rulesrun.syntax.tree import Command, Name, Node, Phrase, wording_of
 
 HEADINGS = frozenset(
     {"reacts_to", "only_if", "costs", "counts_as", "no_reactions", "description", "detail", "then"}
@@ -56,12 +58,15 @@ class Statements:
 
     def block(self, commands: tuple[Command, ...], scope: Scope) -> Block:
         steps: Steps = []
+        on_show = ""
         for command in commands:
             inner = evolve(scope, allows_chance=True)
             if name := named_by(command):
                 scope = evolve(scope, variables={**scope.variables, name.key: None})
             with self._context.recovering():
                 checked = self._command(command, inner)
+                if command.verb == "move" and wording_of(command.parts[0]) == on_show:
+                    checked = [_in_the_open(step) for step in checked]
                 steps += checked
                 if name:
                     last = checked[-1]
@@ -69,6 +74,9 @@ class Statements:
                     scope = scope.binding(
                         last.variable if isinstance(last, Choose) else last.target.args[0]
                     )
+            if command.verb not in ("say", "set", "add", "subtract"):
+                is_public = command.verb == "reveal" and command.parts[1] is None
+                on_show = wording_of(command.parts[0]) if is_public else ""
         return tuple(steps)
 
     def _command(self, command: Command, scope: Scope) -> Steps:
@@ -247,6 +255,13 @@ class Statements:
             message = "This line is not inside `repeat`, `for each` or `each player in turn`."
             raise mistake(message, command.span, hint)
         return [Leave(command.span, scope.loop)]
+
+
+def _in_the_open(step: Statement) -> Statement:
+    """Everyone can follow cards that are revealed and then moved straight away."""
+    if isinstance(step, ForEach):
+        return evolve(step, body=tuple(map(_in_the_open, step.body)))
+    return evolve(step, op="move_openly") if isinstance(step, Do) and step.op == "move" else step
 
 
 def named_by(command: Command) -> Name | None:

@@ -117,6 +117,7 @@ VALUES = LOOPS | {
 _IF_RECORDING = "if m.log is not None: "
 EFFECTS = {
     "move": "zones.move(m, {each})",
+    "move_openly": "zones.move(m, {0}, {1}, is_followed=True)",
     "move_under": "zones.move_under(m, {each})",
     "insert": "zones.insert(m, {each})",
     "take": "zones.take(m, {each})",
@@ -155,7 +156,17 @@ EFFECTS = {
 }
 # Effects that can set off a trigger on cards.
 MOVES_CARDS = frozenset(
-    {"move", "move_under", "insert", "take", "deal", "pass", "swap_zones", "swap_cards"}
+    {
+        "move",
+        "move_openly",
+        "move_under",
+        "insert",
+        "take",
+        "deal",
+        "pass",
+        "swap_zones",
+        "swap_cards",
+    }
 )
 
 # These can be asked afresh.

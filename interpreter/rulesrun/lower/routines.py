@@ -200,8 +200,9 @@ def _reactions(routine: Routine, expander: Expander) -> Block:
             if not c.into
         ),
     )
-    start = Assign(span, used, make("list", used.type))
-    return start, Labelled(span, closed, (While(span, is_pending, one_reaction),))
+    reopens = expander.program.rules.reopens_reactions
+    window = (While(span, is_pending, one_reaction),) if reopens else one_reaction
+    return Assign(span, used, make("list", used.type)), Labelled(span, closed, window)
 
 
 def _recheck(routine: Routine, choice: Choose, expander: Expander) -> Block:

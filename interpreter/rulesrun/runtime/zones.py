@@ -24,7 +24,9 @@ from rulesrun.runtime.program import ROUTINE
 _FEW = 16
 
 
-def move(m: Machine, cards: Sequence[int], to: int, is_told: bool = True) -> None:
+def move(
+    m: Machine, cards: Sequence[int], to: int, is_told: bool = True, is_followed: bool = False
+) -> None:
     program, where = m.program, m.where
     if m.log is None and len(cards) <= _FEW:
         # The common case: nobody loses track of anything, and no rule is set off.
@@ -56,7 +58,7 @@ def move(m: Machine, cards: Sequence[int], to: int, is_told: bool = True) -> Non
             (zone, list(run)) for zone, run in groupby(dict.fromkeys(cards), where.__getitem__)
         ]
     for source, group in groups:
-        _take_out(m, group, source, to)
+        _take_out(m, group, source, to, is_followed)
         _put_in(m, group, source, to)
         if m.log is not None and is_told:
             _tell_move(m, group, source, to)
@@ -195,9 +197,11 @@ def reveal_that(m: Machine, zone: int, name: int, answers: bool) -> None:
         m.clues = m.clues | {zone: clues | {(name, answers): count}}
 
 
-def _take_out(m: Machine, cards: list[int], source: int, to: int) -> None:
+def _take_out(
+    m: Machine, cards: list[int], source: int, to: int, is_followed: bool = False
+) -> None:
     program, pile = m.program, m.zones[source]
-    if program.is_hand[source] and source != to:
+    if program.is_hand[source] and source != to and not is_followed:
         knowledge.leave_hand(m, cards, source, to)
     if source in m.clues and source != to:
         knowledge.weaken_clues(m, cards, source, to)

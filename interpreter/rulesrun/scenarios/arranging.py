@@ -9,33 +9,38 @@ from rulesrun.runtime.machine import Machine
 from rulesrun.syntax.diagnostics import mistake
 
 
-def arrange(m: Machine, placements: list[Placement]) -> None:
+def arrange(m: Machine, placements: list[Placement]) -> list[int]:
     """A listed zone holds exactly its cards, and the same zone of every other player is emptied,
-    so that a random deal can't disturb the test. No trigger fires."""
+    so that a random deal can't disturb the test. No trigger fires. Returns the emptied zones."""
     program = m.program
-    piles = [
-        (line, outcome.evaluate(m, line.place)) for line in placements if line.faces is not None
+    piles = [(p, outcome.evaluate(m, p.place)) for p in placements if p.faces is not None]
+    exact = {program.zone_of[zone] for p, zone in piles if not p.is_on_top and not p.is_kept}
+    kept = {zone for line, zone in piles if line.is_kept}
+    cleared = [
+        z for z, declared in enumerate(program.zone_of) if declared in exact and z not in kept
     ]
-    exact = {program.zone_of[zone] for line, zone in piles if not line.is_on_top}
+    emptied = [z for z in cleared if m.zones[z] and all(z != zone for _, zone in piles)]
     homes = {face: z.base for z in program.rules.zones if z not in exact for face in z.starts_with}
-    for zone, declared in enumerate(program.zone_of):
-        if declared in exact and zone != BOX:
-            for card in m.zones[zone][:]:
-                _put(m, card, homes.get(m.faces[card], BOX), is_on_top=False)
+    for card in [card for zone in cleared if zone != BOX for card in m.zones[zone]]:
+        _put(m, card, homes.get(m.faces[card], BOX), is_on_top=False)
     placed: set[int] = set()
-    for line, zone in piles:
-        cards = [_fetch(m, face, placed, line, homes.get(face, BOX)) for face in line.faces or ()]
+    lots = [
+        [_fetch(m, f, placed, line, homes.get(f, BOX)) for f in line.faces or ()]
+        for line, _ in piles
+    ]
+    for (_, zone), cards in zip(piles, lots, strict=True):
         for card in reversed(cards):
+            _leave_a_stand_in(m, card, homes.get(m.faces[card], BOX), placed)
             _put(m, card, zone, is_on_top=True)
     for zone, pile in enumerate(m.zones):
         # Whoever can't see a zone knows nothing of what the test put there.
-        if placed.intersection(pile) or zone in homes.values():
-            everything = knowledge.mask_of(pile)
-            knowledge.lose_track(m, knowledge.blind_to(m, zone), everything)
+        if piles and (placed.intersection(pile) or zone in homes.values()):
+            knowledge.lose_track(m, knowledge.blind_to(m, zone), knowledge.mask_of(pile))
     m.clues = {} if piles else m.clues
     for line in placements:
         if line.value:
             m.values[outcome.evaluate(m, line.place)] = outcome.evaluate(m, line.value)
+    return emptied
 
 
 def _fetch(m: Machine, face: int, placed: set[int], line: Placement, home: int) -> int:
@@ -47,6 +52,17 @@ def _fetch(m: Machine, face: int, placed: set[int], line: Placement, home: int) 
     card = min(copies, key=lambda c: (m.where[c] != home, m.where[c] != BOX))
     placed.add(card)
     return card
+
+
+def _leave_a_stand_in(m: Machine, card: int, home: int, placed: set[int]) -> None:
+    """A zone that the test doesn't mention keeps its size, if there are cards to spare."""
+    zone, faces = m.where[card], m.program.rules.faces
+    deck, banned = faces[m.faces[card]].deck, m.program.zone_of[zone].never_holds
+    spares = (c for c in m.zones[home] if c not in placed and m.faces[c] not in banned)
+    spare = next((c for c in spares if faces[m.faces[c]].deck == deck), None)
+    if zone not in (home, BOX) and spare is not None:
+        _put(m, spare, zone, is_on_top=True)
+        m.zones[zone].insert(m.zones[zone].index(card), m.zones[zone].pop())
 
 
 def _put(m: Machine, card: int, zone: int, is_on_top: bool) -> None:

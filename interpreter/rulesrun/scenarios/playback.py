@@ -14,7 +14,15 @@ from rulesrun.check.model import Function, Routine
 from rulesrun.check.scenarios import Placement, Setting, Step
 from rulesrun.check.typed import ABSENT, ITEM_OF, Type
 from rulesrun.runtime import outcome
-from rulesrun.runtime.events import EVERYTHING, Event, describe, listing, player_name, tell
+from rulesrun.runtime.events import (
+    EVERYTHING,
+    Event,
+    describe,
+    listing,
+    player_name,
+    tell,
+    zone_name,
+)
 from rulesrun.runtime.machine import AT_PHASE, AT_TURN, DECIDING, OVER, UNFINISHED, Machine
 from rulesrun.runtime.moves import DECLINE, Move, moves_of
 from rulesrun.scenarios import balance
@@ -34,6 +42,7 @@ class Playback:
         self._stop: Callable[[Machine], bool] | None = None
         self._state: State | None = None
         self._span: Span | None = None
+        self._emptied: list[str] = []
 
     def run(self, steps: list[Step]) -> None:
         for step in steps:
@@ -45,7 +54,7 @@ class Playback:
                     outcome.winners(self._state.machine)
             except RulesError as error:
                 raise RulesError(
-                    *(_placed(found, step.span) for found in error.diagnostics)
+                    *(self._placed(found, step.span) for found in error.diagnostics)
                 ) from None
             if is_finished:
                 return
@@ -63,6 +72,16 @@ class Playback:
             machine = self._game.new_machine(self._setting.seed, record=True)
             self._state = State(self._game, machine, lambda m: bool(self._stop and self._stop(m)))
         return self._state
+
+    def _placed(self, problem: Diagnostic, line: Span) -> Diagnostic:
+        if problem.span in (None, line):
+            return evolve(problem, span=line)
+        notes = [*problem.notes, f"while running the test's line {line.line}"]
+        if self._emptied:
+            notes.append(
+                f"`given` emptied {listing(self._emptied)}; list one as `unchanged` to keep it"
+            )
+        return evolve(problem, notes=tuple(notes))
 
     def _fail(self, message: str, *notes: str, hint: str = "") -> RulesError:
         return RulesError(Diagnostic(message, self._span, hint, notes))
@@ -85,7 +104,8 @@ class Playback:
             raise self._fail(
                 "The table can't be set while players are choosing at once.", hint=hint
             )
-        arrange(self.state.machine, placements)
+        emptied = arrange(self.state.machine, placements)
+        self._emptied += (zone_name(self._game.program, zone) for zone in emptied)
         self.state.ask_afresh()
 
     def _reach(
@@ -143,6 +163,8 @@ class Playback:
             if state.is_simultaneous and seat in state.deciding_players:
                 self._state = state = state.asking(seat)
             path = next(_paths(state, seat, words), None)
+            if not path and len(close := _abbreviated(state, seat, words)) == 1:
+                path = close
             if path:
                 for move in path:
                     state.apply(move)
@@ -205,6 +227,7 @@ class Playback:
             if state.is_simultaneous and seat in state.deciding_players:
                 state = state.asking(seat)
             is_possible = any(_paths(state, seat, words, may_stop_short=True))
+            is_possible = is_possible or bool(_abbreviated(state, seat, words))
             m = state.machine
             if m.program.sites[m.question[0]].kind != "reaction":
                 break
@@ -240,12 +263,6 @@ class Playback:
             raise self._fail(*problem)
 
 
-def _placed(problem: Diagnostic, line: Span) -> Diagnostic:
-    if problem.span in (None, line):
-        return evolve(problem, span=line)
-    return evolve(problem, notes=(*problem.notes, f"while running the test's line {line.line}"))
-
-
 def _starts(phase: Routine) -> Callable[[Machine], bool]:
     return lambda m: m.pause == AT_PHASE and m.answer == phase.id
 
@@ -270,6 +287,16 @@ def _paths(
                 yield [move, *rest]
             elif set(keys[used:]) <= _chosen_unasked(state, after):
                 yield [move]
+
+
+def _abbreviated(state: State, seat: int, words: Words) -> list[Move]:
+    """The moves that these words are short for: `Look 2` for `Look card 2 of P1's row`."""
+    keys, found = [fold(word) for word in words], []
+    for move in state.legal_moves() if state.current_player == seat else ():
+        parts = iter(fold(part) for part in (*move.parts, *move.cards[:1] * bool(move.zone)))
+        if keys[0] == fold(move.action or keys[0]) and all(key in parts for key in keys):
+            found.append(move)
+    return found
 
 
 def _spells(keys: list[str], parts: list[str], move: Move) -> bool:

@@ -17,7 +17,7 @@ _PHRASES = frozenset(
     {"holder", "routine_kind", "extreme", "deck_trait", "zone_trait", "combo_trait", "edge"}
     | {"menu_item", "expiry", "other", "up_to", "secretly", "force", "bound", "negated", "ability"}
     | {"add_sign", "multiply_sign", "reducer", "quantifier", "term_amount", "pattern", "worth"}
-    | {"game_status", "setting", "unshown"}
+    | {"game_status", "setting", "unshown", "reopening"}
 )
 _PLAIN_PHRASES = frozenset(
     {"me", "it", "other_players", "current_player", "previous", "enters", "leaves", "draws"}
@@ -32,7 +32,7 @@ _OPERATIONS = frozenset(
 _NAMED_DECLARATIONS = frozenset({"option", "name_list", "deck", "combos", "define"})
 _DECLARATIONS = frozenset(
     {"extends", "use", "title", "seats", "zones", "counters", "play", "score", "winner_ranking"}
-    | {"winner_list", "trigger", "instead", "always", "ending", "final_round"}
+    | {"winner_list", "trigger", "instead", "always", "ending", "final_round", "reactions"}
 )
 # A selection after one of these applies to its last operand: `count of my hand where ...`.
 _OPEN_ENDED = frozenset({"or", "and", "not", "is", "is_bound", "is_in", "reduce", "top"})

@@ -106,7 +106,8 @@ class _FileParser:
                 raise mistake(
                     "This line is indented, but the line above it holds no block.",
                     line.children[0].span(self._source),
-                    f"Line it up with line {node.span.line}.",
+                    f"Line it up with line {node.span.line}. To carry that line on, break it just "
+                    "before a word like `and`, `or`, `where` or `is`.",
                 )
             return node
         if kind not in _NO_COLON_FORM:

@@ -9,7 +9,7 @@ import attrs
 from attrs import field, frozen
 
 from rulesrun.syntax.diagnostics import Diagnostic, Source, Span
-from rulesrun.syntax.words import fold
+from rulesrun.syntax.words import SKIPPED, fold, split_words
 
 
 @frozen
@@ -122,6 +122,12 @@ class File:
     # Words on lines that could not be read. They may have declared something, so later stages
     # keep quiet about them.
     unread_words: frozenset[str] = field(factory=frozenset)
+
+
+def wording_of(node: Node) -> str:
+    """What two writings of the same words have in common."""
+    words = split_words(node.span.text, node.span.source, 1)
+    return " ".join(word.keyword or fold(word.text) for word in words if word.keyword != SKIPPED)
 
 
 def walk(value: Any) -> Iterator[Node]:
