@@ -53,6 +53,9 @@ def _add_face(context: Context, deck: Name, row: NamedRow) -> int:
     if earlier := next((face for face in namesakes if face.key == fold(name.text)), None):
         message = f"There is already a card called `{name.text}`, at {earlier.span}."
         raise mistake(message, name.span, "Give each kind of card its own name.")
+    if "count" in row and not _NUMBER_LIKE.fullmatch(row["count"].text):
+        message = f"`{row['count'].text}` is not a number of copies."
+        raise mistake(message, row["count"].span, "Write it in digits, like 2.")
     count = read_number(row["count"].text, row["count"].span) if "count" in row else 1
     if count < 0:
         raise mistake("A count can't be below 0.", row["count"].span, "Write how many there are.")

@@ -40,7 +40,9 @@ class Checker:
         self.merged = merged
         self._top = Span.at(merged.main, 1)
         self.rules = Rules()
-        self.context = Context(self.rules, list(merged.mistakes), set(merged.unread_words))
+        self.context = Context(
+            self.rules, list(merged.mistakes), set(merged.unread_words), merged.removals
+        )
         self.expressions = Expressions(self.context)
         self._statements = Statements(self.context, self.expressions)
         self._routines = Routines(self.context, self.expressions, self._statements)

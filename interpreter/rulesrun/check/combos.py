@@ -114,6 +114,10 @@ def _counted(context: Context, least: int, most: int, noun: Name) -> Term:
     faces = context.rules.faces
     if noun.key in ("card", "cards"):
         return Term(least, most, frozenset(range(len(faces))))
+    if "," in noun.text and noun.key not in context.symbols:
+        raise mistake(
+            "The cards of a combo are joined by `+`.", noun.span, "Write it like: Coin + 2 Gem"
+        )
     symbol = context.card_symbol(noun)
     stand_ins = {index for index, face in enumerate(faces) if symbol.id in face.counts_as}
     return Term(least, most, frozenset(symbol.faces | stand_ins))

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from typing import Any, NoReturn, TypeVar
@@ -19,6 +20,7 @@ from rulesrun.syntax.diagnostics import (
     did_you_mean,
     mistake,
 )
+from rulesrun.syntax.habits import HABITS
 from rulesrun.syntax.tree import Declaration, Name
 from rulesrun.syntax.words import fold
 
@@ -44,6 +46,7 @@ class Definition:
     span: Span | None
     declaration: Declaration
     checked: dict[Type | None, Function | None] = field(factory=dict)
+    failed: dict[Type | None, RulesError] = field(factory=dict)
     kind = "definition"
 
 
@@ -108,8 +111,8 @@ def no_player(span: Span, what: str) -> RulesError:
     return mistake(
         f"{what} is about one player, but no player is acting here.",
         span,
-        "Name the player, or put it under `take turns`, `each player in turn`, "
-        "`each player at once` or `as PLAYER`.",
+        "Say whose, like `each player's`, or put the line under `take turns`, "
+        "`each player in turn`, `each player at once` or `as PLAYER`.",
     )
 
 
@@ -123,6 +126,7 @@ class Context:
     rules: Rules
     mistakes: list[Diagnostic]
     unread_words: set[str]
+    removals: dict[str, Span]
     values: dict[str, Any] = field(factory=dict)
     symbols: dict[str, Symbol] = field(factory=dict)
     routines: dict[str, Routine] = field(factory=dict)
@@ -135,6 +139,7 @@ class Context:
     playerless_calls: list[tuple[Routine, Span]] = field(factory=list)
     definitions_open: int = 0
     has_turns: bool = False
+    _locals: dict[str, Span] = field(factory=dict)
 
     @contextmanager
     def recovering(self, name: Name | None = None) -> Iterator[None]:
@@ -171,6 +176,7 @@ class Context:
 
     def variable(self, name: Name, type: Type, **traits: bool) -> Variable:
         """It may hide a declared name, so that a game can't break the shared parts it uses."""
+        self._locals[name.key] = name.span
         if name.key in LITERALS:
             self.check_unused(name.text, name.span)
         return self.mention(name.span, Variable(name.text, type, name.span, **traits))
@@ -197,7 +203,7 @@ class Context:
         symbol = self.symbol_for_noun(name)
         if symbol is None or not symbol.faces:
             known = (symbol.name for symbol in self.rules.symbols if symbol.faces)
-            raise self.unknown(name, known, "card, deck or value in a card table")
+            raise self.unknown(name, known, "card or kind of card")
         return self.mention(name.span, symbol)
 
     def lookup(self, name: Name, kind: type[_Thing], what: str) -> _Thing:
@@ -219,16 +225,32 @@ class Context:
     ) -> RulesError:
         if name.key in self.unread_words:
             return RulesError()
+        known = list(known)
         close = did_you_mean(name.text, known)
         is_whole_line = name.span.source.line(name.span.line).strip() == name.text
         if name.as_keyword and not close and not is_whole_line:
             return RulesError(name.as_keyword())
-        if not close and "-" in name.text and name.span.text == name.text:
-            hint = (
-                hint or f"To subtract, put spaces around the minus: {name.text.replace('-', ' - ')}"
-            )
+        hint = self._cause(name, known) or close or hint or "Check the spelling, or declare it."
         message = f"There is no {what} called" if what else "I don't know what you mean by"
-        return mistake(f"{message} `{name.text}`.", name.span, close or hint or "Declare it first.")
+        return mistake(f"{message} `{name.text}`.", name.span, hint)
+
+    def _cause(self, name: Name, known: list[str]) -> str:
+        if removal := self.removals.get(name.key):
+            return f"It was removed at {removal}, so `change` or `remove` what uses it too."
+        first, minus, rest = name.key.partition("-")
+        keys = set(map(fold, known))
+        if minus and first in keys and (rest.isdigit() or rest in keys):
+            return f"To subtract, put spaces around the minus: {name.text.replace('-', ' - ')}"
+        if re.fullmatch(r"p[0-9]+", name.key):
+            return f"Only a test can name a seat, from P1 to P{self.rules.players} here."
+        earlier = self._locals.get(name.key)
+        if (
+            earlier
+            and earlier.source == name.span.source
+            and 0 < name.span.line - earlier.line < 15
+        ):
+            return f"The name given on line {earlier.line} lasts only to the end of its block."
+        return HABITS.get(name.key, "")
 
     def function(
         self, span: Span, value: Expr, usage: Usage, parameter: Variable | None = None

@@ -125,6 +125,8 @@ class Lookup:
         return list(dict.fromkeys(found))
 
     def definition(self, definition: Definition, type: Type | None, name: Name) -> Function:
+        if type in definition.failed:
+            raise RulesError(*definition.failed[type].diagnostics)
         if type not in definition.checked:
             self._check_definition(definition, type, name)
         function = definition.checked[type]
@@ -132,7 +134,7 @@ class Lookup:
             raise mistake(
                 f"`{definition.name}` is defined in terms of itself.",
                 name.span,
-                "In a variant, write `as before` for its old meaning.",
+                "Work it out from other things. In a variant, `as before` is its old meaning.",
             )
         return function
 
@@ -151,6 +153,9 @@ class Lookup:
         context.definitions_open += 1
         try:
             value = self.check_value(body, scope)
+        except RulesError as error:
+            definition.failed[type] = error
+            raise
         finally:
             context.definitions_open -= 1
             del definition.checked[type]
@@ -313,10 +318,11 @@ class Lookup:
         if isinstance(thing, Zone | Counter) and not _holder_hint(thing, name):
             hint = f"There is one `{name.text}` for the whole table, so write just `{name.text}`."
         elif type in ITEM_OF:
-            hint = f"To add it up, write `total {name.text} of {owner_node.span.text}`."
+            hint = f"Add it up with `total {name.text} of`, or take one at a time with `for each`."
         elif thing:
             hint = _holder_hint(thing, name)
-        message = f"`{owner_node.span.text}` is {type.value}, which has no `{name.text}`."
+        subject = {"my": "me", "its": "it"}.get(owner_node.span.text.lower(), owner_node.span.text)
+        message = f"`{subject}` is {type.value}, which has no `{name.text}`."
         return mistake(message, name.span, hint)
 
 

@@ -50,6 +50,7 @@ class Merged:
     dropped_tests: list[tuple[str, str]] = field(factory=list)
     mistakes: list[Diagnostic] = field(factory=list)
     unread_words: set[str] = field(factory=set)
+    removals: dict[str, Span] = field(factory=dict)
 
     def is_inherited(self, test: Declaration) -> bool:
         return rules_for(test.span.source.path) in self.bases
@@ -175,6 +176,8 @@ class _Merger:
             kinds = ", ".join(_REMOVABLE + _REMOVABLE_TOO)
             message = f"`{removal.kind}` is not a kind of thing that can be removed."
             raise mistake(message, removal.span, f"After `remove` comes one of: {kinds}.")
+        if name:
+            self.merged.removals[name.key] = removal.span
         if name and removal.kind in ("card", "combo"):
             self._remove_row(removal.kind, name)
             return

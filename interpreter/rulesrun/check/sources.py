@@ -108,7 +108,9 @@ class Sources:
         # A variant may share its file name with the bundled game that it extends.
         path = next((path for path in found if path != asker), found[0] if found else None)
         if path is None:
-            hint = did_you_mean(Path(name).stem, bundled_games()) if RULES in endings else ""
+            nearby = [] if self.sealed else Path(asker).parent.glob("*" + endings[0])
+            known = [path.stem if RULES in endings else path.name for path in nearby]
+            hint = did_you_mean(name, known + bundled_games() * (RULES in endings))
             raise mistake(
                 f"I can't find `{name}`.", asked_at, hint or "Paths start from this file's folder."
             )

@@ -84,5 +84,5 @@ def named_zone(context: Context, node: Node) -> Zone:
             return zone
         hint = f"Write `my {name.text}`: the rule holds for every player."
         hint = hint if zone.is_personal else f"Write just `{name.text}`."
-        raise mistake("This does not name the zone as a rule needs it.", node.span, hint)
+        raise mistake(f"This is not how a rule names `{name.text}`.", node.span, hint)
     raise mistake("This must be a zone.", node.span, "Write `my ZONE`, or a shared zone's name.")

@@ -48,7 +48,7 @@ def _unused(checker: Checker) -> Iterator[Finding]:
         is_own = thing.span and thing.span.source.path in own_files
         if not is_own or thing.kind not in _CAN_BE_UNUSED or id(thing) in used or key == "score":
             continue
-        if thing.kind == "definition" and key in tested:
+        if (thing.kind == "definition" and key in tested) or getattr(thing, "starts_with", None):
             continue
         names = [rules.symbols[i].name for i in thing.value.args[0]] if "list" in thing.kind else []
         if not mentioned_symbols.intersection(names):

@@ -4,22 +4,9 @@ from __future__ import annotations
 
 from rulesrun.syntax.diagnostics import Diagnostic, Source, Span, did_you_mean
 from rulesrun.syntax.grammar import Stuck, accepted
+from rulesrun.syntax.habits import DECLARATIONS, HABITS, STEPS
 from rulesrun.syntax.words import RESERVED, Word
 
-_HABITS = {
-    ">": "Write `is more than`.",
-    "<": "Write `is less than`.",
-    ">=": "Write `is at least`.",
-    "<=": "Write `is at most`.",
-    "==": "Write `is`.",
-    "!=": "Write `is not`.",
-    "=": "To compare, write `is`. To change a counter, write `set NAME to VALUE`.",
-    "'": 'Put double quotes around a name with spaces or apostrophes: "Like This".',
-    "else": "Write `otherwise`.",
-    "while": "Write `repeat until`, with the opposite condition.",
-    "your": "Write `my`.",
-    "their": "Write `my`.",
-}
 _KINDS = {"WORD": "a name", "NUMBER": "a number", "QUOTED": "text in quotes"}
 # Accepted after almost any value, so listing them would bury what is really missing.
 _JOINERS = {"'s", "+", "-", "*", "/", "mod", "except", "cannot", "can", "makes", "knows"}
@@ -28,48 +15,66 @@ _JOINERS |= {"is", "has", "and", "or", "where", "preferring", "with", "if", "of"
 
 def explain(stuck: Stuck, words: list[Word], source: Source) -> Diagnostic:
     expected = accepted(stuck)
+    if blamed := _slip(stuck, words, expected):
+        word, hint = blamed
+        return Diagnostic(f"I didn't expect `{word.text}` here.", word.span(source), hint)
     wanted = _describe(expected)
+    models = {"_AT_TOP": DECLARATIONS, "_IN_BLOCK": STEPS}.get(stuck.context, {})
+    model = f" For example: {models[words[0].keyword]}" if words[0].keyword in models else ""
     if stuck.index >= len(words):
         last = words[-1]
         span = Span.at(source, last.line, last.end_column)
-        hint = f"After `{last.text}` comes {wanted}." if wanted else ""
+        hint = f"After `{last.text}` comes {wanted or 'more'}.{model}"
         return Diagnostic("This line stops too soon.", span, hint)
     word = words[stuck.index]
-    message = f"I didn't expect `{word.text}` here."
-    return Diagnostic(message, word.span(source), _hint(stuck, words, expected, wanted))
-
-
-def _hint(stuck: Stuck, words: list[Word], expected: set[str], wanted: str) -> str:
-    word = words[stuck.index]
-    before = words[stuck.index - 1] if stuck.index else None
-    for suspect in (word, before):
-        if suspect and suspect.keyword in _HABITS and (suspect is word or suspect.kind == "word"):
-            return _HABITS[suspect.keyword]
-    if word.kind == "word":
-        if close := did_you_mean(word.text, [w for w in expected if w.islower()]):
-            return close
-        if before and stuck.index == 1 and stuck.terminals == ["WORD"]:
-            openers = accepted(Stuck(stuck.context, [], 0))
-            if close := did_you_mean(before.text, [w for w in openers if w.islower()]):
-                return close
-        if word.keyword in RESERVED and "WORD" in expected:
-            return (
-                f'`{word.text}` is part of the language. As a name it needs quotes: "{word.text}".'
-            )
-        if before and stuck.terminals[-1] == "WORD" and word.text[0].isupper():
-            return f'A name with spaces goes in quotes: "{before.text} {word.text}".'
-    if before is None and stuck.context == "_AT_TOP":
-        return (
+    hint = f"Here comes {wanted}.{model}" if wanted else f"The line should end before this.{model}"
+    if stuck.index == 0 and stuck.context == "_AT_TOP":
+        hint = (
             "A line at the left margin declares something, such as `cards`, `zone`, `phase` or "
             "`action`. The steps of the game are indented under `play`."
         )
-    return f"Here comes {wanted}." if wanted else "The line should end before this."
+    elif stuck.index == 0 and stuck.context == "_IN_BLOCK":
+        hint = "A step starts with what to do, such as `move`, `set`, `choose` or `if`."
+    return Diagnostic(f"I didn't expect `{word.text}` here.", word.span(source), hint)
+
+
+def _slip(stuck: Stuck, words: list[Word], expected: set[str]) -> tuple[Word, str] | None:
+    """A known kind of slip, and the word to blame: often the one before the line got stuck."""
+    if stuck.index == 0 and (sign := next((w for w in words if w.keyword == "="), None)):
+        return (sign, HABITS["="]) if stuck.context == "_IN_BLOCK" else None
+    if stuck.index >= len(words):
+        return None
+    word = words[stuck.index]
+    before = words[stuck.index - 1] if stuck.index and stuck.terminals[-1] == "WORD" else None
+    for suspect in (word, before):
+        if suspect and suspect.keyword in HABITS:
+            return suspect, HABITS[suspect.keyword]
+    if before and stuck.index == 1 and before.keyword not in STEPS:
+        openers = accepted(Stuck(stuck.context, [], 0)) - {before.keyword}
+        if close := did_you_mean(before.text, filter(str.islower, openers)):
+            return before, close
+    if word.kind != "word":
+        return None
+    if word.keyword in RESERVED:
+        is_name_due = "WORD" in expected and "NUMBER" not in expected
+        hint = f'`{word.text}` is part of the language. As a name it needs quotes: "{word.text}".'
+        return (word, hint) if is_name_due and stuck.index else None
+    if close := did_you_mean(word.text, filter(str.islower, expected)):
+        return word, close
+    is_declaring = stuck.context == "_AT_TOP" and (
+        stuck.index + 1 == len(words) or words[stuck.index + 1].kind == "sign"
+    )
+    if before and (word.text[0].isupper() or is_declaring):
+        joined = f"{before.text} {word.text}"
+        return word, f'A name with spaces goes in quotes, "{joined}", or takes hyphens.'
+    return None
 
 
 def _describe(expected: set[str]) -> str:
     if {"WORD", "NUMBER", "me"} <= expected:
         return "a value, such as a name or a number"
-    telling = expected - _JOINERS if "'s" in expected or "*" in expected else set(expected)
+    follows_a_value = expected & {"'s", "*", "where"}
+    telling = expected - _JOINERS if follows_a_value else set(expected)
     if "WORD" in telling:
         telling.discard("QUOTED")
     options = sorted(_KINDS.get(item, f"`{item}`") for item in telling - {"$END"})

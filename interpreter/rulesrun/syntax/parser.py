@@ -11,6 +11,7 @@ from rulesrun.syntax.builder import Builder
 from rulesrun.syntax.diagnostics import Diagnostic, RulesError, Source, Span, mistake
 from rulesrun.syntax.explain import explain
 from rulesrun.syntax.grammar import Stuck, parse_words
+from rulesrun.syntax.habits import HABITS
 from rulesrun.syntax.lines import Line, read_lines
 from rulesrun.syntax.tree import Command, Declaration, File
 from rulesrun.syntax.words import SKIPPED, Word, check_words, fold, split_words
@@ -102,6 +103,11 @@ class _FileParser:
                 "Tables go under `cards NAME` or `combos NAME`.",
             )
         if is_removal or kind not in _NEEDS_BLOCK | _MAY_HAVE_BLOCK:
+            if line.children and (habit := HABITS.get(line.words[0].keyword)):
+                word = line.words[0]
+                raise mistake(
+                    f"I didn't expect `{word.text}` here.", word.span(self._source), habit
+                )
             if line.children:
                 raise mistake(
                     "This line is indented, but the line above it holds no block.",
