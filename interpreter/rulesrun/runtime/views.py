@@ -152,7 +152,7 @@ def _decision(m: Machine) -> Data:
         "chosen": [_card(m, card)["name"] if known >> card & 1 else None for card in chosen]
         if is_cards
         else [],
-        "moves": [_move(m, *offered) for offered in zip(m.moves, m.options, strict=True)],
+        "moves": [_move(m, move) for move in m.moves],
     }
 
 
