@@ -1,4 +1,4 @@
-"""Turns what a person types into moves: menu numbers, names or their beginnings, several at once."""
+"""Turns what a person types into moves: numbers, names or their beginnings, several at once."""
 
 from __future__ import annotations
 
@@ -7,6 +7,7 @@ import unicodedata
 from collections.abc import Sequence
 from typing import Any
 
+from rulesrun.api.hands import short_names
 from rulesrun.api.state import State
 from rulesrun.runtime.events import listing
 from rulesrun.runtime.moves import Move
@@ -42,7 +43,7 @@ def read_moves(line: str, state: State) -> list[Move]:
     moves = state.legal_moves()
     if whole := [move for move in moves if move.label == line.strip()]:
         return whole
-    words = _with_copies(_words(line.replace(",", " , "), keep=","))
+    words = _with_copies(_spelled_out(_words(line.replace(",", " , "), keep=","), state))
     if not words and len(moves) == 1:
         return moves
     if not set(words) - {","} or len(words) > _MOST_WORDS:
@@ -111,7 +112,7 @@ def _named(words: list[str], moves: list[Move], menu: dict[str, str]) -> list[Mo
     if len(words) == 1 and words[0] in menu:
         return [move for move in moves if move.label == menu[words[0]]]
     labels = [(move, _words(move.label)) for move in moves]
-    if exact := [move for move, label in labels if words in (label, [_initials(label)])]:
+    if exact := [move for move, label in labels if words == label]:
         return exact
     if all(_NUMBER.fullmatch(word) for word in words):
         return []
@@ -126,19 +127,23 @@ def _abbreviates(words: list[str], label: list[str]) -> bool:
     )
 
 
-def _initials(label: list[str]) -> str:
-    """`10h` for `10 of Hearts`."""
-    if len(label) != 3 or label[1] != "of":
-        return ""
-    return (label[0] if label[0].isdigit() else label[0][0]) + label[2][0]
-
-
 def _words(text: str, keep: str = "") -> list[str]:
     """Without case, accents or punctuation, which are slow to type."""
     letters = unicodedata.normalize("NFKD", text.casefold().replace("\u00d7", " x"))
     bare = "".join(letter for letter in letters if not "\u0300" <= letter <= "\u036f")
     signs = re.escape("".join(sign for sign in ',.:;!?()"+' if sign not in keep))
     return re.sub(rf"[{signs}]|(?<=\w)-", " ", bare).split()
+
+
+def _spelled_out(words: list[str], state: State) -> list[str]:
+    """Short names like `10h`, unless a choice has that very word in it."""
+    faces, short = state.game.rules.faces, short_names(state.game)
+    taken = {word for move in state.legal_moves() for word in _words(move.label)}
+    return [
+        part
+        for word in words
+        for part in (_words(faces[short[word]].name) if word in short.keys() - taken else [word])
+    ]
 
 
 def _with_copies(words: list[str]) -> list[str]:

@@ -3,10 +3,11 @@
 from __future__ import annotations
 
 import argparse
+import contextlib
 import re
 
 from rulesrun.api import saved
-from rulesrun.api.game import new_seed
+from rulesrun.api.game import Game, new_seed
 from rulesrun.api.match import Match
 from rulesrun.api.saved import PERSON
 from rulesrun.check.sources import find_game
@@ -40,7 +41,7 @@ def _seed(text: str) -> int:
 def run(args: argparse.Namespace) -> int:
     _refuse_other_things(args.file)
     names = args.seats or [PERSON if is_at_terminal() and not args.json else "random"]
-    game = common.load_game(args.file, args, len(names) if len(names) > 1 else None)
+    game = _load(args, len(names))
     seats = seats_for(names, game.players)
     seed = new_seed() if args.seed is None else args.seed
     flags = setting_flags(game, seed, dict(args.set))
@@ -50,6 +51,14 @@ def run(args: argparse.Namespace) -> int:
     except RulesError as fault:
         return report_fault(fault, command)
     return play_on(Sitting(match, seats, args.save), args, command)
+
+
+def _load(args: argparse.Namespace, named: int) -> Game:
+    """Without `--players`, a list of seats says how many play, if the game allows that many."""
+    if named > 1 and not args.players:
+        with contextlib.suppress(UsageError):
+            return common.load_game(args.file, args, named)
+    return common.load_game(args.file, args)
 
 
 def play_on(

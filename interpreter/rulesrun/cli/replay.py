@@ -8,7 +8,7 @@ import re
 from rulesrun.api import saved
 from rulesrun.api.match import Match
 from rulesrun.api.saved import PERSON, SavedGame
-from rulesrun.bots.registry import BOT_NAMES
+from rulesrun.bots.registry import is_built_in
 from rulesrun.cli import common, narration
 from rulesrun.cli.play import play_on
 from rulesrun.cli.sitting import Sitting, add_seat_flags, is_at_terminal, report_fault, seats_for
@@ -77,7 +77,7 @@ def _resume(game: SavedGame, match: Match, args: argparse.Namespace) -> int:
 def _trusted(seats: list[str]) -> list[str]:
     """Any other bot is Python to import, which only the person at the keyboard may ask for."""
     for seat, name in enumerate(seats):
-        if name not in (PERSON, *BOT_NAMES):
+        if name != PERSON and not is_built_in(name):
             raise common.bad_call(
                 f"{player_name(seat)} was played by `{name[:60]}`, "
                 "and I don't load a bot on the word of a saved file.",

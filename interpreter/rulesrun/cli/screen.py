@@ -1,10 +1,10 @@
-"""Draws the news, the table and the choices. Words from the rules are only ever `Text`, not markup."""
+"""Draws the news, the table and the choices. Words from the rules are `Text`, never markup."""
 
 from __future__ import annotations
 
 from collections import Counter
 from collections.abc import Iterable, Sequence
-from itertools import groupby
+from itertools import accumulate, groupby
 from typing import Any
 
 from rich.color import ANSI_COLOR_NAMES
@@ -71,7 +71,8 @@ def flowing(chunks: Iterable[Text], width: int, gap: str = "   ") -> Text:
     """Wraps between the chunks rather than inside them."""
     lines: list[Text] = []
     for chunk in chunks:
-        if lines and lines[-1].cell_len + len(gap) + chunk.cell_len <= width:
+        fits = lines and lines[-1].cell_len + len(gap) + chunk.cell_len <= width
+        if fits and "\n" not in lines[-1].plain + chunk.plain:
             lines[-1] += Text(gap) + chunk
         else:
             lines.append(chunk)
@@ -144,10 +145,10 @@ class Screen:
         rows = grid("", "")
         names = [self._seat_name(view, seat, viewer) for seat in range(view["players"])]
         width = self.width - 6 - max(5, *(name.cell_len for name in names))
-        if shared := self._holdings(view, None, in_full):
+        if shared := self._holdings(view, None, width, in_full):
             rows.add_row(text("  Table", "bold"), flowing(shared, width))
         for seat in sorted(range(view["players"]), key=lambda seat: seat == viewer):
-            holdings = self._holdings(view, seat, in_full)
+            holdings = self._holdings(view, seat, width, in_full)
             rows.add_row(names[seat], flowing(holdings, width))
         facts = [" > ".join(view["phases"])]
         if view["turn"] is not None:
@@ -189,7 +190,10 @@ class Screen:
     def card_list(self) -> Table:
         rows = grid("", "", "")
         for name, face in self._faces.items():
-            rows.add_row(self._card(name), text(f"{TIMES}{face.count}"), text(self._about(name)))
+            columns = (f"{c} {plain(v)}" for c, v in face.attributes.items() if c not in _LOOKS)
+            about = [", ".join(columns), str(face.attributes.get("text") or "")]
+            words = text(". ".join(filter(None, about)))
+            rows.add_row(self._card(name), text(f"{TIMES}{face.count}"), words)
         return rows
 
     def _seat_name(self, view: Data, seat: int, viewer: int | None) -> Text:
@@ -200,7 +204,7 @@ class Screen:
         style = "bold cyan" if seat == viewer else "dim" if is_out else "bold"
         return text(f"{mark}{player_name(seat)} ", style) + text("out" if is_out else name, "dim")
 
-    def _holdings(self, view: Data, owner: int | None, in_full: bool) -> list[Text]:
+    def _holdings(self, view: Data, owner: int | None, width: int, in_full: bool) -> list[Text]:
         counters = {c["name"]: c["value"] for c in view["counters"] if c["owner"] == owner}
         if owner is not None and view["scores"]:
             counters.setdefault("score", view["scores"][owner])
@@ -215,25 +219,27 @@ class Screen:
             for zone in view["zones"]
             if zone["owner"] == owner and zone["count"] and (in_full or zone["name"] != box)
         ]
-        zones.sort(key=lambda zone: any(zone["cards"]))
-        return chunks + [self._zone(zone, in_full) for zone in zones]
+        return chunks + [self._zone(zone, width, in_full) for zone in zones]
 
-    def _zone(self, zone: Data, in_full: bool) -> Text:
+    def _zone(self, zone: Data, width: int, in_full: bool) -> Text:
         cards, label = zone["cards"], zone["name"]
         if not any(cards):
             return text(f"{label} ", "dim") + text(counted(len(cards), "card"))
         is_shared = zone["owner"] is None
         in_order = is_shared or (zone["sight"] == "hidden" and not all(cards))
-        if len(cards) > _CARDS_OF_A_PILE:
-            label += f" ({len(cards)}, top first)" if in_order else f" ({len(cards)})"
-        names = self._cards(cards, in_order)
-        # A heap, as opposed to a row of cards to pick from.
-        is_heap = len(names) > 2 * _CARDS_OF_A_PILE
-        if is_heap and zone["sight"] in ("face up", "hidden") and not in_full:
-            names = [*names[: _CARDS_OF_A_PILE // 2], text("...", "dim")]
-        if is_shared and 1 < len(cards) <= _CARDS_OF_A_PILE:
-            label += " (top first)"
-        return text(f"{label} ", "dim") + Text(", ").join(names)
+        is_long = len(cards) > _CARDS_OF_A_PILE
+        notes = [str(len(cards))] * is_long + ["top first"] * (in_order and len(cards) > 1)
+        heading = text(f"{label} ({', '.join(notes)}) " if notes else f"{label} ", "dim")
+        first, *names = self._cards(cards, in_order)
+        pieces = [heading + first, *names]
+        # A heap gets one line; a hand is always shown whole.
+        if is_long and zone["sight"] in ("face up", "hidden") and not in_full:
+            kept = len(pieces)
+            if is_shared or kept > 2 * _CARDS_OF_A_PILE:
+                lengths = accumulate(piece.cell_len + len(", ") for piece in pieces)
+                kept = max(1, sum(length + len("...") <= width for length in lengths))
+            pieces[kept:] = [text("...", "dim")] * (kept < len(pieces))
+        return flowing([*(piece + Text(",") for piece in pieces[:-1]), pieces[-1]], width, " ")
 
     def _cards(self, cards: list[Data | None], in_order: bool) -> list[Text]:
         keys = [card and (card["name"], tuple(card["tokens"].items())) for card in cards]
@@ -264,6 +270,8 @@ class Screen:
             for key, move in group:
                 if target := move["label"].removeprefix(move["action"] or move["label"]).strip():
                     chunks.append(text(f"{key} ", _KEY) + self._card(target.removeprefix("on ")))
+                    if len(move["cards"]) == 1 and (numbers := self._numbers(move["cards"][0])):
+                        chunks[-1] += text(f" ({numbers})", "dim")
             if detail := group[0][1]["detail"]:
                 chunks.append(text(detail, "dim"))
             rows.add_row(head, flowing(chunks, width, "  "))
@@ -284,15 +292,20 @@ class Screen:
         padded = (entry + Text(" " * (widest - entry.cell_len)) for entry in entries)
         return flowing(padded, self.width - 2, "  ")
 
-    def _about(self, name: str) -> str:
-        """What is printed on a card, apart from what its name already says."""
+    def _facts(self, name: str) -> Data:
+        """A card's own columns. One with a corner is known by its name, like any playing card."""
         attributes = self._faces[name].attributes if name in self._faces else {}
-        facts = [
-            f"{column} {plain(value)}"
-            for column, value in attributes.items()
-            if column not in _LOOKS and not (isinstance(value, str) and value in name.split())
-        ]
-        return ". ".join(filter(None, [", ".join(facts), str(attributes.get("text") or "")]))
+        if "corner" in attributes:
+            return {}
+        return {column: value for column, value in attributes.items() if column not in _LOOKS}
+
+    def _numbers(self, name: str) -> str:
+        return ", ".join(f"{c} {n}" for c, n in self._facts(name).items() if type(n) is int)
+
+    def _about(self, name: str) -> str:
+        facts = ", ".join(f"{column} {plain(value)}" for column, value in self._facts(name).items())
+        words = self._faces[name].attributes.get("text") if name in self._faces else None
+        return ". ".join(filter(None, [facts, str(words or "")]))
 
     def _card(self, name: str) -> Text:
         return text(name, self._ink(name))

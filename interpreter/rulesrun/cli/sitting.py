@@ -47,15 +47,13 @@ def _seat_names(text: str) -> list[str]:
 
 
 def seats_for(names: list[str], players: int) -> list[str]:
-    """One bot's name stands for every seat, and `you` alone for you against the usual bots."""
-    if names == [PERSON]:
-        return [PERSON] + ["smart"] * (players - 1)
-    if len(names) not in (1, players):
+    """The last name fills the seats that are left; after `you`, the smart bot does."""
+    if len(names) > players:
         raise common.bad_call(
-            f"`--seats` names {len(names)} seats, but {players} are playing.",
+            f"`--seats` names {len(names)} seats, but there are only {players}.",
             "Give one name for each seat.",
         )
-    return names * (players // len(names))
+    return names + ["smart" if names[-1] == PERSON else names[-1]] * (players - len(names))
 
 
 def is_at_terminal() -> bool:
