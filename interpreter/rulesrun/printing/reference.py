@@ -17,8 +17,8 @@ from rulesrun.syntax.words import fold
 
 # What fits on a card at the type sizes of sheets.css, with room to spare for a wide font.
 _LINES_ON_A_CARD = 23.0
-_LETTERS_IN_A_LINE = 41
-_LETTERS_IN_A_BOLD_LINE = 33
+_EMS_IN_A_LINE = 21.5
+_EMS_IN_A_BOLD_LINE = 17
 _GAP_BETWEEN_ENTRIES = 0.3
 # Type sizes, largest first. At 1 the small print is 7.4 points.
 _SCALES = (1.4, 1.25, 1.1, 1.0, 0.9)
@@ -123,7 +123,7 @@ def _own_lines(routine: Routine) -> str:
 def _pieces(entry: Entry, scale: float) -> Iterator[Entry]:
     """An entry too long for one card carries on on the next."""
     entry = evolve(entry, name=entry.name[:_LONGEST_NAME])
-    lines = _wrap(entry.detail, _LETTERS_IN_A_LINE / scale)
+    lines = _wrap(entry.detail, _EMS_IN_A_LINE / scale)
     most = max(1, int(_LINES_ON_A_CARD / scale - _height(evolve(entry, detail=""), scale)))
     if len(lines) <= most:
         yield entry
@@ -134,14 +134,16 @@ def _pieces(entry: Entry, scale: float) -> Iterator[Entry]:
 
 
 def _height(entry: Entry, scale: float) -> float:
-    heading = _wrap(f"{entry.name}  {entry.worth}".strip(), _LETTERS_IN_A_BOLD_LINE / scale)
-    return (
-        len(heading) + len(_wrap(entry.detail, _LETTERS_IN_A_LINE / scale)) + _GAP_BETWEEN_ENTRIES
-    )
+    heading = _wrap(f"{entry.name}  {entry.worth}".strip(), _EMS_IN_A_BOLD_LINE / scale)
+    return len(heading) + len(_wrap(entry.detail, _EMS_IN_A_LINE / scale)) + _GAP_BETWEEN_ENTRIES
 
 
-def _wrap(text: str, letters: float) -> list[str]:
-    width = sum(
-        2 if unicodedata.east_asian_width(ch) in "WF" else 1.4 if ch.isupper() else 1 for ch in text
-    )
-    return textwrap.wrap(text, int(letters * len(text) / width)) if text else []
+def _wrap(text: str, ems: float) -> list[str]:
+    letters = int(ems * len(text) / sum(map(_ems, text))) if text else 1
+    return textwrap.wrap(text, letters)
+
+
+def _ems(letter: str) -> float:
+    if letter in "mwMW" or unicodedata.east_asian_width(letter) in "WF":
+        return 1
+    return 0.38 if letter in " .,'fijlrt" else 0.74 if letter.isupper() else 0.64
