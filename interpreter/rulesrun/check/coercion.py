@@ -18,6 +18,7 @@ _HINTS = {
         Type.PLAYER,
     ): "Pick one, like `first of {}`, or go through them with `for each`.",
     (Type.CARD, Type.NUMBER): "Name one of its columns, like `value of {}`.",
+    (Type.CARD, Type.NAME): "For what it is called, write `name of {}`.",
     (Type.NAME, Type.CARDS): "Say where they are, like `{} in my hand`.",
     (Type.NAME, Type.CARD): "Say where it is, like `first of {} in my hand`.",
     (Type.PLAYER, Type.ZONE): "Say which of their zones, like `{}'s hand`.",

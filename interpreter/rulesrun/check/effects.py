@@ -13,6 +13,7 @@ from rulesrun.check.typed import (
     IT,
     NOBODY,
     Assign,
+    Choose,
     Do,
     Draw,
     Expr,
@@ -42,9 +43,23 @@ class Effects:
         self._typed = expressions.typed
         self._value = expressions.value
 
-    def move(self, span: Span, scope: Scope, what: Node, place: Node) -> Steps:
+    def move(
+        self, span: Span, scope: Scope, what: Node, place: Node, any_order: Node | None
+    ) -> Steps:
         moved = self._value(what, scope)
         cards = fit(moved, Type.CARDS, what, "`move`")
+        if any_order is None:
+            return self._put(span, scope, moved, cards, place)
+        me, given = scope.player(any_order.span, "`in any order`"), Variable("", Type.CARDS).value
+        ordered, count = Variable("card", Type.CARDS), make("count", Type.NUMBER, given)
+        return [
+            Assign(span, given, snapshot(cards)),
+            Choose(span, ordered, me, given, count, count, is_ordering=True),
+            *self._put(span, scope, ordered.value, ordered.value, place),
+            Do(span, "hide_order", (ordered.value, me)),
+        ]
+
+    def _put(self, span: Span, scope: Scope, moved: Expr, cards: Expr, place: Node) -> Steps:
         if isinstance(place, Operation) and place.operator == "position":
             position, pile = place.operands
             depth = self._typed(position, Type.NUMBER, scope, "`position`")

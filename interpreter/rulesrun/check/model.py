@@ -170,7 +170,7 @@ class Trigger:
     """Runs `routine` when `happening` befalls one of `subjects`, or instead of it.
 
     Happenings: enters, leaves (subjects are zones), draws, does (routines), starts, ends (a
-    phase, or the label TURN).
+    phase, TURN or GAME), eliminated (GAME).
     """
 
     happening: str

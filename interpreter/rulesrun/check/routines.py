@@ -10,11 +10,24 @@ from collections.abc import Iterator
 
 from attrs import evolve
 
+from rulesrun.check.coercion import snapshot
 from rulesrun.check.context import Context, Scope, no_player
 from rulesrun.check.expressions import Expressions
 from rulesrun.check.model import Routine, Zone
 from rulesrun.check.statements import HEADINGS, Statements, named_by
-from rulesrun.check.typed import CARD, IT, ME, YES, Cost, Expr, Require, Type, walk
+from rulesrun.check.typed import (
+    CARD,
+    IT,
+    ME,
+    YES,
+    Assign,
+    Cost,
+    Expr,
+    Require,
+    Type,
+    Variable,
+    walk,
+)
 from rulesrun.syntax.diagnostics import Diagnostic, mistake
 from rulesrun.syntax.tree import Command, Declaration, Name
 from rulesrun.syntax.words import fold
@@ -73,7 +86,21 @@ class Routines:
             routine = self._waiting.popleft()
             self._check_heading(routine)
             scope = self._scopes[routine]
-            routine.body = self._statements.block(tuple(self._lines[routine][1]), scope)
+            fixed = {key: snapshot(value) for key, value in routine.details.items()}
+            kept = {
+                key: Variable(key, value.type, may_be_absent=True) for key, value in fixed.items()
+            }
+            scope = evolve(scope, variables={**scope.variables, **kept})
+            body = self._statements.block(tuple(self._lines[routine][1]), scope)
+            used = {
+                p.args[0]
+                for p in walk(body if kept else ())
+                if isinstance(p, Expr) and p.op == "variable"
+            }
+            start = (
+                Assign(routine.span, v.value, fixed[key]) for key, v in kept.items() if v in used
+            )
+            routine.body = (*start, *body)
 
     def finish(self) -> None:
         """Reports each phase that is about `me` but is run with no player."""
@@ -160,7 +187,6 @@ class Routines:
                 routine.heading.append(Cost(span, amount, counter, condition))
             case "detail":
                 name: Name = parts[0]
-                self._context.check_unused(name.text, name.span)
                 routine.details[name.key] = self._expressions.value(parts[1], scope)
             case "description":
                 routine.text = parts[0].value

@@ -24,6 +24,7 @@ from rulesrun.syntax.tree import (
     Property,
     wording_of,
 )
+from rulesrun.syntax.words import fold
 
 
 @frozen
@@ -134,7 +135,7 @@ class _ScenarioChecker:
         return {"seat": self._seat(player), "words": tuple(map(_answer, answers))}
 
     def attempt(self, command: Command, player: Name, *answers: Node) -> About:
-        return self.step(command, player, *answers)
+        return {"seat": self._seat(player), "words": self._known_words(answers)}
 
     def play_on(self, command: Command) -> About:
         return {}
@@ -184,21 +185,29 @@ class _ScenarioChecker:
         }
 
     def expect_move(self, command: Command, player: Name, ability: Phrase, *answers: Node) -> About:
-        words = tuple(map(_answer, answers))
+        words = self._known_words(answers)
+        return {"seat": self._seat(player), "words": words, "can": ability.words == "can"}
+
+    def _known_words(self, answers: tuple[Node, ...]) -> tuple[str, ...]:
+        """A misspelt name must not make `cannot` or `tries` pass for the wrong reason."""
         rules = self._context.rules
         things: tuple[Named, ...] = (*rules.routines, *rules.symbols, *rules.zones)
-        known = [thing.name for thing in things]
-        # Otherwise a misspelt name would make `cannot` pass for the wrong reason.
-        for name in (part for part in answers if isinstance(part, Name) and " " not in part.text):
-            is_known = name.key in (word.casefold() for word in (*known, "Done", "Decline"))
-            if not is_known and not re.fullmatch(r"p[0-9]+", name.key):
+        known = [thing.name for thing in things] + [text.pieces[0] for text in rules.texts]
+        known += [f"P{seat + 1}" for seat in range(rules.players)]
+        keys = {fold(name) for name in (*known, "Done", "Decline", "Yes", "No", "Best")}
+        for name in (part for part in answers if isinstance(part, Name)):
+            # A whole label may be quoted. It starts with a name, or with a hidden card's place.
+            starts = {name.key[: end.start()] for end in re.finditer(r"[ :]", name.key)}
+            if name.key not in keys and not starts & {*keys, "card", "a card"}:
                 raise self._context.unknown(name, known)
-        return {"seat": self._seat(player), "words": words, "can": ability.words == "can"}
+        return tuple(map(_answer, answers))
 
     def expect_asked(self, command: Command, player: Name, negated: Phrase | None) -> About:
         return {"seat": self._seat(player), "is_so": not negated}
 
     def expect_heard(self, command: Command, player: Name, text: Any) -> About:
+        if not text.value.strip():
+            raise mistake("There are no words here to listen for.", text.span, "Write some.")
         return {"seat": self._seat(player), "text": text.value}
 
     def expect_status(self, command: Command, negated: Phrase | None, status: Phrase) -> About:

@@ -65,7 +65,7 @@ def _spread(changes: list[NamedRow], column: str, old: Sheet) -> list[NamedRow]:
     sharing: dict[str, list[NamedRow]] = {}
     for row in (row for row in old.rows.values() if column in row):
         sharing.setdefault(fold(row[column].text), []).append(row)
-    spread = []
+    spread: list[NamedRow] = []
     for change in changes:
         cell = change.get(column) or Cell(next(iter(change.values())).span, "")
         if fold(cell.text) not in sharing:

@@ -37,6 +37,8 @@ def check_trigger(
     elif happening in ("does", "happens"):
         happening, subjects = "does", expressions.lookup.routines_named(parts[0])
         scope = evolve(scope, it=IT.value, it_routines=frozenset(subjects))
+    elif happening == "eliminated":
+        subjects = [GAME]
     elif happening == "turn_edge":
         happening, subjects = parts[0].words, [TURN]
     else:

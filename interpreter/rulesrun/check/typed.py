@@ -28,6 +28,7 @@ class Type(Enum):
     NOTHING = "nothing"
     ZONE = "a zone"
     NUMBERS = "a list of numbers"
+    TRUTHS = "a list of yes or no"
     PLAYERS = "a group of players"
     CARDS = "a pile of cards"
     NAMES = "a list of names"
@@ -36,6 +37,7 @@ class Type(Enum):
 
 LIST_OF = {
     Type.NUMBER: Type.NUMBERS,
+    Type.TRUTH: Type.TRUTHS,
     Type.PLAYER: Type.PLAYERS,
     Type.CARD: Type.CARDS,
     Type.NAME: Type.NAMES,
@@ -167,6 +169,8 @@ class Choose(Statement):
     most: Expr | None = None
     into: Expr | None = None
     is_secret: bool = False
+    # Every item is taken, and the question is in what order.
+    is_ordering: bool = False
     # For a choice that may be declined: set to whether it was made.
     was_made: Variable | None = None
 

@@ -46,6 +46,7 @@ _KINDS = {
     Type.PLAYER: layout.PLAYERS,
     Type.NUMBER: layout.NUMBERS,
     Type.NAME: layout.NAMES,
+    Type.TRUTH: layout.TRUTHS,
     Type.COMBO: layout.COMBOS,
 }
 
@@ -134,7 +135,12 @@ class Expander:
         span, chosen = choice.span, choice.variable.value
         is_cards = source.type is Type.CARDS
         site = self._site(
-            "choose", span, choice.variable.name, choice.was_made, is_about_cards=is_cards
+            "choose",
+            span,
+            choice.variable.name,
+            choice.was_made,
+            is_about_cards=is_cards,
+            is_ordering=choice.is_ordering,
         )
         question = (
             site,
@@ -184,6 +190,15 @@ class Expander:
         ]
 
     def _do(self, line: Do) -> Steps:
+        player = Variable("", Type.PLAYER)
+        if line.op == "eliminate" and (farewell := self.fire("eliminated", GAME, player.value)):
+            before, players = temporary(Type.PLAYERS), make("players", Type.PLAYERS)
+            gone = make("without", Type.PLAYERS, before, players)
+            return [
+                Assign(line.span, before, players),
+                line,
+                ForEach(line.span, player, gone, tuple(farewell)),
+            ]
         return [line, *(self.fire_waiting(line.span) if line.op in MOVES_CARDS else ())]
 
     def _assign(self, line: Assign) -> Steps:

@@ -125,6 +125,7 @@ EFFECTS = {
     "pass": "zones.pass_round(m, {each})",
     "swap_zones": "zones.swap_zones(m, {each})",
     "swap_cards": "zones.swap_cards(m, {each})",
+    "hide_order": "zones.hide_order(m, {each})",
     "shuffle": "zones.shuffle(m, {each})",
     "reveal": "zones.reveal(m, {each})",
     "reveal_that": "zones.reveal_that(m, {each})",

@@ -74,7 +74,11 @@ def choose_more(
     if len(chosen) >= most or not left:
         m.answer = ()
         return False
-    if len(left) == needed and not may_decline:
+    if (
+        len(left) == needed
+        and not may_decline
+        and (needed == 1 or not m.program.sites[site].is_ordering)
+    ):
         m.answer = tuple(left)
         return False
     moves, found = labelled(m, seat, kind, left, m.program.moves)

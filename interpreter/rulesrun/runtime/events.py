@@ -84,12 +84,10 @@ class Event:
         return self.audience != 0 and hears(self.audience, viewer)
 
     def to_dict(self, viewer: Viewer) -> dict[str, Any]:
-        text = tell(self.parts, viewer)
-        text = text[:-1] if text.endswith(("?.", "!.")) else text
         told: dict[str, Any] = {
             "kind": self.kind,
             "player": None if self.player == ABSENT else self.player,
-            "text": text[:1].upper() + text[1:],
+            "text": sentence(tell(self.parts, viewer)),
         }
         for key, value in self.details.items():
             told[key] = value.names(viewer) if isinstance(value, Cards) else value
@@ -135,6 +133,11 @@ def zone_name(program: Program, zone: int, speaker: int = ABSENT) -> str:
 def zone_id(program: Program, zone: int) -> dict[str, Any]:
     owner = program.owner[zone]
     return {"name": program.zone_of[zone].name, "owner": None if owner == ABSENT else owner}
+
+
+def sentence(text: str) -> str:
+    """With a capital, and no full stop after a name that ends in its own mark."""
+    return text[:1].upper() + text[1 : -1 if text.endswith(("?.", "!.")) else None]
 
 
 def listing(words: list[str]) -> str:

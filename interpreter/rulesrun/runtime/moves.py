@@ -11,7 +11,15 @@ from rulesrun.runtime import values
 from rulesrun.runtime.events import plain_value, player_name
 from rulesrun.runtime.knowledge import known_to
 from rulesrun.runtime.machine import Machine
-from rulesrun.runtime.program import CARDS_OF_ONE_ZONE, COMBOS, NAMES, NUMBERS, PLAYERS, Program
+from rulesrun.runtime.program import (
+    CARDS_OF_ONE_ZONE,
+    COMBOS,
+    NAMES,
+    NUMBERS,
+    PLAYERS,
+    TRUTHS,
+    Program,
+)
 from rulesrun.syntax import limits
 
 
@@ -69,6 +77,8 @@ def labelled(
         options = _keyed_by_place(m, seat, items, names_zones=not is_one_zone)
     elif kind == COMBOS:
         options = {(_COMBO, c[2], c[4], tuple(sorted(faces[k] for k in c[3]))): c for c in items}
+    elif kind == TRUTHS:
+        options = {word("Yes" if item else "No"): item for item in items}
     else:
         options = {(_TAG_OF_KIND[kind], item): item for item in items}
     return [table[key] for key in options], list(options.values())

@@ -29,7 +29,7 @@ CHOOSING, PENDING, CANCELLED, RESOLVING = range(4)
 # MODE: how it was started.
 FREE, PAID, FORCED = range(3)
 # What kind of value a choice is among. Cards known to share a zone are the quick case.
-CARDS, CARDS_OF_ONE_ZONE, PLAYERS, NUMBERS, NAMES, COMBOS, NO_CHOICE = range(7)
+CARDS, CARDS_OF_ONE_ZONE, PLAYERS, NUMBERS, NAMES, TRUTHS, COMBOS, NO_CHOICE = range(8)
 # Labels of blocks that only the engine looks for.
 TOGETHER = "together"
 AT_ONCE = "at once"
@@ -46,6 +46,7 @@ class Site:
     is_optional: bool = False
     is_about_cards: bool = False
     has_budget: bool = False
+    is_ordering: bool = False
 
 
 @define

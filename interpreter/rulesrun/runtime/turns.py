@@ -17,9 +17,10 @@ from rulesrun.runtime.events import (
     player_name,
     record,
     seen,
+    zone_name,
 )
 from rulesrun.runtime.machine import ALL_DECIDING, AT_PHASE, AT_TURN, SEAT_DONE, Machine
-from rulesrun.runtime.values import around, end_item, next_player
+from rulesrun.runtime.values import around, end_item
 
 
 def first_turn(m: Machine, seat: int) -> int:
@@ -58,15 +59,19 @@ def take_extra_turn(m: Machine) -> int:
 
 
 def next_turn(m: Machine, seat: int) -> int:
-    seat = next_player(m, seat)
-    while seat in m.skips:
-        m.spend(len(m.skips))
-        index = m.skips.index(seat)
-        m.skips = m.skips[:index] + m.skips[index + 1 :]
-        record(m, "order", seat, f"{player_name(seat)}'s turn is skipped.")
-        count_final_turn(m, seat)
-        seat = next_player(m, seat)
-    return seat
+    while m.active:
+        seat = (seat + m.direction) % len(m.pools)
+        if seat in m.active:
+            if seat not in m.skips:
+                return seat
+            m.spend(len(m.skips))
+            index = m.skips.index(seat)
+            m.skips = m.skips[:index] + m.skips[index + 1 :]
+            record(m, "order", seat, f"{player_name(seat)}'s turn is skipped.")
+            count_final_turn(m, seat)
+        if m.expiring:
+            wear_off(m, MY_NEXT_TURN, seat)
+    return ABSENT
 
 
 def begin_final_round(m: Machine) -> None:
@@ -131,7 +136,8 @@ def set_counter(m: Machine, slot: int, value: int) -> None:
         index = slot - counter.base
         player = index if counter.holder == "player" else ABSENT
         whose: list[Part] = [f"{player_name(player)}'s "] if player != ABSENT else []
-        whose = [seen(m, (index,)), "'s "] if counter.holder == "card" else whose
+        if counter.holder == "card":
+            whose = [seen(m, (index,)), f" in {zone_name(m.program, m.where[index])} has "]
         parts = *whose, f"{counter.name}: ", describe(m, counter.type, value), "."
         shown = plain_value(m.program, counter.type, value)
         record(m, "counter", player, *parts, name=counter.name, value=shown)

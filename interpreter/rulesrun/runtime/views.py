@@ -8,7 +8,7 @@ from rulesrun.check.model import ACTIONS_LEFT, TURN_NUMBER
 from rulesrun.check.typed import ABSENT, TURNS
 from rulesrun.runtime import outcome
 from rulesrun.runtime.actions import describe_action
-from rulesrun.runtime.events import EVERYTHING, Viewer, plain_value, tell, zone_id
+from rulesrun.runtime.events import EVERYTHING, Viewer, plain_value, sentence, tell, zone_id
 from rulesrun.runtime.flow import is_inside
 from rulesrun.runtime.knowledge import clues_of, known_to
 from rulesrun.runtime.machine import DECIDING, OVER, UNFINISHED, Machine
@@ -152,6 +152,7 @@ def _decision(m: Machine) -> Data:
         "chosen": [_card(m, card)["name"] if known >> card & 1 else None for card in chosen]
         if is_cards
         else [],
+        "picked": len(chosen),
         "moves": [_move(m, move) for move in m.moves],
     }
 
@@ -169,6 +170,8 @@ def _prompt(m: Machine) -> str:
         if site.has_budget:
             return f"Choose an action ({left} left)"
         return "You may take an action" if site.is_optional else "Choose an action"
+    if site.is_ordering:
+        return "Choose the next card to put down (the last ends on top)"
     _, into, chosen, least, most = m.question
     is_open_ended = most >= limits.LIST_LENGTH
     amount = f"{least} to {most}" if least else f"up to {most}"
@@ -217,4 +220,4 @@ def _detail(m: Machine, move: Move) -> str:
     if routine is None:
         return f"Leave {pending} as it is."
     effects = " or ".join(f"{effect}s" for effect in sorted(routine.effects))
-    return f"{effects.capitalize()} {pending}." if effects else routine.text
+    return sentence(f"{effects} {pending}.") if effects else routine.text

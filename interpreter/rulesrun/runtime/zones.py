@@ -82,6 +82,13 @@ def insert(m: Machine, cards: Sequence[int], to: int, position: int, chooser: in
         knowledge.lose_track(m, others, knowledge.mask_of(pile))
 
 
+def hide_order(m: Machine, cards: Sequence[int], chooser: int) -> None:
+    for zone, run in groupby(cards, m.where.__getitem__):
+        if len(group := list(run)) > 1 and not m.program.is_hand[zone]:
+            others = [seat for seat in knowledge.blind_to(m, zone) if seat != chooser]
+            knowledge.lose_track(m, others, knowledge.mask_of(group))
+
+
 def take(m: Machine, count: int, name: int, source: int, to: int) -> None:
     """Moves the top `count` cards that answer to `name` (ABSENT: any), one at a time."""
     while count > 0 and source != to:

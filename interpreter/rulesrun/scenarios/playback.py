@@ -196,7 +196,9 @@ class Playback:
         return self.state.machine
 
     def _words_for(self, m: Machine, function: Function) -> str:
-        return tell([describe(m, function.value.type, outcome.evaluate(m, function))], EVERYTHING)
+        value, type = outcome.evaluate(m, function), function.value.type
+        size = f" ({len(value)} cards)" if type is Type.CARDS and len(value) > 3 else ""
+        return tell([describe(m, type, value), size], EVERYTHING)
 
     def _expect(self, holds: Function, compares: list[tuple[str, Function]]) -> None:
         m = self._settled()

@@ -17,11 +17,21 @@ _PHRASES = frozenset(
     {"holder", "routine_kind", "extreme", "deck_trait", "zone_trait", "combo_trait", "edge"}
     | {"menu_item", "expiry", "other", "up_to", "secretly", "force", "bound", "negated", "ability"}
     | {"add_sign", "multiply_sign", "reducer", "quantifier", "term_amount", "pattern", "worth"}
-    | {"game_status", "setting", "unshown", "reopening"}
+    | {"game_status", "setting", "unshown", "reopening", "any_order"}
 )
 _PLAIN_PHRASES = frozenset(
     {"me", "it", "other_players", "current_player", "previous", "enters", "leaves", "draws"}
-    | {"does", "happens", "turn_edge", "phase_edge", "ranking", "term", "winning", "item"}
+    | {
+        "does",
+        "happens",
+        "turn_edge",
+        "phase_edge",
+        "ranking",
+        "term",
+        "winning",
+        "item",
+        "eliminated",
+    }
 )
 _SEQUENCES = frozenset({"names", "menu", "items", "names_of_bots"})
 _OPERATIONS = frozenset(
@@ -189,6 +199,9 @@ def _select(span: Span, selector: str, items: Node, test: Node) -> Node:
 
 def _picks(node: Node) -> bool:
     if isinstance(node, tree.Property):
-        is_written_with_of = node.name.span.column == node.span.column
+        is_written_with_of = (node.name.span.line, node.name.span.column) == (
+            node.span.line,
+            node.span.column,
+        )
         return is_written_with_of and (node.name.key in _PICKERS or _picks(node.owner))
     return isinstance(node, Operation) and node.operator == "reduce"

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from rulesrun.syntax.diagnostics import Diagnostic, Source, Span, did_you_mean
 from rulesrun.syntax.grammar import Stuck, accepted
-from rulesrun.syntax.habits import DECLARATIONS, HABITS, STEPS
+from rulesrun.syntax.habits import DECLARATIONS, HABITS, RULE_FORMS, STEPS
 from rulesrun.syntax.words import RESERVED, Word
 
 _KINDS = {"WORD": "a name", "NUMBER": "a number", "QUOTED": "text in quotes"}
@@ -15,6 +15,13 @@ _JOINERS |= {"is", "has", "and", "or", "where", "preferring", "with", "if", "of"
 
 def explain(stuck: Stuck, words: list[Word], source: Source) -> Diagnostic:
     expected = accepted(stuck)
+    if (
+        words[0].keyword == "when"
+        and ":" not in (seen := [w.keyword for w in words[: stuck.index]])
+        and "if" not in seen
+    ):
+        word = words[min(stuck.index, len(words) - 1)]
+        return Diagnostic("I can't tell what sets this rule off.", word.span(source), RULE_FORMS)
     if blamed := _slip(stuck, words, expected):
         word, hint = blamed
         return Diagnostic(f"I didn't expect `{word.text}` here.", word.span(source), hint)

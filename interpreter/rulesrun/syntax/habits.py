@@ -33,10 +33,22 @@ HABITS = {
     "last": "The last to arrive is `top of` the pile.",
     "max": "Write `highest`.",
     "min": "Write `lowest`.",
+    "all": "Leave out `all`: `Coin in my hand` is every Coin there.",
+    "discard": "Write `move CARDS to ZONE`, with a zone for the discards.",
+    "put": "Write `move CARDS to ZONE`.",
+    "gain": "Write `add N to COUNTER`, or `move CARDS to ZONE`.",
+    "lose": "Write `subtract N from COUNTER`.",
+    "draws": "Write it for `me`, like `each player in turn: draw ...` or `when I draw ...`.",
     "true": "Write `yes`.",
     "false": "Write `no`.",
     "none": "Write `nothing` or `nobody`.",
 }
+
+RULE_FORMS = (
+    "A rule holds for every player, as `I`. It starts `when I ACTION`, `when I draw CARD`, "
+    "`when CARD enters ZONE` (or `leaves`), `when my turn starts` (or `ends`), "
+    "`when PHASE starts`, `when EVENT happens` or `when I am eliminated`."
+)
 
 # By a line's first word.
 DECLARATIONS = {
@@ -48,7 +60,6 @@ DECLARATIONS = {
     "each": "each player has zone hand: seen by owner",
     "counter": "counter pot = 0",
     "define": "define wealth = total value of my hand",
-    "when": "when I draw Gem",
     "instead": "instead of drawing Gem",
     "score": "score: total value of my hand",
     "winner": "winner: highest score",
@@ -61,7 +72,7 @@ STEPS = {
     "deal": "deal 5 cards from the deck to each player's hand",
     "draw": "draw 2 cards from the deck into my hand",
     "move": "move my hand to the discards",
-    "choose": "choose a card from my hand",
+    "choose": "choose a rival from the other players",
     "pass": "pass each player's hand to the left",
     "set": "set the pot to 0",
     "add": "add 1 to my coins",

@@ -1,0 +1,129 @@
+"""Makes random programs that are mostly well typed, to reach deep into the checker and runtime."""
+
+HEAD = """players 2 to 3
+option limit = 2
+names Moods = Calm, Wild
+cards Goods, played from my hand to pile
+  | name  | count | value | kind  | shiny |
+  | Coin  | 6     | 1     | Metal | yes   |
+  | Gem   | 3     | 3     | Stone |       |
+  | Spell | 3     |       |       | no    |
+  | Ward  | 2     | -2    | Stone |       |
+combos Sets, reusing Gem
+  | name | worth       | needs                |
+  | Pair | total value | 2 cards of same kind |
+  | Mix  | 2           | Coin + Gem           |
+zone deck: hidden, starts with Goods, refills from pile
+zone pile: face up, may run out
+each player has zone hand: seen by owner, may run out
+each player has zone row: hidden, may run out
+each player has zone badge: seen by others, may run out
+each player has counter coins = 0
+each card has counter marks = 0
+counter pot = 0
+counter mood = Calm
+counter boss = nobody
+counter open = no
+define wealth = total value of my hand
+define double of x = x's value * 2
+score: my coins + my wealth
+winner: highest score, then lowest count of hand
+"""
+
+RULES = {
+    "number": "0|1|2|-1|limit|pot|my coins|turn-number|my actions-left|my wealth|count of (<cards>)"
+    "|(<number> + <number>)|(<number> * <number>)|(<number> / <number>)|(<number> mod 3)"
+    "|total value of (<cards>)|highest double of (<cards>)|(<card>)'s value|(<card>)'s marks"
+    "|(<player>)'s coins|(<player>)'s seat|best Sets in (<cards>)|lowest of (<number>, 3)"
+    "|(<number> if <truth> otherwise <number>)|total coins of (<players>)|(<player>)'s score"
+    "|total worth of Sets in (<cards>)|count of every kind in (<cards>)",
+    "truth": "open|yes|<number> is <number>|<number> is at least <number>|(<cards>) is empty"
+    "|not <truth>|(<truth>) and (<truth>)|(<truth>) or (<truth>)|(<cards>) has <name>"
+    "|(<card>) is <name>|(<player>) is in (<players>)|any player's hand has 2 cards"
+    "|(<cards>) makes Pair|I can Buy|mood is <name>|(<card>)'s shiny|(<card>) is (<card>)"
+    "|best Sets in my hand is more than best Sets in (<cards>)|no other player's coins is 1",
+    "player": "me|me|my left|boss|current player|next of me|first of (<players>)|owner of (<card>)",
+    "players": "players|everyone|other players|(<player>, me)|players where coins is <number>"
+    "|(<players>) with highest wealth|(<players>) except me",
+    "name": "Coin|Gem|Stone|Calm|mood|((<card>)'s kind)|(name of best Sets in my hand)",
+    "zone": "deck|pile|my hand|my hand|my row|my badge|box|(<player>)'s hand|my left's row"
+    "|(pile if <truth> otherwise my hand)",
+    "card": "top of <zone>|first of (<cards>)|position 2 of <zone>",
+    "cards": "<zone>|<zone>|everyone's hand|top 2 of <zone>|(<cards>) where value is <number>"
+    "|(<cards>) preferring Stone|(<cards>) + (<cards>)|(<cards>) except (<card>)|every card"
+    "|Coin in (<cards>)|(<cards>) with lowest value|cards of best Sets in (<cards>)",
+    "step": "move (<cards>) to <zone>|move (<card>) to <zone>|move (<card>) to bottom of <zone>"
+    "|move (<cards>) to position (<number>) of <zone>|move (<number>) cards from <zone> to <zone>"
+    "|deal 1 card from <zone> to each player's hand|draw (<number>) cards from <zone> into <zone>"
+    "|draw a Coin from deck into my hand|shuffle <zone>|swap <zone> with <zone>"
+    "|swap (<card>) with (<card>)|pass each player's hand to left|pass each player's row to (<player>)"
+    "|reveal (<cards>) to (<players>)|reveal (<cards>)|if my hand has Gem: reveal that my hand has Gem"
+    "|if my hand has no Coin: reveal that my hand has no Coin|set pot to <number>"
+    "|add <number> to my coins until my next turn|set mood to <name> until turn ends"
+    "|set boss to <player>|set open to <truth>|add 1 to (<card>)'s marks|add 1 to each player's coins"
+    '|say "{<number>} {<cards>} {<player>} {<name>} {<truth>} {best Sets in my hand} {Moods}"'
+    "|eliminate <player>|bring back everyone|skip next turn of <player>|reverse turn order"
+    "|give an extra turn to <player>|may choose a thing from (<cards>) into <zone>"
+    "|choose up to 2 things from (<cards>) into <zone>|may choose 2 things from (<cards>)"
+    "|may choose a set from Sets in (<cards>) into pile|secretly choose n from 1 to 3"
+    "|may choose a rival from (<players>)|may choose a feel from Moods|may Buy|may play Goods"
+    "|may shuffle <zone>|Storm with <player>|force Rest|Extra|end the turn|end the game"
+    "|stop taking turns|set pot to a random number in (1 to 3)|take up to 2 actions: Buy or Rest"
+    "|move a random card in <zone> to pile|<head>: <step>|<head>: <step>|<head>: <step>",
+    "head": "if <truth>|repeat 2 times|for each item in (<cards>)|each player in turn|as <players>"
+    "|each player at once|together|together, in the order (<player>) chooses",
+    "rule": "when a card enters my hand|when Coin leaves pile: as players|when I draw Gem|when I Buy"
+    "|when I play Goods|when Storm happens|when my turn starts|when my turn ends if <truth>"
+    "|when Extra ends: as players|instead of Buy if <truth>|instead of drawing Coin"
+    "|instead of Gem entering my hand|when the game ends: as players",
+}
+BODY = """play
+  shuffle deck
+  deal 3 cards from deck to each player's hand
+  take turns, until turn-number is 6
+    <step>
+    take 2 actions: Buy or Rest or play Goods
+    <step>
+phase Extra
+  as players: add <number> to pot
+action Rest
+  <step>
+action Buy
+  choose a ware from (<cards>)
+  choose a seller from (<players>)
+  costs <number> from my coins if <truth>
+  <step>
+action Spell
+  choose a victim from other players
+  choose up to 2 wares from victim's row
+  <step>
+reaction Ward
+  to Spell or Buy or Storm
+  choose a goat from (<players>)
+  redirect it to goat
+reaction Object
+  to Buy or Ward or Object if its player is not me
+  cancel it
+  <step>
+event Storm with target
+  as players: <step>
+<rule>: <step>
+<rule>: <step>
+final round when deck is empty
+end when pot is more than 50
+"""
+
+
+def make_program(chooser):
+    return HEAD + _expand(BODY, chooser, 0)
+
+
+def _expand(text, chooser, depth):
+    start, *rest = text.split("<")
+    for piece in rest:
+        kind, after = piece.split(">", 1)
+        options = RULES[kind].split("|")
+        if depth > 2:
+            options = sorted(options, key=lambda option: option.count("<"))[:3]
+        start += _expand(chooser.choice(options), chooser, depth + 1) + after
+    return start

@@ -1,0 +1,97 @@
+"""Whatever a file holds, the result is a game or a RulesError. RULESRUN_FUZZ=50 runs 50x longer."""
+
+import json
+import os
+import random
+import re
+from pathlib import Path
+
+from hypothesis import HealthCheck, given, settings
+from hypothesis import strategies as st
+from program_maker import make_program
+
+import rulesrun
+from rulesrun.syntax.grammar import keywords
+
+ROOT = Path(__file__).parent.parent
+GAMES = sorted(path for path in ROOT.glob("games/*.rules") if ".test." not in path.name)
+ODD = ["(", ")", ",", ":", "'s", '"', "|", "0", "-1", "999999999", "\n", "\n  ", "é", "{", "#", "+"]
+SCALE = int(os.environ.get("RULESRUN_FUZZ", "1"))
+
+
+def fuzz(examples):
+    return settings(
+        max_examples=examples * SCALE,
+        derandomize=True,
+        deadline=None,
+        database=None,
+        suppress_health_check=list(HealthCheck),
+    )
+
+
+def exercise(path, text, seed):
+    """Returns how many moves were played, or None if the file was refused."""
+    chooser, texts = random.Random(seed), {str(path): text}
+    try:
+        game = rulesrun.load(path, texts=texts)
+    except rulesrun.RulesError as error:
+        assert str(error)
+        return None
+    state = None
+    try:
+        state = game.new_state(seed, record=True)
+        quiet = game.new_state(seed)
+        while not state.is_over and state.decisions < 40:
+            moves = state.legal_moves()
+            assert len({str(move) for move in moves}) == len(moves) > 0
+            assert quiet.legal_moves() == moves
+            seat = chooser.randrange(game.players)
+            view = json.dumps(state.view(seat).to_dict())
+            assert json.dumps(quiet.view(seat).to_dict()) == view
+            assert json.dumps(state.resample(seat, seed).view(seat).to_dict()) == view
+            move = chooser.choice(moves)
+            state.apply(move)
+            quiet.apply(move)
+        zones = state.view(rulesrun.EVERYTHING).to_dict()["zones"]
+        assert sum(zone["count"] for zone in zones) == game.rules.card_count
+        json.dumps([state.events(0), state.scores, state.winners])
+    except rulesrun.RulesError as error:
+        assert error.diagnostics[0].span
+    return state.decisions if state else 0
+
+
+def mutate(text, chooser):
+    pieces = re.findall(r"\w+|\s+|.", re.sub(r"(?m)^\s*#.*\n", "", text))
+    for _ in range(chooser.choice([1, 1, 2, 4])):
+        at = chooser.randrange(len(pieces))
+        words = chooser.choice([pieces, pieces, ODD, sorted(keywords())])
+        pieces[at : at + chooser.choice([0, 1, 1, 3])] = chooser.choices(words, k=chooser.randrange(2))
+    lines = "".join(pieces).split("\n")
+    if chooser.random() < 0.3:
+        lines.insert(chooser.randrange(len(lines)), lines.pop(chooser.randrange(len(lines))))
+    return "\n".join(lines)
+
+
+@fuzz(120)
+@given(st.sampled_from(GAMES), st.integers(0, 2**32))
+def test_a_damaged_game_plays_or_is_refused(path, seed):
+    exercise(path, mutate(path.read_text("utf-8"), random.Random(seed)), seed)
+
+
+@fuzz(100)
+@given(st.integers(0, 2**32))
+def test_a_generated_program_raises_no_python_error(seed):
+    text = make_program(random.Random(seed))
+    exercise("made.rules", text, seed)
+    rulesrun.check_file("made.rules", texts={"made.rules": text})
+
+
+def test_the_generator_reaches_play():
+    played = [exercise("made.rules", make_program(random.Random(n)), n) for n in range(20)]
+    assert sum(bool(moves) for moves in played) >= 8
+
+
+@fuzz(100)
+@given(st.text() | st.lists(st.sampled_from([*ODD, *sorted(keywords())])).map(" ".join))
+def test_noise_is_refused(text):
+    assert exercise("noise.rules", text, 0) is None
