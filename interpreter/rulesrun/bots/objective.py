@@ -14,8 +14,6 @@ from attrs import frozen
 
 from rulesrun.api.game import Game
 from rulesrun.api.state import State
-from rulesrun.check.model import Rules
-from rulesrun.check.typed import Expr
 from rulesrun.runtime import outcome
 from rulesrun.syntax.diagnostics import RulesError
 
@@ -23,7 +21,6 @@ _SAMPLE_GAMES = 32
 _SAMPLE_DECISIONS = 12_000
 # Fewer games than this can't tell partners from rivals who happened to fare alike.
 _GAMES_TO_FIND_TEAMS = 8
-_RANKINGS = {"with_highest": 1, "with_lowest": -1}
 # Being ahead counts for this much of a win.
 _LEAD_WEIGHT = 0.3
 
@@ -103,7 +100,7 @@ def _work_out(game: Game) -> Objective:
     teams = _teams(game, endings)
     if game.rules.score is None:
         return Objective(0, teams)
-    direction = _declared_direction(game.rules) or _observed_direction(endings, len(teams) == 1)
+    direction = _declared_direction(game) or _observed_direction(endings, len(teams) == 1)
     margins = [_margin(scores, team) for scores, _ in endings for team in teams] or [0.0]
     mean = math.fsum(margins) / len(margins)
     spread = math.sqrt(math.fsum((m - mean) * (m - mean) for m in margins) / len(margins))
@@ -148,14 +145,13 @@ def _teams(game: Game, endings: list[Ending]) -> tuple[tuple[int, ...], ...]:
     return tuple(sorted(teams))
 
 
-def _declared_direction(rules: Rules) -> int:
+def _declared_direction(game: Game) -> int:
     """The direction of the first ranking of `winner:`, if that ranks by the score itself."""
-    direction, ranked = 0, rules.winners.value if rules.winners else None
-    while isinstance(ranked, Expr) and ranked.op in _RANKINGS and rules.score:
-        key = ranked.args[2]
-        is_score = key.op == "call" and key.args[0] == rules.score.id
-        direction, ranked = _RANKINGS[ranked.op] * is_score, ranked.args[1]
-    return direction
+    for declaration in game.merged.of_kind("winner_ranking"):
+        extreme, key = declaration.parts[0].parts
+        if key.span.text.lower().split() in (["score"], ["my", "score"]):
+            return -1 if extreme.words == "lowest" else 1
+    return 0
 
 
 def _observed_direction(endings: list[Ending], is_cooperative: bool) -> int:

@@ -1,0 +1,89 @@
+"""`rulesrun compare`: what a variant, or another value of an option, changes."""
+
+from __future__ import annotations
+
+import argparse
+import os
+import re
+
+from rulesrun.api.game import Game
+from rulesrun.cli import common, studies, study_output
+from rulesrun.lab.comparison import compare_versions
+from rulesrun.lab.study import Study, Version
+from rulesrun.syntax.words import fold
+
+_MOST_VALUES = 50
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("base", metavar="BASE", help="a rules file, or a bundled game's name")
+    parser.add_argument("variants", nargs="*", metavar="VARIANT", help="games to set against it")
+    parser.add_argument(
+        "--sweep",
+        type=_sweep,
+        metavar="OPTION=VALUES",
+        help="in place of variants, try values of an option: rounds=1..3, mode=A,B or players=2..4",
+    )
+    studies.add_flags(parser)
+
+
+def run(args: argparse.Namespace) -> int:
+    if bool(args.sweep) == bool(args.variants):
+        raise common.bad_call(
+            "Give either variants to compare with, or `--sweep`.",
+            "Write: rulesrun compare BASE VARIANT, or: rulesrun compare BASE --sweep OPTION=1..3",
+        )
+    base = studies.load_for_seats(args.base, args)
+    versions = _swept(base, args) if args.sweep else _listed(base, args)
+    study = Study(versions, args.games, args.seed)
+    return studies.conduct(study, args, compare_versions, study_output.show_comparison)
+
+
+def _listed(base: Game, args: argparse.Namespace) -> list[Version]:
+    files, games = [args.base, *args.variants], [base]
+    for file in args.variants:
+        game = common.load_game(file, args)
+        # Like with like, unless the variant is not for this many.
+        if game.players != base.players and base.players in game.player_counts:
+            game = game.with_settings(base.players)
+        games.append(game)
+    labels = [os.path.basename(file).removesuffix(".rules") for file in files]
+    if len(set(labels)) < len(labels):
+        labels = files if len(set(files)) == len(files) else [
+            f"{label} #{number}" for number, label in enumerate(labels, 1)
+        ]  # fmt: skip
+    return [
+        Version.of(game, args.seats, label, file)
+        for game, label, file in zip(games, labels, files, strict=True)
+    ]
+
+
+def _swept(base: Game, args: argparse.Namespace) -> list[Version]:
+    name, values = args.sweep
+    is_players = fold(name) == "players" and fold(name) not in base.rules.options
+    versions = []
+    for value in values:
+        if not is_players:
+            game = base.with_settings(options={name: value})
+        elif value.isascii() and value.isdigit() and len(value) < 10:
+            game = base.with_settings(int(value))
+        else:
+            raise common.bad_call(f"`{value}` is not a number of players.")
+        versions.append(Version.of(game, args.seats, f"{name}={value}", args.base))
+    return versions
+
+
+def _sweep(text: str) -> tuple[str, list[str]]:
+    name, _, listed = (part.strip() for part in text.partition("="))
+    if ends := re.fullmatch(r"(-?[0-9]{1,10})\s*\.\.\s*(-?[0-9]{1,10})", listed):
+        first, last = map(int, ends.groups())
+        step = 1 if first <= last else -1
+        values = [str(value) for value in range(first, last + step, step)[: _MOST_VALUES + 1]]
+    else:
+        values = list(dict.fromkeys(value.strip() for value in listed.split(",")))
+    if not name or not all(values) or not 2 <= len(values) <= _MOST_VALUES:
+        raise argparse.ArgumentTypeError(
+            f"write an option and 2 to {_MOST_VALUES} values, like rounds=1..3 or rounds=1,3, "
+            f"not {text!r}"
+        )
+    return name, values

@@ -1,0 +1,177 @@
+"""What `simulate` and `compare` share: their flags, the run, and its files."""
+
+from __future__ import annotations
+
+import argparse
+import contextlib
+import os
+import signal
+import sys
+import threading
+from collections.abc import Callable, Iterator
+from types import FrameType
+from typing import TextIO
+
+from rulesrun.api.game import Game
+from rulesrun.cli import common, study_output
+from rulesrun.lab import html_report
+from rulesrun.lab.spreadsheet import Spreadsheet
+from rulesrun.lab.study import DEFAULT_GAMES, Study
+from rulesrun.lab.wording import Data, counted
+from rulesrun.lab.workers import usable_cores
+from rulesrun.syntax.diagnostics import UsageError, printable
+
+_FAILURES_SHOWN = 3
+
+
+def add_flags(parser: argparse.ArgumentParser) -> None:
+    add = parser.add_argument
+    add("--games", type=common.positive, default=DEFAULT_GAMES, metavar="N",
+        help="how many games to play (default: %(default)s)")  # fmt: skip
+    add("--seats", type=_bots, default=["random"], metavar="BOTS",
+        help="random (the default), greedy, smart, smart:50 or module:Class; "
+        "a list with commas, whose last bot fills the other seats")  # fmt: skip
+    common.add_game_flags(parser)
+    add("--seed", type=whole, default=0, metavar="N", help="another number gives other games")
+    add("--json", action="store_true", help="print the figures as JSON")
+    add("--all", action="store_true", help="print every row of long tables")
+    add("--csv", metavar="OUT.csv", help="write a row for each game")
+    add("--report", metavar="OUT.html", help="write a page with charts")
+    where = parser.add_mutually_exclusive_group()
+    where.add_argument("--jobs", type=common.positive, metavar="N",
+                       help="how many processes to use (default: one for each core)")  # fmt: skip
+    where.add_argument("--scheduler", metavar="ADDRESS", help="play on this Dask cluster")
+
+
+def whole(text: str) -> int:
+    if not text.isascii() or not text.isdigit() or len(text) > 12:
+        raise argparse.ArgumentTypeError(f"{text!r} is not a whole number of up to 12 digits")
+    return int(text)
+
+
+def load_for_seats(file: str, args: argparse.Namespace) -> Game:
+    """Without `--players`, more bots than the game usually has ask for a larger table."""
+    game = common.load_game(file, args)
+    if not args.players and game.players < len(args.seats) <= max(game.player_counts):
+        return game.with_settings(len(args.seats))
+    return game
+
+
+def conduct(
+    study: Study,
+    args: argparse.Namespace,
+    summarise: Callable[[Study], Data],
+    show: Callable[[Data, bool], None],
+) -> int:
+    _check_outputs(study, args)
+    with contextlib.ExitStack() as stack:
+        stack.enter_context(_stopping_on_interrupt(study.stop))
+        # What a user's bot prints must not end up among the results.
+        stack.enter_context(contextlib.redirect_stdout(sys.stderr))
+        sheet = None
+        if args.csv:
+            # The byte order mark is how Excel knows UTF-8.
+            sheet = Spreadsheet(
+                stack.enter_context(_writing(args.csv, "utf-8-sig")), study.versions
+            )
+        progress = stack.enter_context(study_output.progress_bar(study))
+        study.run(
+            args.jobs or usable_cores(), args.scheduler, progress, sheet.add if sheet else None
+        )
+    data = summarise(study)
+    reports = data.get("versions", [data])
+    try:
+        if args.report:
+            page = html_report(data)
+            with _writing(args.report, "utf-8") as file:
+                file.write(page)
+    finally:
+        if args.json:
+            common.print_json(data)
+        else:
+            show(data, args.all)
+        sys.stdout.flush()
+    for path in filter(None, (args.csv, args.report)):
+        print(f"Wrote {printable(path)}", file=sys.stderr)
+    failures = [failure for report in reports for failure in report["failures"]]
+    _tell_failures(failures, study.skill.failed + sum(report["failed"] for report in reports))
+    if study.interruption:
+        done = counted(data["games"], "game")
+        print(f"{study.interruption} The figures cover the first {done}.", file=sys.stderr)
+        return 130 if study.stop.is_set() else 2
+    causes = {failure["cause"] for failure in failures}
+    return 2 if causes == {"bot"} else 1 if causes else 0
+
+
+def _bots(text: str) -> list[str]:
+    names = [name.strip() for name in text.split(",")]
+    if not all(names):
+        raise argparse.ArgumentTypeError(f"write bots with commas, like smart,random, not {text!r}")
+    if "you" in map(str.lower, names):
+        raise argparse.ArgumentTypeError("only bots play here; to play yourself: rulesrun FILE")
+    return names
+
+
+def _check_outputs(study: Study, args: argparse.Namespace) -> None:
+    """Before any game is played, so that a long run is not lost to a slip in a file's name."""
+    inputs = {os.path.realpath(p) for v in study.versions for p in v.game.sources.texts}
+    paths = [path for path in (args.csv, args.report) if path is not None]
+    if len(set(map(os.path.realpath, paths))) < len(paths):
+        raise common.bad_call("`--csv` and `--report` name the same file.")
+    for path in paths:
+        folder = os.path.dirname(path) or "."
+        if os.path.realpath(path) in inputs or path.endswith(".rules"):
+            hint = "Give the output a name of its own, like report.html or games.csv."
+            raise common.bad_call(f"I won't write over `{path}`, which is for rules.", hint)
+        if not path or os.path.isdir(path):
+            raise _unwritable(path, "it is not a file's name")
+        if not os.path.isdir(folder):
+            raise _unwritable(path, f"there is no folder `{folder}`")
+        if not os.access(path if os.path.exists(path) else folder, os.W_OK):
+            raise _unwritable(path, "permission denied")
+
+
+@contextlib.contextmanager
+def _writing(path: str, encoding: str) -> Iterator[TextIO]:
+    try:
+        with open(path, "w", encoding=encoding, errors="replace", newline="") as file:
+            yield file
+    except OSError as error:
+        raise _unwritable(path, error.strerror or str(error)) from None
+
+
+def _unwritable(path: str, reason: str) -> UsageError:
+    return common.bad_call(f"I can't write `{path}`: {reason}.")
+
+
+@contextlib.contextmanager
+def _stopping_on_interrupt(stop: threading.Event) -> Iterator[None]:
+    """The first Ctrl-C ends the run between two batches. A second one ends the command."""
+
+    def interrupt(number: int, frame: FrameType | None) -> None:
+        if stop.is_set():
+            raise KeyboardInterrupt
+        stop.set()
+
+    if threading.current_thread() is not threading.main_thread():
+        yield
+        return
+    before = signal.signal(signal.SIGINT, interrupt)
+    try:
+        yield
+    finally:
+        signal.signal(signal.SIGINT, before)
+
+
+def _tell_failures(failures: list[Data], count: int) -> None:
+    """One game for each different message."""
+    by_message: dict[str, list[Data]] = {}
+    for failure in failures:
+        by_message.setdefault(failure["message"].partition("\n")[0], []).append(failure)
+    for first, *others in list(by_message.values())[:_FAILURES_SHOWN]:
+        lines = [*first["message"].split("\n"), f"  seed {first['seed']}: {first['command']}"]
+        if others:
+            lines.append(f"  also seeds: {', '.join(str(other['seed']) for other in others)}")
+        print("\n" + "\n".join(map(printable, lines)), file=sys.stderr)
+    if failures:
+        print(f"\n{counted(count, 'game')} failed.", file=sys.stderr)

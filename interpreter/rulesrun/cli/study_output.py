@@ -1,0 +1,139 @@
+"""Balance reports at a terminal."""
+
+from __future__ import annotations
+
+import contextlib
+import os
+import shutil
+import sys
+import textwrap
+from collections.abc import Callable, Iterable, Iterator
+
+from rich.cells import cell_len
+
+from rulesrun.cli import common
+from rulesrun.lab import tables
+from rulesrun.lab.study import Study
+from rulesrun.lab.tables import Table
+from rulesrun.lab.wording import Data, counted
+from rulesrun.syntax.diagnostics import printable
+
+_ROWS_SHOWN = 10
+_WIDTH = 100
+
+
+@contextlib.contextmanager
+def progress_bar(study: Study) -> Iterator[Callable[[int, bool], None] | None]:
+    if not sys.stderr.isatty() or os.environ.get("TERM") == "dumb":
+        yield None
+        return
+    from rich import progress
+    from rich.console import Console
+
+    columns = (
+        progress.TextColumn("{task.description}"),
+        progress.BarColumn(),
+        progress.MofNCompleteColumn(),
+        progress.TimeRemainingColumn(),
+    )
+    with progress.Progress(*columns, console=Console(stderr=True), transient=True) as bar:
+        main = bar.add_task("Games", total=study.games)
+        skill = bar.add_task("Skill games", total=study.skill_games, visible=study.skill_games > 0)
+        yield lambda done, is_skill: bar.update(skill if is_skill else main, completed=done)
+
+
+def show_simulation(data: Data, shows_all: bool) -> None:
+    _heading(data["game"])
+    _paragraph(tables.setting(data))
+    _bullets(finding["text"] for finding in data["findings"])
+    if data["finished"]:
+        items = tables.items(data["items"], None if shows_all else _ROWS_SHOWN)
+        for table in (*tables.fairness(data), tables.overall(data), *items):
+            _table(table)
+    if data["extremes"]:
+        print()
+        _heading("Games worth watching")
+        for game in data["extremes"]:
+            print(f"  {game['label']}: {counted(game['value'], game['unit'])}")
+            print(f"    {printable(game['command'])}")
+    if data["finished"]:
+        _footnotes(data, tables.CAUTION)
+        if not data["skill"] and not data["interruption"]:
+            _paragraph("To measure how much skill matters, add: --skill-games 40")
+
+
+def show_comparison(data: Data, shows_all: bool) -> None:
+    for number, comparison in enumerate(data["comparisons"], 1):
+        if number > 1:
+            print()
+        _heading(f"{comparison['variant']}, against {comparison['base']}")
+        _paragraph(tables.setting(data["versions"][number]))
+        _bullets(finding["text"] for finding in comparison["findings"])
+        print()
+        _heading("What changed in the rules")
+        for change in comparison["rule_changes"] or ["nothing"]:
+            _paragraph(change, "  ", "    ")
+        for table in tables.movements(comparison, None if shows_all else _ROWS_SHOWN):
+            _table(table)
+    _footnotes(data["versions"][0], "Changes in shares are in percentage points (pts).")
+
+
+def _footnotes(data: Data, note: str) -> None:
+    print()
+    _paragraph(f"{tables.KEY} {note}")
+    if set(data["seats"]) == {"random"}:
+        _paragraph("Random bots don't try to win. For ones that do, add: --seats greedy")
+
+
+def _width() -> int:
+    """Fixed unless a person is looking, so that the same seed gives the same bytes."""
+    return max(40, shutil.get_terminal_size().columns) if sys.stdout.isatty() else _WIDTH
+
+
+def _styled(text: str, style: str) -> str:
+    return f"\x1b[{style}m{text}\x1b[0m" if common.wants_colour(sys.stdout) else text
+
+
+def _heading(text: str) -> None:
+    print(_styled(printable(text), "1"))
+
+
+def _paragraph(text: str, first: str = "", later: str = "") -> None:
+    width = min(_width(), _WIDTH)
+    lines = textwrap.wrap(
+        printable(text), width, initial_indent=first, subsequent_indent=later,
+        break_on_hyphens=False,
+    )  # fmt: skip
+    print("\n".join(lines))
+
+
+def _bullets(texts: Iterable[str]) -> None:
+    print()
+    for text in texts:
+        _paragraph(text, "- ", "  ")
+
+
+def _table(table: Table) -> None:
+    rows = [[printable(cell) for cell in row] for row in (table.headers, *table.rows)]
+    widths = [max(map(cell_len, column)) for column in zip(*rows, strict=True)]
+    # Where a whole row would not fit, its name takes a line of its own.
+    spare = _width() - sum(width + 2 for width in widths[1:]) - 2
+    widths[0] = min(widths[0], max(spare, 0))
+    print()
+    _heading(table.title)
+    for number, row in enumerate(rows, -1):
+        lead = f"{tables.MARK} " if number in table.marked else "  "
+        lines = []
+        if cell_len(row[0]) > widths[0]:
+            lines, lead, row = [lead + row[0]], "  ", ["", *row[1:]]
+        cells = (cell + " " * (w - cell_len(cell)) for cell, w in zip(row, widths, strict=True))
+        text = "\n".join([*lines, (lead + "  ".join(cells)).rstrip()])
+        print(
+            _styled(text, "2")
+            if number < 0
+            else _styled(text, "33")
+            if number in table.marked
+            else text
+        )
+    if table.more:
+        print(f"  and {table.more:,} more: add --all")

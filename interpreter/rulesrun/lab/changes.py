@@ -1,0 +1,86 @@
+"""What differs between the rules of two games, once their variants are merged."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from typing import Any
+
+import attrs
+
+from rulesrun.api.game import Game
+from rulesrun.check.merge import Key
+from rulesrun.check.tables import NamedRow, Sheet
+from rulesrun.syntax.tree import Declaration, Name, Node
+
+
+def rule_changes(base: Game, variant: Game) -> list[str]:
+    return list(_changes(base, variant))
+
+
+def _changes(base: Game, variant: Game) -> Iterator[str]:
+    if base.players != variant.players:
+        yield f"players: {base.players} -> {variant.players}"
+    for name, value in variant.options.items():
+        if base.options.get(name, value) != value:
+            yield f"option {name}: {_shown(base.options[name])} -> {_shown(value)}"
+    old, new = base.merged.declarations, variant.merged.declarations
+    for key in {**old, **new}:
+        if key[0] in ("game", "test"):
+            continue
+        if key not in new:
+            yield f"removed {_title(key, old[key])}"
+        elif key not in old:
+            yield f"added {_title(key, new[key])}"
+        elif key[0] != "option" and _shape(old[key]) != _shape(new[key]):
+            yield f"changed {_title(key, new[key])}"
+        if key in base.merged.sheets and key in variant.merged.sheets:
+            noun = key[0].removesuffix("s")
+            yield from _row_changes(noun, base.merged.sheets[key], variant.merged.sheets[key])
+
+
+def _row_changes(noun: str, old: Sheet, new: Sheet) -> Iterator[str]:
+    headers = old.headers | new.headers
+    for key in {**old.rows, **new.rows}:
+        before, after = old.rows.get(key), new.rows.get(key)
+        name = (after or before or {})["name"].text
+        if after is None:
+            yield f"removed {noun} {name}"
+            continue
+        cells = [
+            (header.text, _cell(before, column), _cell(after, column))
+            for column, header in headers.items()
+            if column != "name"
+        ]
+        if before is None:
+            details = ", ".join(f"{column} {text}" for column, _, text in cells if text)
+            yield f"added {noun} {name}" + (f": {details}" if details else "")
+        elif edits := [f"{c} {a or 'blank'} -> {b or 'blank'}" for c, a, b in cells if a != b]:
+            yield f"changed {noun} {name}: {', '.join(edits)}"
+
+
+def _cell(row: NamedRow | None, column: str) -> str:
+    return " ".join(row[column].text.split()) if row and column in row else ""
+
+
+def _shown(value: object) -> str:
+    return ("yes" if value else "no") if isinstance(value, bool) else str(value)
+
+
+def _title(key: Key, declaration: Declaration) -> str:
+    span = declaration.span
+    if declaration.name:
+        return f"{key[0]} {declaration.name.text}"
+    return "`" + span.source.line(span.line).strip().removeprefix("change ") + "`"
+
+
+def _shape(value: Any) -> Any:
+    """The meaning of a piece of syntax, without its place, spelling or tables."""
+    if isinstance(value, Name):
+        return value.key
+    if isinstance(value, Declaration):
+        # A deck's first part is the file that its rows come from.
+        parts = value.parts[1:] if value.kind == "deck" else value.parts
+        return value.kind, _shape(parts), _shape(value.body)
+    if isinstance(value, Node):
+        return type(value), _shape(attrs.astuple(value, recurse=False)[1:])
+    return tuple(map(_shape, value)) if isinstance(value, tuple | list) else value

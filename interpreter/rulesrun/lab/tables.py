@@ -1,0 +1,145 @@
+"""A report's tables as plain text cells, for the terminal and the page alike."""
+
+from __future__ import annotations
+
+from attrs import field, frozen
+
+from rulesrun.lab.comparison import sureness
+from rulesrun.lab.figures import OVERALL
+from rulesrun.lab.wording import Data, bots, counted, figure, item_name, ordinal
+from rulesrun.runtime.events import player_name
+
+MARK = "*"
+KEY = (
+    f"Brackets hold 95% confidence intervals. {MARK} marks what luck can't explain, allowing for "
+    "the number of things compared."
+)
+CAUTION = "Going with winning is not causing it: winners may simply get more of a thing."
+ITEM_TITLES = {
+    "card": "Cards",
+    "combo": "Combos",
+    "action": "Actions",
+    "reaction": "Reactions",
+    "event": "Events",
+    "rule": "Triggers",
+    "place": "Cards, by where they go",
+}
+
+
+@frozen
+class Table:
+    title: str
+    headers: tuple[str, ...]
+    rows: list[tuple[str, ...]]
+    # The numbers of the rows that are beyond noise.
+    marked: set[int] = field(factory=set)
+    # How many rows were left out.
+    more: int = 0
+
+
+def setting(data: Data) -> str:
+    options = "".join(f", {name} = {_value(value)}" for name, value in data["options"].items())
+    games = counted(data["games"], "game")
+    if data["games"] < data["games_asked"]:
+        games = f"{data['games']:,} of {counted(data['games_asked'], 'game')}"
+    players = counted(data["players"], "player")
+    return f"{games}, {players}{options}, played by {bots(data['seats'])}, seed {data['seed']}"
+
+
+def fairness(data: Data) -> list[Table]:
+    seats = data["by_seat"]
+    score = (f"Score ({data['good_score']} is good)",) if data["good_score"] else ()
+    rows = [
+        (player_name(row["seat"]), row["bot"], figure(row["wins"], True), figure(row["score"]))
+        for row in seats
+    ]
+    headers = ("Seat", "Bot", "Wins", *score)
+    tables = [Table("By seat", headers, [row[: len(headers)] for row in rows], _marked(seats))]
+    if (order := data["by_order"]) and not data["order_is_seating"]:
+        cells = [(ordinal(row["order"]).capitalize(), figure(row["wins"], True)) for row in order]
+        tables.append(Table("By order of play", ("Player", "Wins"), [*cells], _marked(order)))
+    return tables
+
+
+def overall(data: Data) -> Table:
+    rows: list[tuple[str, ...]] = [
+        (about.label, figure(estimate, about.is_share))
+        for name, about in OVERALL.items()
+        if (estimate := data["figures"][name])
+    ]
+    if skill := data["skill"]:
+        rivals = " against random" if skill["fair_share"] else " in every seat"
+        rows.append((f"Wins of {skill['bot']}{rivals}", figure(skill["wins"], True)))
+    marked = {len(rows) - 1} if skill and skill["is_clear"] else set()
+    return Table("The game", ("Figure", "Average"), rows, marked)
+
+
+def items(found: list[Data], most: int | None = None) -> list[Table]:
+    """A table for each kind. One that is cut to `most` rows keeps those most tied to winning."""
+    tables = []
+    for kind, title in ITEM_TITLES.items():
+        every = [item for item in found if item["kind"] == kind]
+        shown = every
+        if most is not None and len(every) > most:
+            shown = sorted(every, key=_telling, reverse=True)[:most]
+        often, is_share = ("games", True) if kind == "combo" else ("times", False)
+        headers = (
+            "Name",
+            "In games" if is_share else "Times a game",
+            "Players",
+            "Wins with",
+            "Wins without",
+        )
+        rows: list[tuple[str, ...]] = [
+            (
+                item_name(item),
+                figure(item[often], is_share),
+                *(figure(item[name], True) for name in ("players", "wins_with", "wins_without")),
+            )
+            for item in shown
+        ]
+        if rows:
+            tables.append(Table(title, headers, rows, _marked(shown), len(every) - len(shown)))
+    return tables
+
+
+def movements(comparison: Data, most: int | None = None) -> list[Table]:
+    """Every overall figure, and those figures of items that clearly moved."""
+    moved = sorted((r for r in comparison["items"] if r["is_clear"]), key=sureness, reverse=True)
+    tables = []
+    for title, every, limit in (
+        ("The game", comparison["figures"], None),
+        ("Cards, combos and actions that moved", moved, most),
+    ):
+        shown = every[:limit]
+        rows: list[tuple[str, ...]] = [
+            (
+                row["label"],
+                figure(row["base"], row["is_share"]),
+                figure(row["variant"], row["is_share"]),
+                figure(row["change"], row["is_share"], is_change=True),
+            )
+            for row in shown
+        ]
+        if rows:
+            headers = ("Figure", "Base", "Variant", "Change")
+            tables.append(Table(title, headers, rows, _marked(shown), len(every) - len(shown)))
+    new = items(comparison["new_items"], most)
+    return tables + [
+        Table(f"New: {t.title.lower()}", t.headers, t.rows, t.marked, t.more) for t in new
+    ]
+
+
+def _telling(item: Data) -> tuple[bool, float]:
+    edge = item["edge"]
+    if not edge or edge["low"] is None:
+        return False, -2.0
+    return item["is_clear"], max(edge["low"], -edge["high"])
+
+
+def _marked(rows: list[Data]) -> set[int]:
+    return {number for number, row in enumerate(rows) if row["is_clear"]}
+
+
+def _value(value: object) -> object:
+    return ("yes" if value else "no") if isinstance(value, bool) else value

@@ -1,0 +1,196 @@
+"""Where batches run: in this process, on this machine's cores, or on a Dask cluster."""
+
+from __future__ import annotations
+
+import contextlib
+import logging
+import multiprocessing
+import os
+import signal
+import sys
+import threading
+from collections.abc import Callable, Iterator
+from concurrent import futures
+from concurrent.futures.process import BrokenProcessPool
+from multiprocessing.connection import Connection
+from typing import Any, Protocol
+
+from rulesrun.lab.batches import Batch, Outcome, play_batch
+from rulesrun.syntax.diagnostics import Diagnostic, UsageError
+
+_POLL_SECONDS = 0.1
+_CONNECT_SECONDS = 10
+# Windows can't wait on more processes than this.
+MOST_JOBS = 61 if sys.platform == "win32" else 1024
+
+# Waits a moment for a batch. Gives None if it is not done yet, and raises WorkerDied.
+Pending = Callable[[], Outcome | None]
+
+
+class WorkerDied(Exception):
+    pass
+
+
+class Workers(Protocol):
+    def capacity(self) -> int:
+        """How many batches to have under way."""
+
+    def submit(self, batch: Batch) -> Pending: ...
+
+    def close(self) -> None: ...
+
+
+def usable_cores() -> int:
+    if hasattr(os, "sched_getaffinity"):
+        return len(os.sched_getaffinity(0))
+    return min(os.cpu_count() or 1, MOST_JOBS)
+
+
+def open_workers(jobs: int, scheduler: str | None) -> Workers:
+    if scheduler is not None:
+        return Cluster(scheduler)
+    return ThisProcess() if jobs == 1 else Processes(min(jobs, MOST_JOBS))
+
+
+class ThisProcess:
+    def capacity(self) -> int:
+        return 1
+
+    def submit(self, batch: Batch) -> Pending:
+        return lambda: play_batch(batch)
+
+    def close(self) -> None:
+        pass
+
+
+class Processes:
+    def __init__(self, jobs: int) -> None:
+        self._jobs = jobs
+        self._open()
+
+    def capacity(self) -> int:
+        return 4 * self._jobs
+
+    def submit(self, batch: Batch) -> Pending:
+        try:
+            with _interrupts_held():
+                pool, future = self._pool, self._pool.submit(play_batch, batch)
+        except (BrokenProcessPool, OSError):
+            pool, future = self._pool, futures.Future()
+            future.set_exception(BrokenProcessPool())
+
+        def wait() -> Outcome | None:
+            try:
+                return future.result(_POLL_SECONDS)
+            except futures.TimeoutError:
+                return None
+            except (BrokenProcessPool, futures.CancelledError):
+                if pool is self._pool:
+                    self.close()
+                    self._open()
+                raise WorkerDied from None
+
+        return wait
+
+    def close(self) -> None:
+        self._lifeline.close()
+        self._pool.shutdown(wait=True)
+        self._far_end.close()
+
+    def _open(self) -> None:
+        # Forking is unsafe once there are threads, such as the progress bar's.
+        context = multiprocessing.get_context("spawn")
+        self._far_end, self._lifeline = context.Pipe(duplex=False)
+        self._pool = futures.ProcessPoolExecutor(
+            self._jobs, context, initializer=_start_worker, initargs=(self._far_end,)
+        )
+
+
+class Cluster:
+    def __init__(self, address: str) -> None:
+        try:
+            import distributed
+        except ImportError:
+            hint = "Install it with: pip install 'rulesrun[cluster]'"
+            raise UsageError(Diagnostic("`--scheduler` needs Dask.", None, hint)) from None
+        self._dask: Any = distributed
+        self._address = address
+        logging.getLogger("distributed.client").setLevel(logging.CRITICAL)
+        try:
+            self._client = self._dask.Client(
+                address, timeout=_CONNECT_SECONDS, set_as_default=False
+            )
+        except (OSError, ValueError, TypeError) as error:
+            message = f"I can't reach a Dask scheduler at `{address}`."
+            hint = "Give the address that `dask scheduler` prints, like tcp://HOST:8786."
+            raise UsageError(Diagnostic(message, None, hint, (str(error),))) from None
+        self._threads = sum(self._client.nthreads().values())
+        if not self._threads:
+            print(f"Waiting for a worker to join {address} ...", file=sys.stderr)
+
+    def capacity(self) -> int:
+        with contextlib.suppress(OSError, RuntimeError):
+            self._threads = sum(self._client.nthreads().values())
+        return 4 * max(1, self._threads)
+
+    def submit(self, batch: Batch) -> Pending:
+        if self._client.status != "running":
+            raise self._lost()
+        future = self._client.submit(play_batch, batch, pure=False)
+
+        def wait() -> Outcome | None:
+            try:
+                if not future.done():
+                    self._dask.wait(future, timeout=_POLL_SECONDS)
+                outcome: Outcome = future.result()
+            except TimeoutError:
+                return None
+            except self._dask.KilledWorker:
+                raise WorkerDied from None
+            except (futures.CancelledError, OSError):
+                raise self._lost() from None
+            except (ImportError, AttributeError, RuntimeError) as error:
+                message = f"The cluster could not run the games: {error}"
+                hint = "Install this version of rulesrun on the scheduler and on every worker."
+                raise UsageError(Diagnostic(message, None, hint)) from None
+            return outcome
+
+        return wait
+
+    def close(self) -> None:
+        with contextlib.suppress(OSError):
+            self._client.close(timeout=2)
+
+    def _lost(self) -> ClusterLost:
+        return ClusterLost(f"The Dask scheduler at {self._address} went away.")
+
+
+class ClusterLost(Exception):
+    pass
+
+
+def _start_worker(lifeline: Connection) -> None:
+    """Ctrl-C is the parent's business. A worker ends when the parent lets go of it, or dies."""
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    # What a user's bot prints must not end up among the results.
+    sys.stdout = sys.stderr
+
+    def watch() -> None:
+        with contextlib.suppress(EOFError, OSError):
+            lifeline.recv()
+        os._exit(0)
+
+    threading.Thread(target=watch, daemon=True).start()
+
+
+@contextlib.contextmanager
+def _interrupts_held() -> Iterator[None]:
+    """A new worker inherits the hold, which covers it until it can ignore Ctrl-C for itself."""
+    if not hasattr(signal, "pthread_sigmask"):
+        yield
+        return
+    before = signal.pthread_sigmask(signal.SIG_BLOCK, {signal.SIGINT})
+    try:
+        yield
+    finally:
+        signal.pthread_sigmask(signal.SIG_SETMASK, before)
