@@ -62,7 +62,7 @@ class Look:
     text: str
     # `#rgb`, `#rrggbb` or one word of letters.
     colour: str
-    # An image file inside the folder of the file that declares the card; else why it is not.
+    # An image file inside the folder of the file that names it; else why it is not.
     image: Path | None
     image_problem: str
     # A playing card: its corner and symbol say it all, so `values` are left off.
@@ -139,7 +139,7 @@ def _image(face: Face) -> tuple[Path | None, str]:
         return None, ""
     lead = f"The image of `{face.name}`, `{written}`,"
     try:
-        folder = Path(os.path.realpath(os.path.dirname(face.span.source.path)))
+        folder = Path(os.path.realpath(os.path.dirname((face.image_span or face.span).source.path)))
         path = Path(os.path.realpath(folder / written.replace("\\", "/")))
         exists = path.is_file()
     except (OSError, ValueError):

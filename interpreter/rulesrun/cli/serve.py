@@ -1,0 +1,129 @@
+"""`rulesrun serve`: the browser table."""
+
+from __future__ import annotations
+
+import argparse
+import contextlib
+import os
+import sys
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from rulesrun.check.sources import Sources
+from rulesrun.cli import common
+from rulesrun.syntax.diagnostics import UsageError, printable
+
+if TYPE_CHECKING:
+    from rulesrun.table.autosave import Autosave
+    from rulesrun.table.session import Session, Setup
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    add = parser.add_argument
+    add("file", metavar="FILE", help="a rules file, or the name of a bundled game")
+    common.add_game_flags(parser)
+    add("--seed", type=int, metavar="N", help="deal the same cards again")
+    add("--seats", metavar="LIST", help="who sits where, like you,guest,smart (default: you, bots)")
+    add("--port", type=_port, metavar="N", help="default: 8420 or the next free one; 0 for any")
+    add("--host", default="127.0.0.1", metavar="ADDRESS", help="default: this computer only")
+    add(
+        "--allow-host",
+        action="append",
+        default=[],
+        metavar="NAME",
+        help="also answer to this name, as behind a tunnel or proxy",
+    )
+    add("--fresh", action="store_true", help="start a new game instead of resuming the autosave")
+    add("--autosave", type=Path, metavar="FILE", help="keep the autosave in this file")
+    add("--bot-delay", type=_delay, default=0.8, metavar="SECONDS", help="before a bot's move")
+    add("--no-open", action="store_true", help="don't open a browser")
+    add("--json", action="store_true", help="print the links as JSON")
+
+
+def run(args: argparse.Namespace) -> int:
+    import webbrowser
+
+    from rulesrun.table import server
+    from rulesrun.table.autosave import Autosave
+    from rulesrun.table.hub import Hub
+    from rulesrun.table.session import Setup
+
+    path = Sources.of(args.file).main
+    seats = tuple(map(_kind, args.seats.split(","))) if args.seats else Setup().seats
+    setup = Setup(args.players, dict(args.set), args.seed, seats)
+    with (
+        server.listen(args.host, args.port) as listener,
+        contextlib.closing(Autosave(path, setup, args.autosave)) as autosave,
+    ):
+        session = _open_table(path, setup, autosave, args.fresh)
+        hub = Hub(session, autosave.write)
+        table = server.server_for(hub, listener, [args.host, *args.allow_host], args.bot_delay)
+        link = _print_links(session, server.address_of(listener, args.host), args.json)
+        if server.is_private(listener):
+            _tell("The links work on this computer only. To let others join, add --host ADDRESS.")
+        _tell("Save the rules to reload them. Press Ctrl+C to stop.")
+        if sys.stdout.isatty() and not args.no_open and _has_desktop():
+            webbrowser.open(link)
+        with contextlib.suppress(KeyboardInterrupt):
+            table.run([listener])
+    return 0
+
+
+def _open_table(path: str, setup: Setup, autosave: Autosave, is_fresh: bool) -> Session:
+    from rulesrun.table.session import Session
+
+    try:
+        session = None if is_fresh else autosave.resume()
+    except UsageError as error:
+        _tell(f"{error.diagnostics[0].message} Starting a new game.")
+        session = None
+    if session:
+        _tell(f"Resumed after move {len(session.moves)}. For a new game, add --fresh.")
+        common.report(session.problems)
+    else:
+        session = Session.open(path, setup)
+        if kept := autosave.set_aside():
+            _tell(f"The last game is kept in {kept}")
+    for problem in session.catalogue.image_problems:
+        _tell(problem)
+    return session
+
+
+def _print_links(session: Session, address: str, as_json: bool) -> str:
+    host = f"{address}/t/{session.host_secret}/"
+    seats = [f"{address}/t/{c.secret}/" if c.kind == "guest" else None for c in session.chairs]
+    if as_json:
+        common.print_json({"host": host, "seats": seats})
+    else:
+        print(f"{printable(session.match.game.title)}\n  Host: {host}")
+        for number, link in enumerate(seats, 1):
+            if link:
+                print(f"  {f'P{number}:':5} {link}")
+    sys.stdout.flush()
+    return host
+
+
+def _has_desktop() -> bool:
+    """Without one, Python would start a text browser in this very terminal."""
+    return sys.platform != "linux" or any(map(os.environ.get, ("DISPLAY", "WAYLAND_DISPLAY")))
+
+
+def _tell(text: str) -> None:
+    print(printable(text), file=sys.stderr)
+
+
+def _kind(text: str) -> str:
+    return text.strip() if ":" in text else text.strip().lower()
+
+
+def _port(text: str) -> int:
+    if not (text.isascii() and text.isdigit() and len(text) < 6 and int(text) < 65536):
+        raise argparse.ArgumentTypeError(f"{text!r} is not a port: use 0 to 65535")
+    return int(text)
+
+
+def _delay(text: str) -> float:
+    with contextlib.suppress(ValueError):
+        if 0 <= float(text) <= 60:
+            return float(text)
+    raise argparse.ArgumentTypeError(f"{text!r} is not a number of seconds from 0 to 60")

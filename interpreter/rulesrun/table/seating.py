@@ -1,0 +1,54 @@
+"""Who sits where, and the secrets that let them in."""
+
+from __future__ import annotations
+
+import secrets
+from collections.abc import Sequence
+from typing import Any
+
+from attrs import Factory, define
+
+from rulesrun.bots.registry import check_bot
+from rulesrun.syntax.diagnostics import Diagnostic, UsageError, printable
+
+# A person who plays on the host's page, and one who joins by a link. Any other kind is a bot.
+YOU, GUEST = "you", "guest"
+USUAL_BOT = "smart"
+LONGEST_NAME = 24
+
+
+def new_secret() -> str:
+    return secrets.token_urlsafe(16)
+
+
+@define
+class Chair:
+    kind: str
+    name: str = ""
+    # Opens this seat for as long as its kind is GUEST.
+    secret: str = Factory(new_secret)
+
+    @property
+    def is_bot(self) -> bool:
+        return self.kind not in (YOU, GUEST)
+
+    def rename(self, name: str) -> None:
+        self.name = printable(" ".join(name.split())[:LONGEST_NAME])
+
+    def public(self) -> dict[str, Any]:
+        return {"name": self.name, "bot": self.kind if self.is_bot else None}
+
+
+def seated(kinds: Sequence[str], players: int, before: Sequence[Chair] = ()) -> list[Chair]:
+    """The last kind fills the seats that are left, but bots follow a last `you`. A seat whose
+    kind stays the same keeps its name and its link."""
+    if not 0 < len(kinds) <= players:
+        message = f"There are {len(kinds)} seats named for {players} players."
+        raise UsageError(Diagnostic(message, None, "Name one for each player, or fewer."))
+    for kind in set(kinds) - {YOU, GUEST}:
+        check_bot(kind)
+    filler = USUAL_BOT if kinds[-1] == YOU else kinds[-1]
+    return [
+        before[seat] if seat < len(before) and before[seat].kind == kind else Chair(kind)
+        for seat, kind in enumerate([*kinds, *[filler] * (players - len(kinds))])
+    ]

@@ -1,0 +1,67 @@
+// Notices across the top of the table.
+
+import { button, byId, fill, h } from "./dom.js";
+import { store } from "./store.js";
+import { counted } from "./words.js";
+
+const LINKS = {
+  lost: "The connection is lost. Trying again…",
+  closed: "This link no longer opens a seat. Ask the host for a new one.",
+  replaced: "This link is open in too many windows. Reload to use this one.",
+};
+const GOOD_NEWS_MS = 6000;
+const dismissed = new Set();
+let drawn = "";
+
+export function drawAlerts() {
+  const alerts = current().filter((alert) => alert && !dismissed.has(alert.id));
+  if (JSON.stringify(alerts) === drawn) return;
+  drawn = JSON.stringify(alerts);
+  fill(byId("alerts"), alerts.map(draw));
+}
+
+function current() {
+  const { host, refusal, link } = store;
+  const { notice, problems = [], fault = [], image_problems: warnings = [], trouble } = host ?? {};
+  return [
+    LINKS[link] && { tone: "error", text: LINKS[link] },
+    refusal && fault.length === 0 && { tone: "warning", text: refusal, id: "refusal" },
+    trouble && { tone: "error", text: trouble },
+    problems.length > 0 && {
+      tone: "error",
+      text: "The saved rules can't be used yet, so this game goes on under the old ones.",
+      details: problems,
+    },
+    fault.length > 0 && {
+      tone: "error",
+      text: "A move ran into a mistake in the rules. Fix it and save, and the move will be made.",
+      details: fault,
+    },
+    notice &&
+      problems.length === 0 && { ...notice, tone: notice.is_warning ? "warning" : "good" },
+    warnings.length > 0 && {
+      tone: "warning",
+      text: `${counted(warnings.length, "picture")} can't be shown`,
+      details: warnings,
+      id: warnings.join(),
+    },
+  ];
+}
+
+function draw({ tone, text, details, id }) {
+  const dismiss = () => {
+    if (id === "refusal") store.refusal = "";
+    else dismissed.add(id);
+    drawAlerts();
+  };
+  if (tone === "good") setTimeout(dismiss, GOOD_NEWS_MS);
+  const summary = h("summary", {}, text);
+  return h(
+    `.alert.${tone}`,
+    {},
+    details
+      ? h("details", { open: tone === "error" }, summary, h("pre", {}, details.join("\n\n")))
+      : h("p", {}, text),
+    id && button("✕", dismiss, { classes: ["quiet"], "aria-label": "Dismiss" }),
+  );
+}

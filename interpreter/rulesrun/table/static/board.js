@@ -1,0 +1,105 @@
+// Draws the table: the other players along the top, what is shared in the middle, you below.
+
+import { byId, fill, h } from "./dom.js";
+import { store } from "./store.js";
+import { hueOf, nameOf, spaced, withNames } from "./words.js";
+import { drawZone, isContest } from "./zones.js";
+
+const HEADLINES = new Set([
+  ...["say", "action", "reaction", "event", "choice", "clue"],
+  ...["cancel", "redirect", "fizzle", "order", "final round"],
+]);
+
+export const isHeadline = (event) => HEADLINES.has(event.kind);
+
+export function drawBoard() {
+  const { seat, players } = store.view;
+  const clockwise = Array.from({ length: players }, (_, i) => ((seat ?? -1) + 1 + i) % players);
+  const others = clockwise.filter((other) => other !== seat);
+  // The first zone is the box, which matters only once something is in it.
+  const [box, ...zones] = store.view.zones;
+  const shared = zones.filter((zone) => zone.owner === null);
+  const contest = clockwise.flatMap((s) => zones.filter((z) => z.owner === s && isContest(z)));
+  fill(
+    byId("board"),
+    h(".others", { "data-count": others.length }, others.map(drawSeat)),
+    h(
+      "section.middle",
+      { "aria-label": "The middle of the table" },
+      h(".zones", {}, shared.map(drawZone), box.count > 0 && h(".aside", {}, drawZone(box))),
+      contest.length > 0 && h(".zones.contest", {}, contest.map(drawZone)),
+      h(".herald", {}, h(".counters", {}, drawCounters(null)), drawHeadlines()),
+    ),
+    seat !== null && drawSeat(seat),
+  );
+}
+
+function drawSeat(seat) {
+  const { view } = store;
+  const isMine = seat === view.seat;
+  const isWaited = !view.is_simultaneous && view.waiting_for.includes(seat);
+  const isActive = !view.is_over && (view.turn === seat || (view.turn === null && isWaited));
+  const isOut = !view.players_in.includes(seat);
+  const hasWon = view.is_over && view.winners.includes(seat);
+  const bot = store.seats[seat]?.bot;
+  const isAway = store.host?.seats[seat]?.kind === "guest" && !store.host.seats[seat].is_present;
+  const role = bot ? `${bot} bot` : isMine ? "you" : isAway ? "not here" : "";
+  const zones = view.zones.filter((zone) => zone.owner === seat && zone.count && !isContest(zone));
+  return h(
+    "section.seat",
+    {
+      style: hueOf(seat),
+      "data-seat": seat,
+      "aria-label": nameOf(seat),
+      classes: [isMine && "mine", (isActive || hasWon) && "active", isOut && "out"],
+    },
+    h(
+      ".nameplate",
+      {},
+      h(
+        ".player",
+        { "data-player": seat },
+        h("span.avatar", {}, `P${seat + 1}`),
+        store.seats[seat]?.name && h("bdi.name", {}, nameOf(seat)),
+        role && h("span.role", {}, role),
+      ),
+      isActive && h("span.badge", {}, isMine ? "your turn" : "to play"),
+      hasWon && h("span.badge", {}, "winner"),
+      isOut && h("span.badge.dim", {}, "out"),
+      h(".counters", {}, drawCounters(seat)),
+      view.scores && h("span.score", {}, h("small", {}, "score "), view.scores[seat]),
+    ),
+    h(".zones", {}, zones.map(drawZone)),
+  );
+}
+
+function drawCounters(owner) {
+  const { counters, scores } = store.view;
+  return counters
+    .filter((counter) => counter.owner === owner && counter.value !== null)
+    .filter(({ name, value }) => name.toLowerCase() !== "score" || scores?.[owner] !== value)
+    .map(({ name, value }) =>
+      h("span.counter", {}, h("small", {}, spaced(name)), " ", h("b", {}, drawValue(value))),
+    );
+}
+
+/** A value that is a colour gets a chip of it, and one that is a suit gets its symbol. */
+function drawValue(value) {
+  if (typeof value === "boolean") return value ? "yes" : "no";
+  if (typeof value === "number") return String(value);
+  if (/^[a-z]+$/i.test(value) && CSS.supports("color", value)) {
+    return [h("i.chip", { style: `background:${value}` }), value];
+  }
+  return [symbolFor(value), withNames(value)];
+}
+
+export function symbolFor(word) {
+  const family = store.game.cards.filter((c) => c.is_plain && c.name.split(" ").includes(word));
+  const symbols = new Set(family.map((card) => card.symbol));
+  return symbols.size === 1 ? `${[...symbols][0]} ` : "";
+}
+
+function drawHeadlines() {
+  const recent = store.events.slice(-40).filter(isHeadline).slice(-3);
+  return h("ul.headlines", {}, recent.map((event) => h("li", {}, withNames(event.text))));
+}

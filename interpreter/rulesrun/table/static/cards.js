@@ -1,0 +1,48 @@
+// Draws a card as card.css describes, and a larger copy of the one under the pointer.
+
+import { byId, h } from "./dom.js";
+import { store } from "./store.js";
+
+/** A null name is a card seen from behind. */
+export function drawCard(name) {
+  const look = store.looks.get(name);
+  if (!look) return h(".card.card-back");
+  const label = look.is_plain ? look.symbol : look.corner_label;
+  const values = look.values.map(([column, n]) => h("span", {}, h("b", {}, n), ` ${column}`));
+  return h(
+    ".card",
+    { style: look.style, classes: [look.is_plain && "card-plain"] },
+    h(".card-name", {}, look.name),
+    h(".card-art", {}, look.image ? h("img", { src: look.image, alt: "" }) : look.symbol),
+    look.corner && h(".card-corner", {}, look.corner, label && h("small", {}, label)),
+    look.kinds.length > 0 && h(".card-kinds", {}, look.kinds.join(" · ")),
+    look.text && h(".card-text", {}, look.text),
+    values.length > 0 && h(".card-values", {}, values),
+  );
+}
+
+export function describeCard(name) {
+  const look = store.looks.get(name);
+  if (!look) return "a face-down card";
+  if (look.is_plain) return name;
+  const values = look.values.map(([column, n]) => `${n} ${column}`);
+  const corner = `${look.corner} ${look.corner_label}`.trim();
+  return [name, corner, ...values, ...look.kinds, look.text].filter(Boolean).join(", ");
+}
+
+let magnified = null;
+
+/** Shows the card in `slot` at a size for reading, or with null, puts it away. */
+export function magnify(slot) {
+  magnified?.remove();
+  const look = store.looks.get(slot?.dataset.name);
+  if (!look || look.is_plain) return;
+  magnified = h(".magnified", {}, drawCard(look.name));
+  byId("air").append(magnified);
+  const at = slot.getBoundingClientRect();
+  const { width, height } = magnified.getBoundingClientRect();
+  const fitsAbove = at.top - height - 16 > 0;
+  const left = Math.min(at.left + (at.width - width) / 2, innerWidth - width - 8);
+  magnified.style.left = `${Math.max(8, left)}px`;
+  magnified.style.top = `${fitsAbove ? at.top - height - 14 : at.bottom + 10}px`;
+}

@@ -1,0 +1,38 @@
+// The log. On the host's page, an entry leads to the line of the rules that caused it.
+
+import { send } from "./connection.js";
+import { isHeadline } from "./board.js";
+import { byId, h } from "./dom.js";
+import { store } from "./store.js";
+import { withNames } from "./words.js";
+
+const LONGEST_LOG = 3000;
+
+export function restartLog() {
+  byId("log").replaceChildren(...store.events.slice(-LONGEST_LOG).map(entry));
+  scrollLog();
+}
+
+export function extendLog(events) {
+  if (events.length === 0) return;
+  const log = byId("log");
+  const isAtEnd = log.scrollHeight - log.scrollTop - log.clientHeight < 60;
+  for (const event of events.slice(-LONGEST_LOG)) log.append(entry(event));
+  while (log.childElementCount > LONGEST_LOG) log.firstChild.remove();
+  if (isAtEnd) scrollLog();
+}
+
+export function scrollLog() {
+  byId("log").scrollTop = byId("log").scrollHeight;
+}
+
+function entry(event) {
+  const isHeading = event.kind === "turn" || event.kind === "phase";
+  const style = isHeading ? "heading" : isHeadline(event) ? "headline" : "detail";
+  const words = withNames(event.text);
+  if (!event.rule) return h(`li.${style}`, {}, words);
+  const onclick = () => send("rule", { entry: event.entry });
+  // The log is one stop for the Tab key; the arrow keys move within it.
+  const link = h("button", { type: "button", tabindex: -1, title: event.rule, onclick }, words);
+  return h(`li.${style}`, {}, link);
+}

@@ -1,0 +1,153 @@
+// Joins the parts: messages change the store, and the page is drawn from the store.
+
+import { drawAlerts } from "./alerts.js";
+import { drawBoard, isHeadline } from "./board.js";
+import { currentChoice, markChoices, onChoice } from "./choosing.js";
+import { connect } from "./connection.js";
+import { closeDialog, showInDialog } from "./dialog.js";
+import { button, byId, fill, h } from "./dom.js";
+import { drawControls, showRule, showScenario } from "./host.js";
+import { keepingFocus, listen } from "./input.js";
+import { extendLog, restartLog, scrollLog } from "./log.js";
+import { animating } from "./motion.js";
+import { enqueue, onFrame, startStory } from "./playback.js";
+import { drawPrompt } from "./prompt.js";
+import { showReference, showSettings } from "./reference.js";
+import { showSeats } from "./setup.js";
+import { openDecision, store } from "./store.js";
+import { spaced } from "./words.js";
+
+const handlers = {
+  game({ game }) {
+    store.game = game;
+    store.looks = new Map(game.cards.map((card) => [card.name, card]));
+    drawSoon();
+  },
+  seats({ seats }) {
+    store.seats = seats.seats;
+    if (store.view) restartLog();
+    drawSoon();
+  },
+  host({ host }) {
+    store.host = host;
+    drawSoon();
+  },
+  story: startStory,
+  event: enqueue,
+  view(message) {
+    store.isSending = false;
+    enqueue(message);
+  },
+  accepted() {
+    // The question stays on show, but closed, until the view that follows the move.
+    store.isSending = true;
+    drawSoon();
+  },
+  refused({ text }) {
+    store.isSending = false;
+    if (!showInDialog(text)) store.refusal = text;
+    drawSoon();
+  },
+  done() {
+    if (byId("seating")) return;
+    closeDialog();
+    isNewGame = true;
+  },
+  rule: ({ rule }) => showRule(rule),
+  scenario: ({ text }) => showScenario(text),
+};
+
+let isNewGame = false;
+let lastQuestion = "";
+let lastTable = "";
+let drawnGame = null;
+let isDrawDue = false;
+
+function drawSoon() {
+  if (isDrawDue) return;
+  isDrawDue = true;
+  setTimeout(() => isDrawDue && draw(), 30);
+}
+
+function draw({ events = [], isNewStory = false } = {}) {
+  isDrawDue = false;
+  drawAlerts();
+  if (!store.view) return;
+  drawHeader();
+  drawControls();
+  if (isNewStory) restartLog();
+  else extendLog(events);
+  const decision = openDecision();
+  const question = decision ? JSON.stringify([decision.ticket, currentChoice()]) : "";
+  const isNewQuestion = question !== lastQuestion;
+  lastQuestion = question;
+  // An element that is replaced between a press and its release loses the click.
+  const table = JSON.stringify([question, store.view, store.seats, hostsPart(), store.isCatchingUp]);
+  if (table !== lastTable || events.length > 0 || drawnGame !== store.game) {
+    keepingFocus(() => animating(drawTable, events), !isNewQuestion);
+  }
+  [lastTable, drawnGame] = [table, store.game];
+  if (decision && isNewQuestion) revealChoices();
+  speak(events, isNewQuestion && decision);
+  if (isNewStory && isNewGame) {
+    isNewGame = false;
+    if (store.host.seats.some((seat) => seat.secret && !seat.is_present)) showSeats();
+  }
+}
+
+function hostsPart() {
+  const { host } = store;
+  return host && [host.seats, host.is_paused, host.moment !== null && [host.moment, host.moves]];
+}
+
+function drawTable() {
+  drawBoard();
+  drawPrompt(markChoices());
+}
+
+function drawHeader() {
+  const { game, view } = store;
+  document.title = `${openDecision() ? "● " : ""}${game.title}`;
+  byId("title").textContent = game.title;
+  const stage = [
+    ...(view.is_over ? ["Game over"] : view.phases.map(spaced)),
+    !view.is_over && view.turn !== null && `Turn ${view.turn_number}`,
+    !view.is_over && view.is_final_round && "Final round",
+    view.direction < 0 && "Anticlockwise",
+  ];
+  fill(byId("stage"), stage.filter(Boolean).map((words) => h("span", {}, words)));
+}
+
+function revealChoices() {
+  [...byId("board").querySelectorAll(".legal")].at(-1)?.closest(".zone, .seat")
+    .scrollIntoView({ block: "nearest" });
+}
+
+function speak(events, decision) {
+  const lines = [...events.filter(isHeadline).map((event) => event.text), decision?.prompt];
+  if (lines.some(Boolean)) byId("spoken").textContent = lines.filter(Boolean).join(" ");
+}
+
+function toggleLog({ target }) {
+  target.setAttribute("aria-expanded", document.body.classList.toggle("log-open"));
+  scrollLog();
+}
+
+fill(
+  byId("tools"),
+  button("Cards", () => store.view && showReference()),
+  button("Settings", () => store.view && showSettings()),
+  button("Log", toggleLog, { id: "log-toggle", "aria-expanded": "false" }),
+);
+onFrame(draw);
+onChoice(draw);
+listen();
+connect(
+  (message) => handlers[message.type](message),
+  (link) => {
+    store.link = link;
+    // Nothing can be answered until the story has been told again.
+    store.isSending = true;
+    draw();
+  },
+);

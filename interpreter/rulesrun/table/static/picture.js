@@ -1,0 +1,55 @@
+// Works out how the table looked between two views, from the events that the seat was told.
+// It is only a picture, so it may be rough: the next view replaces it.
+
+import { zoneKey } from "./store.js";
+
+export function afterEvents(view, events) {
+  const next = structuredClone(view);
+  Object.assign(next, { decision: null, waiting_for: [], chain: [], is_simultaneous: false });
+  const zones = new Map(next.zones.map((zone) => [zoneKey(zone), zone]));
+  const zoneOf = (id) => zones.get(zoneKey(id));
+  for (const event of events) {
+    if (event.kind === "move") {
+      move(next, zoneOf(event.source), zoneOf(event.to), event.cards);
+    } else if (event.kind === "reveal") {
+      reveal(zoneOf(event.zone), event.cards);
+    } else if (event.kind === "shuffle" && zoneOf(event.zone).sight === "hidden") {
+      zoneOf(event.zone).cards.fill(null);
+    } else if (event.kind === "counter") {
+      const counter = next.counters.find((c) => c.name === event.name && c.owner === event.player);
+      if (counter) counter.value = event.value;
+    } else if (event.kind === "turn") {
+      next.turn = event.player;
+      next.turn_number = event.number;
+    } else if (event.kind === "phase") {
+      next.phases = [event.name];
+    }
+  }
+  return next;
+}
+
+function move(view, source, to, names) {
+  for (const name of names) {
+    let index = source.cards.findLastIndex((card) => (card?.name ?? null) === name);
+    if (index < 0 && name === null) {
+      // One of the cards that the seat knew has gone, and it can't tell which.
+      source.cards.fill(null);
+    }
+    if (index < 0 || name === null) index = source.cards.indexOf(null);
+    if (index < 0) continue;
+    const [card] = source.cards.splice(index, 1);
+    to.cards.unshift(name === null ? null : (card ?? { name, tokens: {} }));
+  }
+  for (const zone of [source, to]) {
+    zone.count = zone.cards.length;
+    if (zone.owner === view.seat) view.hints = view.hints.filter((x) => x.zone !== zone.name);
+  }
+}
+
+function reveal(zone, names) {
+  const known = zone.cards.map((card) => card?.name);
+  for (const name of names.filter(Boolean)) {
+    if (known.includes(name)) known.splice(known.indexOf(name), 1);
+    else if (zone.cards.includes(null)) zone.cards[zone.cards.indexOf(null)] = { name, tokens: {} };
+  }
+}

@@ -1,0 +1,149 @@
+// The bar under the table: your question and its answers, who is being waited for, or the result.
+
+import { symbolFor } from "./board.js";
+import { activate, currentChoice, goBack, pick, takeBack } from "./choosing.js";
+import { send } from "./connection.js";
+import { button, byId, fill, h, select } from "./dom.js";
+import { skip } from "./playback.js";
+import { showSetup } from "./setup.js";
+import { openDecision, store } from "./store.js";
+import { listed, who, withNames } from "./words.js";
+import { slot } from "./zones.js";
+
+const MOST_BUTTONS = 40;
+
+/** `pointed` are the moves that can be made by clicking the table. */
+export function drawPrompt(pointed) {
+  const decision = openDecision();
+  const isOver = store.view.is_over && !store.isCatchingUp;
+  const element = byId("prompt");
+  element.className = decision ? `asking ${decision.kind}` : isOver ? "over" : "waiting";
+  fill(element, drawChain(), decision ? question(decision, pointed) : isOver ? result() : waiting());
+}
+
+function drawChain() {
+  const { chain } = store.view;
+  if (chain.length === 0 || !openDecision()) return null;
+  const links = chain.map((link) =>
+    h("li", { classes: [link.is_cancelled && "cancelled"] }, withNames(link.text)),
+  );
+  return h("ol.chain", { "aria-label": "Waiting to happen, oldest first" }, links);
+}
+
+function question(decision, pointed) {
+  const choice = currentChoice();
+  const [first] = choice.moves;
+  let words = decision.kind === "reaction" ? "Do you want to react?" : decision.prompt;
+  if (choice.action) words = choice.canGoBack ? `${choice.action}: choose ${targetOf(first)}` : words;
+  else if (choice.canGoBack) words = "Which do you mean?";
+  const hint = store.view.hints.find((x) => x.label);
+  const canTakeBack = decision.chosen.length > 0 && decision.chosen.every((card) => card.name);
+  const detail = choice.action && first.detail;
+  return [
+    h(
+      ".question",
+      {},
+      h("h2", {}, withNames(words)),
+      hint && h("p", {}, `${hint.label}: `, h("span.combo", {}, hint.text)),
+      detail && h("p", {}, choice.canGoBack ? detail : `${choice.action}: ${detail}`),
+      !hint && !detail && pointed.size > 0 && h("p", {}, "Pick what is outlined in gold."),
+    ),
+    h(
+      ".answers",
+      {},
+      answers(choice, pointed, decision.kind === "reaction"),
+      choice.canGoBack && quiet("Back", goBack),
+      canTakeBack && quiet("Take back", () => takeBack(decision.chosen.length - 1)),
+    ),
+  ];
+}
+
+function targetOf(move) {
+  return move.player !== null ? "a player" : move.zone ? "a card" : "one";
+}
+
+function quiet(label, onclick) {
+  return button(label, onclick, { classes: ["quiet"], "data-choice": "" });
+}
+
+function answers(choice, pointed, isReaction) {
+  const groups = new Map();
+  for (const move of choice.moves) {
+    const key = move.action && !choice.action && !choice.canGoBack ? move.action : move;
+    groups.set(key, [...(groups.get(key) ?? []), move]);
+  }
+  const shown = [...groups].filter(([key, [move]]) => {
+    const isOnTable = pointed.has(move) && move.player === null;
+    return typeof key === "string" ? isReaction || !(move.played && pointed.has(move)) : !isOnTable;
+  });
+  if (shown.length > MOST_BUTTONS) return longList(shown.map(([, moves]) => moves));
+  return shown.map(([, moves]) => answer(moves, choice, isReaction));
+}
+
+function answer(moves, choice, isReaction) {
+  const [move] = moves;
+  const isPlainCard = move.cards.length === 1 && move.zone && (choice.action || !move.action);
+  if (isPlainCard && !choice.moves.some((m) => m !== move && m.cards[0] === move.cards[0])) {
+    const card = slot(null, { name: move.cards[0] }, { classes: ["legal"] });
+    activate(card, move.label, () => pick(moves));
+    return card;
+  }
+  let label = moves.length > 1 ? `${move.action}…` : move.label;
+  if (choice.action && move.action && label !== move.action) {
+    const target = label.slice(move.action.length + 1);
+    label = choice.canGoBack ? target.replace(/^on /, "") : label;
+  }
+  const isRefusal = !move.action && /^\(?Decline\)?$/.test(label);
+  return button(
+    [symbolFor(label), withNames(label), isReaction && h("small", {}, move.detail)],
+    () => pick(moves),
+    { classes: [isRefusal ? "quiet" : "primary"], title: move.detail || null, "data-choice": "" },
+  );
+}
+
+function longList(groups) {
+  const labels = groups.map((moves, i) => [i, moves.length > 1 ? moves[0].action : moves[0].label]);
+  const list = select(labels, 0, () => {}, { "aria-label": "Your answer", "data-choice": "" });
+  return [list, button("Choose", () => pick(groups[list.value]), { classes: ["primary"] })];
+}
+
+function waiting() {
+  const { view, host } = store;
+  if (host && host.moment !== null) {
+    return [
+      h(".question", {}, h("h2", {}, `Looking back: after move ${host.moment} of ${host.moves}`)),
+      h(
+        ".answers",
+        {},
+        button("Play on from here", () => send("rewind", { moves: host.moment })),
+        button("Back to now", () => send("look back", { moves: null }), { classes: ["primary"] }),
+      ),
+    ];
+  }
+  const others = view.waiting_for.filter((seat) => seat !== view.seat);
+  let words = ["Waiting for ", others.length > 0 ? listed(others.map(who)) : "the table", "…"];
+  if (view.is_simultaneous) words = "Waiting until everyone has chosen…";
+  if (store.isCatchingUp) words = withNames(store.events.at(-1)?.text ?? "");
+  const isHeld = host?.is_paused && !store.isCatchingUp;
+  return [
+    h(".question", {}, h("h2", {}, words), isHeld && h("p", {}, "The bots are paused.")),
+    h(
+      ".answers",
+      {},
+      store.isCatchingUp && button("Skip", skip, { classes: ["quiet"] }),
+      isHeld && button("Let them play", () => send("pause", { on: false })),
+    ),
+  ];
+}
+
+function result() {
+  const { winners, scores, seat, is_unfinished } = store.view;
+  let words = [listed(winners.map(who)), winners.length > 1 ? " win" : " wins"];
+  if (winners.length === 1 && winners[0] === seat) words = "You win!";
+  if (winners.length === 0) words = is_unfinished ? "The game ran too long to finish" : "Nobody wins";
+  const standings = (scores ?? []).map((score, s) => h("span", {}, who(s), " ", h("b", {}, score)));
+  return [
+    h(".question", {}, h("h2", {}, words), h("p.standings", {}, standings)),
+    store.host && h(".answers", {}, button("Play again", showSetup, { classes: ["primary"] })),
+  ];
+}

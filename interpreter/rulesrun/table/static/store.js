@@ -1,0 +1,40 @@
+// All that the page knows.
+
+export const store = {
+  game: null, // the catalogue
+  looks: new Map(), // by card name
+  seats: [],
+  host: null, // the host's controls; null on a guest's page
+  view: null, // the table as it is drawn now, which lags while moves are being shown
+  events: [],
+  isSending: false,
+  isCatchingUp: false,
+  link: "connecting", // or open, lost, closed, replaced
+  refusal: "",
+};
+
+export const zoneKey = (zone) => `${zone.owner ?? ""}/${zone.name}`;
+
+/** The question that can be answered right now. */
+export function openDecision() {
+  const isReady = store.link === "open" && !store.isSending && !store.isCatchingUp;
+  return (isReady && store.view?.decision) || null;
+}
+
+// Storage can be switched off, and then a preference lasts as long as the page.
+const preferences = {};
+
+export function preference(name) {
+  try {
+    return preferences[name] ?? localStorage.getItem(name);
+  } catch {
+    return null;
+  }
+}
+
+export function prefer(name, value) {
+  preferences[name] = value;
+  try {
+    localStorage.setItem(name, value);
+  } catch {}
+}

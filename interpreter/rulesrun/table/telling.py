@@ -1,0 +1,190 @@
+"""What one page is sent.
+
+A seat gets the catalogue, its own events and its own views. Even their number and grouping must
+not show that another player was asked something in private, such as whether to react. So events go
+one to a message, and no view is sent while the game rests at another's private question. Someone
+who was asked and declined then leaves the very same messages as someone who was never asked.
+"""
+
+from __future__ import annotations
+
+import os
+from typing import Any
+
+from rulesrun.api.match import Match
+from rulesrun.bots.registry import BOT_NAMES
+from rulesrun.runtime.events import EVERYTHING, Viewer
+from rulesrun.table.hints import combo_hints
+from rulesrun.table.pointing import pointed_decision
+from rulesrun.table.seating import GUEST, YOU
+from rulesrun.table.session import Refused, Session
+
+Data = dict[str, Any]
+_LINES_AROUND_A_RULE = 5
+
+
+class Teller:
+    """Remembers what a seat's page has been told, and works out what is new."""
+
+    def __init__(self, session: Session, seat: int | None) -> None:
+        self.session = session
+        self.seat = seat
+        self._story: object = None
+        self._events_told = 0
+        self._last: dict[str, Data] = {}
+
+    def news(self, is_pause_public: bool = False) -> list[Data]:
+        """`is_pause_public`: whoever was asked in private is about to act for all to see."""
+        match, session = self._match(), self.session
+        messages = self._changed("game", session.catalogue.data)
+        messages += self._changed("seats", {"seats": [c.public() for c in session.chairs]})
+        view, story = self._view(match), self._current_story()
+        if story != self._story:
+            self._last["view"] = view
+            messages.append({"type": "story", "events": self._events(match, 0), "view": view})
+        else:
+            events = self._events(match, self._events_told)
+            messages += [{"type": "event", "event": event} for event in events]
+            if events:
+                self._last.pop("view", None)
+            if view["waiting_for"] or view["is_over"] or is_pause_public:
+                messages += self._changed("view", view)
+        self._story, self._events_told = story, len(match.state.log)
+        return messages
+
+    def _changed(self, kind: str, data: Data) -> list[Data]:
+        if self._last.get(kind) == data:
+            return []
+        self._last[kind] = data
+        return [{"type": kind, kind: data}]
+
+    def _match(self) -> Match:
+        return self.session.match
+
+    def _current_story(self) -> object:
+        return self.session.story
+
+    def _events(self, match: Match, start: int) -> list[Data]:
+        return match.state.events(self.seat, start)
+
+    def _view(self, match: Match) -> Data:
+        seat = self.seat
+        state = match.state if seat is None else match.state_of(seat)
+        view = dict(state.view(seat).to_dict())
+        del view["unseen"]
+        if view["decision"] and seat is not None:
+            ticket = self.session.tickets[seat]
+            view["decision"] = pointed_decision(state, view["decision"]) | {"ticket": ticket}
+        return view | {"hints": combo_hints(match.game, view)}
+
+
+class HostTeller(Teller):
+    """The host may look through any seat's eyes, at every card, and at the past."""
+
+    def __init__(self, session: Session) -> None:
+        super().__init__(session, None)
+        self.sees_all = False
+        # Whether to move to whichever of the host's own seats is asked.
+        self.follows = True
+        self.present: set[int] = set()
+        self.trouble = ""
+        self._past: tuple[object, int, Match] | None = None
+
+    @property
+    def moment(self) -> int | None:
+        """How many moves into the game the host is looking; None for the present."""
+        return self._past[1] if self._past and self._past[0] is self.session.story else None
+
+    def look_back(self, count: int | None) -> None:
+        session = self.session
+        self._past = None if count is None else (session.story, count, session.position(count))
+
+    def news(self, is_pause_public: bool = False) -> list[Data]:
+        self._pick_seat()
+        return self._changed("host", self._controls()) + super().news(is_pause_public)
+
+    def rule_behind(self, entry: int) -> Data:
+        log = self._match().state.log
+        span = log[entry].span if 0 <= entry < len(log) else None
+        if span is None:
+            raise Refused("No line of the rules caused that.")
+        first = max(1, span.line - _LINES_AROUND_A_RULE)
+        lines = span.source.text.split("\n")[first - 1 : span.line + _LINES_AROUND_A_RULE]
+        rule = {"file": span.source.path, "line": span.line, "first": first, "lines": lines}
+        return {"type": "rule", "rule": rule | {"text": log[entry].to_dict(self._viewer)["text"]}}
+
+    @property
+    def _viewer(self) -> Viewer:
+        return EVERYTHING if self.sees_all else self.seat
+
+    def _pick_seat(self) -> None:
+        chairs = self.session.chairs
+        self.follows |= self.seat is not None and self.seat >= len(chairs)
+        if self.follows:
+            own = [seat for seat, chair in enumerate(chairs) if chair.kind == YOU]
+            asked = [seat for seat in self._match().waiting_for() if seat in own]
+            choices = asked or own
+            if self.seat not in choices:
+                self.seat = choices[0] if choices else None
+
+    def _match(self) -> Match:
+        return self._past[2] if self._past and self.moment is not None else self.session.match
+
+    def _current_story(self) -> object:
+        return self.session.story, self.seat, self.sees_all, self.moment
+
+    def _events(self, match: Match, start: int) -> list[Data]:
+        told = []
+        for entry, event in enumerate(match.state.log[start:], start):
+            if event.is_told_to(self._viewer):
+                span = event.span
+                rule = span and f"{os.path.basename(span.source.path)}:{span.line}"
+                told.append(event.to_dict(self._viewer) | {"entry": entry, "rule": rule})
+        return told
+
+    def _view(self, match: Match) -> Data:
+        view, seat = super()._view(match), self.seat
+        if self.moment is not None or (seat is not None and self.session.chairs[seat].is_bot):
+            view["decision"] = None
+        if self.sees_all:
+            whole = match.state.view(EVERYTHING).to_dict()
+            # While all decide at once, only the seat's own view has its choices so far.
+            view["zones"] = [
+                own if view["is_simultaneous"] and own["owner"] == seat and all(own["cards"]) else z
+                for own, z in zip(view["zones"], whole["zones"], strict=True)
+            ]
+            view |= {"scores": whole["scores"], "waiting_for": match.waiting_for()}
+        return view
+
+    def _controls(self) -> Data:
+        session, latest = self.session, self.session.latest
+        moves = session.moves
+        return {
+            "file": os.path.basename(session.path),
+            "seed": str(session.match.seed),
+            "player_counts": list(latest.player_counts),
+            "options": [
+                {"name": option.name, "usual": option.shown, "bounds": option.bounds}
+                for option in latest.rules.options.values()
+            ],
+            "bots": BOT_NAMES,
+            "seats": [
+                {
+                    "kind": chair.kind,
+                    "secret": chair.secret if chair.kind == GUEST else None,
+                    "is_present": seat in self.present,
+                }
+                for seat, chair in enumerate(session.chairs)
+            ],
+            "follows": self.follows,
+            "sees_all": self.sees_all,
+            "is_paused": session.is_paused,
+            "moves": len(moves),
+            "moment": self.moment,
+            "last_move": moves[self.moment - 1] if self.moment and self.sees_all else None,
+            "notice": session.notice,
+            "trouble": self.trouble,
+            "problems": [str(problem) for problem in session.problems],
+            "fault": [str(problem) for problem in session.fault],
+            "image_problems": session.catalogue.image_problems,
+        }
