@@ -1,0 +1,84 @@
+import pytest
+from lsprotocol import types
+from pygls.exceptions import JsonRpcException
+
+GAME, TESTS, PART, VARIANT = "feast.rules", "feast.test.rules", "lib/drawing.rules", "big.rules"
+
+
+def renamed(editor, name, marked, new):
+    edit = editor.ask("rename", types.RenameParams(new_name=new, **editor.at(name, marked)))
+    changes = {editor.name(uri): edits for uri, edits in edit.changes.items()}
+    return {file: editor.edited(file, edits) for file, edits in changes.items()}
+
+
+def test_across_a_part_its_game_and_its_tests(editor):
+    assert renamed(editor, TESTS, "P1's ha‸nd", "mão") == {
+        name: editor.text(name).replace("hand", "mão") for name in (GAME, TESTS, PART)
+    }
+
+
+def test_a_card_in_tables_moves_and_variants(editor):
+    texts = renamed(editor, GAME, "🧀     | P‸ão", "Bun")
+    assert "  | 🧀     | Bun  | 6     |" in texts[GAME]
+    assert "| 2 Wing + Bun |" in texts[GAME]
+    assert texts[TESTS] == editor.text(TESTS).replace('"Pão Doce"', "Bun")
+    assert "  | Bun  | 5     |" in texts[VARIANT]
+
+
+def test_a_card_takes_its_action_and_its_plurals_along(editor):
+    texts = renamed(editor, GAME, "action W‸ing", "Hot Dog")
+    for line in ('action "Hot Dog"', "| Hot Dog  |", "2 Hot Dog + Pão", 'of "Hot Dogs" in'):
+        assert line in texts[GAME]
+    assert 'plate: 2 "Hot Dogs"' in texts[TESTS]
+
+
+def test_a_card_takes_along_a_choice_of_it(editor):
+    assert "choose a Steak from" in renamed(editor, GAME, "| Fi‸lé", "Steak")[GAME]
+
+
+def test_a_local_name_leaves_its_namesake_alone(editor):
+    text = renamed(editor, GAME, "é {di‸sh}", "next bite")[GAME]
+    assert 'move the "next bite" to' in text
+    assert r'say "🥩é {\"next bite\"} makes' in text
+    assert "let dish =" in text
+
+
+def test_a_column(editor):
+    texts = renamed(editor, VARIANT, "val‸ue", "net worth")
+    assert '| total "net worth" |' in texts[GAME]
+    assert "| name     | net worth |" in texts[VARIANT]
+
+
+def test_a_reserved_word_gets_quotes(editor):
+    assert 'phase "each"' in renamed(editor, GAME, "phase Sn‸ack", "each")[GAME]
+
+
+def test_what_a_test_hears_follows_the_name(editor):
+    assert 'hears "Dinner"' in renamed(editor, GAME, "Lu‸nch", "Dinner")[TESTS]
+
+
+@pytest.mark.parametrize(
+    ("marked", "new", "reason"),
+    [
+        ("zone pl‸ate", "deck", "would break the rules"),
+        ("| Si‸de", "Meat", "would change what feast.rules means"),
+        ("zone pl‸ate", 'a"b', "can't be empty or hold"),
+        ("co‸unt of", "size", "built in"),
+        ("shu‸ffle", "mix", "no name here"),
+    ],
+)
+def test_refusals(editor, marked, new, reason):
+    with pytest.raises(JsonRpcException, match=reason):
+        renamed(editor, GAME, marked, new)
+
+
+def test_a_broken_variant_must_be_mended_first(editor):
+    editor.type(VARIANT, editor.text(VARIANT) + "define x = my plate (\n")
+    with pytest.raises(JsonRpcException, match=r"Mend this first.*big\.rules:6"):
+        renamed(editor, GAME, "zone pl‸ate", "tray")
+
+
+def test_a_bundled_game_is_never_edited(editor):
+    editor.type("mine.rules", 'extends "beef"\nalways: count of deck is at least 0\n')
+    with pytest.raises(JsonRpcException, match=r"bundled beef\.rules"):
+        renamed(editor, "mine.rules", "de‸ck", "pile")
