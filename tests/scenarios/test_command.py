@@ -153,3 +153,8 @@ def test_tests_count_towards_coverage(command, write):
     out = command("fair", "--games", 0)[1]
     assert "Actions never taken: Work, Buy, Gift\n" in out
     assert "Cards never played: Apple, Gold Ingot, Veto\n" in out
+
+
+def test_cards_that_are_only_collected_count_once_a_player_has_them(command, write):
+    write("idle.rules", 'extends "fair"\nchange play\n  Stock\n')
+    assert "Cards never played: Pear, Gold Ingot, Veto\n" in command("idle", "--games", 1)[1]

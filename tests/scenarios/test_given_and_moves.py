@@ -34,6 +34,17 @@ PASSING = {
         expect P2's hand is empty
         expect the deck has 6 Apple
     """,
+    "unless it is listed as unchanged": """
+        given at the start of P1's turn
+          P1's hand: Pear
+          P2's hand: unchanged
+        expect P2's hand is 2 Apple
+    """,
+    "a card taken from a zone that is not listed leaves a stand-in": """
+        given at the start of P1's turn
+          P1's stall: 6 Apple
+        expect each player's hand has 2 cards
+    """,
     "cards are listed from the top, and the rest go to the box": """
         given at the start of P1's turn
           the deck: "Gold Ingot", Pear

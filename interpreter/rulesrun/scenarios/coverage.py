@@ -43,23 +43,23 @@ class Tally:
 
 @define
 class Coverage:
-    _cards_moved: set[str] = field(factory=set)
+    _played: set[str] = field(factory=set)
+    _received: set[str] = field(factory=set)
 
     def note(self, game: Game, events: Iterable[Event]) -> None:
-        """A card with no effect of its own is played when it leaves a player's zone, is taken
-        from a face-up one, is revealed, or is the target of an action."""
+        """A card with no effect of its own is played when it leaves a player's zone, enters or
+        leaves a face-up one, is revealed, or is the target of an action."""
         on_show = {zone.name for zone in game.rules.zones if zone.sight == "face up"}
         on_show.discard(game.rules.zones[BOX].name)
         for event in events:
             if event.kind == "move":
-                source = event.details["source"]
-                if source["owner"] is None and source["name"] not in on_show:
-                    continue
-            elif event.kind not in ("action", "reaction", "reveal"):
-                continue
-            for part in event.parts:
-                if isinstance(part, Cards):
-                    self._cards_moved.update(name for name, _ in part.cards)
+                source, to = event.details["source"], event.details["to"]
+                if source["owner"] is not None or on_show & {source["name"], to["name"]}:
+                    self._played.update(_cards_in(event))
+                elif to["owner"] is not None:
+                    self._received.update(_cards_in(event))
+            elif event.kind in ("action", "reaction", "reveal"):
+                self._played.update(_cards_in(event))
 
     def tallies(self, games: Sequence[Game]) -> list[Tally]:
         """`games` are the builds that were played: one for each number of players and options."""
@@ -79,10 +79,13 @@ class Coverage:
 
     def _things(self, game: Game, lines: dict[Span, bool]) -> Iterator[tuple[str, Missed, bool]]:
         rules = game.rules
+        # Some decks are only collected, and to receive such a card is all there is to do with it.
+        decks_played = {face.deck for face in rules.faces if face.name in self._played}
         for index, face in enumerate(rules.faces):
+            used = self._played if face.deck in decks_played else self._received
             effects = [lines.get(r.span, False) for r in rules.routines if r.face == index]
             if face.count:
-                is_played = any(effects) if effects else face.name in self._cards_moved
+                is_played = any(effects) if effects else face.name in used
                 yield "cards", Missed(face.name, face.span), is_played
         for combos in rules.combos:
             for index, recipe in enumerate(combos.table.recipes):
@@ -93,6 +96,10 @@ class Coverage:
             if (routine.is_announced or routine in triggers) and not _is_library(routine.span):
                 kind = "triggers" if routine in triggers else f"{routine.kind}s"
                 yield kind, Missed(routine.name, routine.span), lines.get(routine.span, False)
+
+
+def _cards_in(event: Event) -> Iterator[str]:
+    return (name for part in event.parts if isinstance(part, Cards) for name, _ in part.cards)
 
 
 def _lines(lines: dict[Span, bool], named: set[Span | None]) -> Tally:

@@ -133,7 +133,8 @@ def _step(state: State, seat: int, move: Move, carries_on: bool) -> _Step:
 
 
 def _kind_of_question(state: State) -> str:
-    return state.game.program.sites[state.machine.question[0]].kind
+    site: int = state.machine.question[0]
+    return state.game.program.sites[site].kind
 
 
 def _answer(part: str) -> str:
