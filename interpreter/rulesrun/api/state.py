@@ -21,6 +21,7 @@ from rulesrun.runtime.machine import (
     SEAT_DONE,
     UNFINISHED,
     Machine,
+    endless,
 )
 from rulesrun.runtime.moves import Move
 from rulesrun.runtime.resampling import resample
@@ -31,6 +32,10 @@ from rulesrun.syntax.diagnostics import RulesError
 
 if TYPE_CHECKING:
     from rulesrun.api.game import Game
+
+
+# Each pause copies the table or starts a fresh budget of steps, so it counts as many.
+_PAUSES_BETWEEN_DECISIONS = limits.STEPS_BETWEEN_DECISIONS // 50
 
 
 class IllegalMove(ValueError):
@@ -259,7 +264,7 @@ class State:
 
     def _settle(self) -> None:
         """Runs on through every pause that is not a decision or the end."""
-        while True:
+        for _ in range(_PAUSES_BETWEEN_DECISIONS):
             m, huddle = self._m, self._huddle
             if m.pause in (AT_PHASE, AT_TURN):
                 if self._stops and not huddle and self._stops(m):
@@ -279,6 +284,7 @@ class State:
             else:
                 self._m, self._huddle = simultaneous.carry_out(huddle), None
                 self._m.run()
+        raise endless()
 
     def _abandon(self) -> None:
         m = self._m = self._table.clone()

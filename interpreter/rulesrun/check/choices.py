@@ -66,6 +66,13 @@ class Choices:
         given = [node for node in given if node]
         name = menu[0].parts[0]
         routine = self._context.routines.get(name.key)
+        if len(menu) == 1 and menu[0].words == "play" and name.key in scope.variables and not given:
+            card = self._expressions.typed(name, Type.CARD, scope, "`play`")
+            effects = tuple(
+                r for r in self._context.rules.routines if r.played and r.kind == "action"
+            )
+            player = scope.player(command.span, "`play`")
+            return Offer(command.span, player, effects, card=card, is_forced=bool(force))
         if (
             len(menu) > 1
             or menu[0].words

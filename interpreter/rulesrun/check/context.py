@@ -111,8 +111,8 @@ def no_player(span: Span, what: str) -> RulesError:
     return mistake(
         f"{what} is about one player, but no player is acting here.",
         span,
-        "Say whose, like `each player's`, or put the line under `take turns`, "
-        "`each player in turn`, `each player at once` or `as PLAYER`.",
+        "Say whose, like `each player's` or `the current player's`, or put the line under "
+        "`take turns`, `each player in turn`, `each player at once` or `as PLAYER`.",
     )
 
 
@@ -215,6 +215,8 @@ class Context:
 
     def phase(self, name: Name) -> Routine:
         found = self.routines.get(name.key)
+        if found and found.kind != "phase":
+            raise mistake(f"`{name.text}` is not a phase.", name.span, "Only a phase can go here.")
         if found is None or found.kind != "phase":
             known = [routine.name for routine in self.routines.values() if routine.kind == "phase"]
             raise self.unknown(name, [*known, "turn"], "phase")
@@ -230,11 +232,16 @@ class Context:
         is_whole_line = name.span.source.line(name.span.line).strip() == name.text
         if name.as_keyword and not close and not is_whole_line:
             return RulesError(name.as_keyword())
-        hint = self._cause(name, known) or close or hint or "Check the spelling, or declare it."
+        hint = (
+            self._cause(name, known, not what)
+            or close
+            or hint
+            or "Check the spelling, or declare it."
+        )
         message = f"There is no {what} called" if what else "I don't know what you mean by"
         return mistake(f"{message} `{name.text}`.", name.span, hint)
 
-    def _cause(self, name: Name, known: list[str]) -> str:
+    def _cause(self, name: Name, known: list[str], may_be_local: bool) -> str:
         if removal := self.removals.get(name.key):
             return f"It was removed at {removal}, so `change` or `remove` what uses it too."
         first, minus, rest = name.key.partition("-")
@@ -243,7 +250,7 @@ class Context:
             return f"To subtract, put spaces around the minus: {name.text.replace('-', ' - ')}"
         if re.fullmatch(r"p[0-9]+", name.key):
             return f"Only a test can name a seat, from P1 to P{self.rules.players} here."
-        earlier = self._locals.get(name.key)
+        earlier = self._locals.get(name.key) if may_be_local else None
         if (
             earlier
             and earlier.source == name.span.source

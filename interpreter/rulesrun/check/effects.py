@@ -34,6 +34,13 @@ _ANY = constant(ABSENT, Type.NAME)
 Steps = list[Statement]
 
 
+def _is_event_number(value: Expr) -> bool:
+    """Whether this is `its amount`: a number that a pending action was given or chose."""
+    is_detail = value.op == "of_event" and value.args[1].op == "by_routine"
+    cases = value.args[1].args[2::2] if is_detail else ()
+    return bool(cases) and all(case.op == "variable" and case.type is Type.NUMBER for case in cases)
+
+
 class Effects:
     """A method for each verb, given the line's span, its scope and its parts."""
 
@@ -73,7 +80,8 @@ class Effects:
         if moved.op == "top" and moved.args[0].op == "cards":
             # The top of an empty pile has that pile's stated result.
             return [Do(span, "take", (constant(1), _ANY, moved.args[0].args[0], zone))]
-        return [Do(span, "move", (cards, zone))]
+        is_ordered = cards.op == "variable" and not cards.args[0].may_be_absent
+        return [Do(span, "move_in_order" if is_ordered else "move", (cards, zone))]
 
     def move_some(self, span: Span, scope: Scope, *parts: Node) -> Steps:
         return [Do(span, "take", self._taking(scope, "`move`", *parts))]
@@ -120,9 +128,13 @@ class Effects:
             return [Do(span, "swap_zones", (first, second))]
         return [Do(span, "swap_cards", (present(first), present(second)))]
 
-    def reveal(self, span: Span, scope: Scope, cards: Node, audience: Node | None) -> Steps:
+    def reveal(
+        self, span: Span, scope: Scope, secretly: Node | None, cards: Node, audience: Node | None
+    ) -> Steps:
         shown = self._typed(cards, Type.CARDS, scope, "`reveal`")
-        return [Do(span, "reveal", (shown, self._audience(audience, scope)))]
+        if secretly and audience is None:
+            raise mistake("Secretly to whom?", span, "End the line with `to me`, or other players.")
+        return [Do(span, "reveal", (shown, self._audience(audience, scope), bool(secretly)))]
 
     def reveal_that(self, span: Span, scope: Scope, fact: Node) -> Steps:
         hint = "Write `reveal that ZONE has NAME` or `reveal that ZONE has no NAME`."
@@ -232,7 +244,11 @@ class Effects:
 
     def _target(self, place: Node, scope: Scope, who: str) -> Expr:
         target = self._value(place, scope)
-        if target.op == "counter" or (target.op == "variable" and target.args[0].is_settable):
+        if (
+            target.op == "counter"
+            or _is_event_number(target)
+            or (target.op == "variable" and target.args[0].is_settable)
+        ):
             return target
         hint = "Only a counter, or a name given with `let`, can be changed."
         if target.type in (Type.ZONE, Type.CARDS):

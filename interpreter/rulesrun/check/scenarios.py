@@ -205,10 +205,12 @@ class _ScenarioChecker:
     def expect_asked(self, command: Command, player: Name, negated: Phrase | None) -> About:
         return {"seat": self._seat(player), "is_so": not negated}
 
-    def expect_heard(self, command: Command, player: Name, text: Any) -> About:
+    def expect_heard(
+        self, command: Command, player: Name, never: Phrase | None, text: Any
+    ) -> About:
         if not text.value.strip():
             raise mistake("There are no words here to listen for.", text.span, "Write some.")
-        return {"seat": self._seat(player), "text": text.value}
+        return {"seat": self._seat(player), "text": text.value, "is_so": not never}
 
     def expect_status(self, command: Command, negated: Phrase | None, status: Phrase) -> About:
         return {"status": status.words, "is_so": not negated}

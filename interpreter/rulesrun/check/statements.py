@@ -75,8 +75,8 @@ class Statements:
                         last.variable if isinstance(last, Choose) else last.target.args[0]
                     )
             if command.verb not in ("say", "set", "add", "subtract"):
-                is_public = command.verb == "reveal" and command.parts[1] is None
-                on_show = wording_of(command.parts[0]) if is_public else ""
+                is_public = command.verb == "reveal" and command.parts[2] is None
+                on_show = wording_of(command.parts[1]) if is_public else ""
         return tuple(steps)
 
     def _command(self, command: Command, scope: Scope) -> Steps:
@@ -261,7 +261,11 @@ def _in_the_open(step: Statement) -> Statement:
     """Everyone can follow cards that are revealed and then moved straight away."""
     if isinstance(step, ForEach):
         return evolve(step, body=tuple(map(_in_the_open, step.body)))
-    return evolve(step, op="move_openly") if isinstance(step, Do) and step.op == "move" else step
+    return (
+        evolve(step, op="move_openly")
+        if isinstance(step, Do) and step.op in ("move", "move_in_order")
+        else step
+    )
 
 
 def named_by(command: Command) -> Name | None:

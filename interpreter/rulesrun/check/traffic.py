@@ -48,7 +48,13 @@ def card_moves(rules: Rules) -> Iterator[CardMove]:
             yield route(line.source, line.into)
         elif isinstance(line, Do) and line.op in ("take", "deal"):
             yield route(line.args[2], line.args[3], is_from_top=True)
-        elif isinstance(line, Do) and line.op in ("move", "move_openly", "move_under", "insert"):
+        elif isinstance(line, Do) and line.op in (
+            "move",
+            "move_in_order",
+            "move_openly",
+            "move_under",
+            "insert",
+        ):
             yield route(*line.args[:2])
         elif isinstance(line, Do) and line.op in ("swap_zones", "swap_cards"):
             yield from (route(*line.args), route(*reversed(line.args)))

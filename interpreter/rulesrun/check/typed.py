@@ -182,6 +182,8 @@ class Offer(Statement):
     player: Expr
     actions: tuple[Any, ...]
     budget: Expr | None = None
+    # A card to play from wherever it is. Only its own effect is then on offer.
+    card: Expr | None = None
     is_forced: bool = False
     was_made: Variable | None = None
 

@@ -26,6 +26,7 @@ def find_warnings(checker: Checker) -> list[Diagnostic]:
         *_unused(checker),
         *_cards_without_effect(rules),
         *_misspelt_changes(rules),
+        *_reactions_at_once(rules),
         *_impossible_combos(rules),
         *_oversized_deals(rules),
         *_unshuffled(rules),
@@ -96,6 +97,22 @@ def _misspelt_changes(rules: Rules) -> Iterator[Finding]:
                     face.span,
                     f"Did you mean `{close[0]}`?",
                 )
+
+
+def _reactions_at_once(rules: Rules) -> Iterator[Finding]:
+    answered = {routine: reaction for reaction in rules.routines for routine in reaction.reacts_to}
+    for block in (line for line in statements_of(rules) if isinstance(line, typed.AtOnce)):
+        for line in (
+            p for p in typed.walk(block.body) if isinstance(p, Call | Offer) and not p.is_forced
+        ):
+            for action in line.actions if isinstance(line, Offer) else (line.routine,):
+                if action in answered and action.allows_reactions:
+                    yield (
+                        f"Nobody can answer `{action.name}` with `{answered[action].name}` while "
+                        "all are deciding at once, so the game will stop here if someone could.",
+                        line.span,
+                        "Choose cards at once, then carry them out under `each player in turn`.",
+                    )
 
 
 def _impossible_combos(rules: Rules) -> Iterator[Finding]:

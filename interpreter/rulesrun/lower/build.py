@@ -26,7 +26,9 @@ def lower(rules: Rules, is_for_tests: bool = False) -> Program:
     program.asked_by |= {flow.FIRE_CHOSEN: flow.FIRE, flow.WINDOW_ANSWERED: flow.OPEN_WINDOW}
     program.exits += [()] * len(program.steps)
     program.step_spans += [None] * len(program.steps)
-    program.sites += (Site("order", None, "", True), Site("reaction", None, "", True))
+    program.sites += (
+        Site(kind, None, is_optional=True, is_quiet=True) for kind in ("order", "reaction")
+    )
     with refusing_deep_nesting(rules.routines[0].span):
         _generate(program, Expander(program, is_for_tests))
     return program

@@ -42,6 +42,8 @@ from rulesrun.runtime.program import AT_ONCE, FORCED, FREE, PAID, TOGETHER, Prog
 from rulesrun.syntax.diagnostics import Span
 
 Steps = list[Statement]
+_PARTS_IN_A_STEP = 8
+_LONG_BLOCK = 8
 _KINDS = {
     Type.PLAYER: layout.PLAYERS,
     Type.NUMBER: layout.NUMBERS,
@@ -65,6 +67,14 @@ def actions_left(player: Expr) -> Expr:
 
 def evaluate(function: Function, me: Expr = NOBODY, *given: Expr) -> Expr:
     return make("call", function.value.type, function.id, me, *given)
+
+
+def _is_open_ended(choice: Choose) -> bool:
+    return (
+        choice.least is not None
+        and choice.most is not None
+        and choice.least.args != choice.most.args
+    )
 
 
 class Expander:
@@ -93,6 +103,11 @@ class Expander:
             steps += self.cover(statement.span)
             steps += getattr(self, f"_{type(statement).__name__.lower()}")(statement)
         return tuple(steps)
+
+    def charge(self, span: Span, block: Block) -> Steps:
+        """A long block counts as many steps, so that repeating it can't take for ever."""
+        size = sum(1 for _ in typed.walk(block)) // _PARTS_IN_A_STEP
+        return [Do(span, "spend", (size,))] if size >= _LONG_BLOCK else []
 
     def cover(self, span: Span) -> Steps:
         if not self.is_for_tests:
@@ -139,6 +154,7 @@ class Expander:
             span,
             choice.variable.name,
             choice.was_made,
+            is_quiet=choice.is_secret or _is_open_ended(choice),
             is_about_cards=is_cards,
             is_ordering=choice.is_ordering,
         )
@@ -171,12 +187,20 @@ class Expander:
         if choice.into is None:
             return []
         cards = convert(choice.variable.value, Type.CARDS)
-        return [Do(choice.span, "move", (cards, choice.into, is_told))]
+        return [
+            Do(
+                choice.span,
+                "move_in_order" if choice.least else "move",
+                (cards, choice.into, is_told),
+            )
+        ]
 
     def _site(
         self, kind: str, span: Span, noun: str, was_made: Variable | None, **traits: bool
     ) -> int:
-        self.program.sites.append(Site(kind, span, noun, was_made is not None, **traits))
+        is_optional = was_made is not None
+        traits["is_quiet"] = is_optional or traits.get("is_quiet", False)
+        self.program.sites.append(Site(kind, span, noun, is_optional, **traits))
         return len(self.program.sites) - 1
 
     def _check_endings(self, span: Span) -> Steps:
@@ -210,11 +234,10 @@ class Expander:
     def _if(self, line: If) -> Steps:
         return [evolve(line, body=self.block(line.body), otherwise=self.block(line.otherwise))]
 
-    def _while(self, line: While) -> Steps:
-        return [evolve(line, body=self.block(line.body))]
+    def _while(self, line: While | ForEach) -> Steps:
+        return [evolve(line, body=(*self.charge(line.span, line.body), *self.block(line.body)))]
 
-    def _foreach(self, line: ForEach) -> Steps:
-        return [evolve(line, body=self.block(line.body))]
+    _foreach = _while
 
     def _labelled(self, line: Labelled) -> Steps:
         return self.labelled(line.span, line.label, self.block(line.body))
@@ -250,10 +273,12 @@ class Expander:
         mode = PAID if line.budget else FORCED if line.is_forced else FREE
         site = self._site("action", span, "", line.was_made, has_budget=mode == PAID)
         question = Suspend(span, "offer", (site, player, tuple(a.id for a in line.actions), mode))
+        if line.card:
+            question = evolve(question, op="offer_card", args=(*question.args, line.card))
         act = (Suspend(span, "start", (ANSWER, player, NOBODY, mode)), *self._check_endings(span))
         if line.budget is None:
             if line.was_made is None:
-                return [question, *act]
+                return [question, If(span, WAS_ANSWERED, act)] if line.card else [question, *act]
             return [
                 question,
                 Assign(span, line.was_made.value, WAS_ANSWERED),
@@ -270,6 +295,8 @@ class Expander:
 
     def _draw(self, line: typed.Draw) -> Steps:
         span, left = line.span, temporary()
+        if not self._has_card_triggers:
+            return [Do(span, "take", (line.count, line.eligible, line.source, line.into))]
         drew = truth("draw", line.player, line.eligible, line.source, line.into)
         count_down = Assign(span, left, make("subtract", Type.NUMBER, left, 1))
         goes_on = truth("and", truth("more_than", left, 0), drew)
@@ -310,7 +337,11 @@ class Expander:
                 Suspend(span, "at_turn", (me,)),
                 If(span, truth("equal", me, ANSWER), (), handed_over),
             ]
-        body = [*self.fire("starts", TURN, me), *self.block(line.body)]
+        body = [
+            *self.charge(span, line.body),
+            *self.fire("starts", TURN, me),
+            *self.block(line.body),
+        ]
         move_on = (
             Assign(span, regular, make("next_turn", Type.PLAYER, regular)),
             Assign(span, me, regular),

@@ -117,6 +117,7 @@ VALUES = LOOPS | {
 _IF_RECORDING = "if m.log is not None: "
 EFFECTS = {
     "move": "zones.move(m, {each})",
+    "move_in_order": "zones.move(m, {each}keeps_order=True)",
     "move_openly": "zones.move(m, {0}, {1}, is_followed=True)",
     "move_under": "zones.move_under(m, {each})",
     "insert": "zones.insert(m, {each})",
@@ -148,6 +149,7 @@ EFFECTS = {
     "cancel": "actions.cancel(m, {each})",
     "redirect": "actions.redirect(m, {each})",
     "fizzle": "actions.fizzle(m, fr)",
+    "spend": "m.spend({0})",
     "cover": "COVERED.add({0})",
     "say": _IF_RECORDING + "turns.say(m, {each})",
     "tell_phase": _IF_RECORDING + "turns.tell_phase(m, {each})",
@@ -159,6 +161,7 @@ EFFECTS = {
 MOVES_CARDS = frozenset(
     {
         "move",
+        "move_in_order",
         "move_openly",
         "move_under",
         "insert",
@@ -175,6 +178,7 @@ QUESTIONS = {
     "choose": "choices.choose(m, {each})",
     "choose_more": "choices.choose_more(m, {each})",
     "confirm": "choices.confirm(m, {each})",
+    "offer_card": "actions.offer_card(m, {each})",
     "offer": "actions.offer(m, {each})",
 }
 SUSPENSIONS = QUESTIONS | {

@@ -227,6 +227,11 @@ class Writer:
             value = f"values.bounded({value})"
         if line.target.op == "variable":
             return f"{self._text(line.target)} = {value}"
+        if line.target.op == "of_event":
+            event, cases = self._text(line.target.args[0]), line.target.args[1].args
+            slots = tuple(self._slots[case.args[0]] for case in cases[2::2])
+            tables = f"{self._text(cases[1::2])}, {self._text(slots)}"
+            return f"actions.amend(m, {event}, {tables}, {value})"
         counter, owner = map(self._text, line.target.args)
         if not line.target.args[0].is_shown:
             return f"V[{counter} + {owner}] = {value}"

@@ -33,6 +33,7 @@ from rulesrun.runtime.program import FORCED, NO_CHOICE, PAID, PENDING, RESOLVING
 def expand_routine(routine: Routine, expander: Expander, can_be_answered: bool) -> Block:
     span = routine.span
     body = expander.labelled(span, routine, expander.block(routine.body))
+    body = [*expander.charge(span, routine.body), *body]
     if routine.kind == "play":
         game = Labelled(span, GAME, (*expander.fire("starts", GAME), *body))
         return (game, *expander.fire("ends", GAME), Suspend(span, "finish"))
@@ -142,7 +143,8 @@ def _action(routine: Routine, expander: Expander, body: Steps, can_be_answered: 
     for number, choice in enumerate(routine.choices):
         ask = expander.ask(choice, _candidates(routine, routine.heading.index(choice)))
         steps.append(If(choice.span, truth("at_most", GIVEN.value, number), tuple(ask)))
-    steps += _pay(routine)
+    pricing, paying = _pay(routine)
+    steps += pricing
     if routine.played:
         pile = routine.played[1]
         to = make("zone", Type.ZONE, pile, me if pile.is_personal else 0)
@@ -150,7 +152,7 @@ def _action(routine: Routine, expander: Expander, body: Steps, can_be_answered: 
         steps.append(If(span, truth("at_least", CARD.value, 0), (spend,)))
     for choice in routine.choices:
         steps += expander.move_chosen(choice, is_told=False)
-    steps += [Do(span, "announce"), *expander.fire_waiting(span)]
+    steps += [Do(span, "announce"), *paying, *expander.fire_waiting(span)]
     it = make("this_frame", Type.EVENT)
     effect: Block = (*body, *expander.fire("does", routine, me, it))
     for trigger in reversed([t for t in expander.triggers("does", routine) if t.is_instead]):
@@ -169,22 +171,21 @@ def _action(routine: Routine, expander: Expander, body: Steps, can_be_answered: 
     ]
 
 
-def _pay(routine: Routine) -> Steps:
+def _pay(routine: Routine) -> tuple[Steps, Steps]:
+    """Steps that work out every price, and steps that take them from their counters."""
     span, me = routine.span, ME.value
     budget, others = _costs(routine)
-    # Every price is worked out before any is paid.
     prices = [(cost, temporary(), amount) for cost, amount in others]
     steps: Steps = [Assign(cost.span, price, amount) for cost, price, amount in prices]
     if routine.kind == "action":
         rest = make("subtract", Type.NUMBER, actions_left(me), budget)
         spend = Do(span, "set_value", (ACTIONS_LEFT, me, rest))
         steps.append(If(span, truth("equal", MODE.value, PAID), (spend,)))
-    for cost, price, _ in prices:
-        assert cost.counter
-        steps.append(
-            Assign(cost.span, cost.counter, make("subtract", Type.NUMBER, cost.counter, price))
-        )
-    return steps
+    return steps, [
+        Assign(cost.span, cost.counter, make("subtract", Type.NUMBER, cost.counter, price))
+        for cost, price, _ in prices
+        if cost.counter
+    ]
 
 
 def _reactions(routine: Routine, expander: Expander) -> Block:
@@ -197,7 +198,7 @@ def _reactions(routine: Routine, expander: Expander) -> Block:
         *(
             If(span, is_pending, _recheck(routine, c, expander))
             for c in routine.choices
-            if not c.into
+            if not c.into and c.variable.type is not Type.NUMBER
         ),
     )
     reopens = expander.program.rules.reopens_reactions

@@ -9,10 +9,21 @@ from __future__ import annotations
 from collections.abc import Sequence
 from typing import Any
 
+from attrs import evolve
+
 from rulesrun.check.model import Routine
 from rulesrun.check.typed import ABSENT, Type
 from rulesrun.runtime.choices import ask
-from rulesrun.runtime.events import Part, Private, describe, player_name, record, seen, tell
+from rulesrun.runtime.events import (
+    Part,
+    Private,
+    describe,
+    player_name,
+    record,
+    seen,
+    tell,
+    zone_name,
+)
 from rulesrun.runtime.faults import Fault
 from rulesrun.runtime.flow import OPEN_WINDOW, REACTION_SITE, WINDOW_ANSWERED, WINDOW_CLOSED, enter
 from rulesrun.runtime.machine import Machine
@@ -43,8 +54,10 @@ Option = tuple[int, int, Any]
 _ASKED_SO_FAR, _USED, _REACTION = range(IT + 1, IT + 4)
 
 
-def offer(m: Machine, site: int, seat: int, actions: Sequence[int], mode: int) -> bool:
-    moves, options = _gather(m, seat, actions, ABSENT, mode)
+def offer(
+    m: Machine, site: int, seat: int, actions: Sequence[int], mode: int, card: int = ABSENT
+) -> bool:
+    moves, options = _gather(m, seat, actions, ABSENT, mode, card)
     is_optional = m.program.sites[site].is_optional
     if not moves:
         if is_optional:
@@ -62,6 +75,16 @@ def offer(m: Machine, site: int, seat: int, actions: Sequence[int], mode: int) -
         m.answer = options[0]
         return False
     return ask(m, seat, moves, options, (site,))
+
+
+def offer_card(
+    m: Machine, site: int, seat: int, actions: Sequence[int], mode: int, card: int
+) -> bool:
+    """Nothing happens if the card has no effect, or its effect is not possible."""
+    own = [number for number in actions if m.program.actions[number].routine.face == m.faces[card]]
+    m.answer = None
+    is_possible = own and m.program.actions[own[0]].options(m, seat, card, ABSENT, mode)
+    return bool(is_possible) and offer(m, site, seat, own, mode, card)
 
 
 def can(m: Machine, seat: int, actions: Sequence[int]) -> bool:
@@ -119,9 +142,20 @@ def describe_action(m: Machine, frame: Frame) -> list[Part]:
         is_target = routine.played and variable.type is Type.PLAYER
         joint = ", " if index else " on " if is_target else " "
         value, type = frame[FIRST_VALUE + index], variable.type
-        part = describe(m, Type.CARDS, value[3]) if type is Type.COMBO else describe(m, type, value)
-        parts += [joint, Private(tell([part], seat), 1 << seat, "(secret)") if is_secret else part]
+        words: list[Part] = [joint, describe(m, type, value)]
+        if type in (Type.CARD, Type.CARDS, Type.COMBO) and value != ABSENT:
+            cards = (value,) if type is Type.CARD else value if type is Type.CARDS else value[3]
+            words = [evolve(seen(m, cards), lead=joint, if_unseen=_whereabouts(m, cards, joint))]
+        parts += [Private(tell(words, seat), 1 << seat)] if is_secret and seat != ABSENT else words
     return parts
+
+
+def _whereabouts(m: Machine, cards: Sequence[int], joint: str) -> str:
+    """What others see of a chosen card that they can't name: its place, unless it is in a hand."""
+    if len(cards) != 1 or m.program.is_hand[zone := m.where[cards[0]]]:
+        return ""
+    position = len(m.zones[zone]) - m.zones[zone].index(cards[0])
+    return f"{joint}card {position} of {zone_name(m.program, zone)}"
 
 
 def cancel(m: Machine, it: int) -> None:
@@ -150,6 +184,14 @@ def redirect(m: Machine, it: int, player: int) -> None:
     if m.log is not None:
         text = f"{_whose(m, by)} redirects {_whose(m, target)} to {player_name(player)}."
         record(m, "redirect", by[ME], text, name=routine.name, target=player)
+
+
+def amend(m: Machine, it: int, routines: Sequence[int], slots: Sequence[int], value: int) -> None:
+    target = m.frames[it]
+    if target[ROUTINE] in routines:
+        target[slots[routines.index(target[ROUTINE])]] = value
+        if m.log is not None:
+            record(m, "amend", m.frames[-1][ME], "It is now: ", *describe_action(m, target), ".")
 
 
 def fizzle(m: Machine, frame: Frame) -> None:
@@ -200,15 +242,15 @@ def window_closed(m: Machine, frame: Frame) -> None:
 
 
 def _gather(
-    m: Machine, seat: int, actions: Sequence[int], it: int, mode: int
+    m: Machine, seat: int, actions: Sequence[int], it: int, mode: int, given: int = ABSENT
 ) -> tuple[list[Move], list[Option | None]]:
     program, faces = m.program, m.faces
     moves: list[Move] = []
     options: list[Option | None] = []
     held: dict[int, dict[int | None, int]] = {}
     for number in actions:
-        action, card = program.actions[number], ABSENT
-        if action.sources:
+        action, card = program.actions[number], given
+        if action.sources and given == ABSENT:
             zone = action.sources[seat]
             if zone not in held:
                 held[zone] = {faces[card]: card for card in m.zones[zone]}

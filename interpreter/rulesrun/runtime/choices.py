@@ -9,7 +9,7 @@ from collections.abc import Sequence
 from typing import Any
 
 from rulesrun.check.typed import Type
-from rulesrun.runtime.events import Private, describe, player_name, record, tell
+from rulesrun.runtime.events import EVERYONE, describe, player_name, record
 from rulesrun.runtime.faults import Fault
 from rulesrun.runtime.machine import DECIDING, Machine
 from rulesrun.runtime.moves import DECLINE, DONE, Key, Move, labelled, word
@@ -79,7 +79,7 @@ def choose_more(
         and not may_decline
         and (needed == 1 or not m.program.sites[site].is_ordering)
     ):
-        m.answer = tuple(left)
+        m.answer = tuple(sorted(left, key=lambda card: _sorting_key(m, kind, card)))
         return False
     moves, found = labelled(m, seat, kind, left, m.program.moves)
     options: list[Any] = list(zip(found))
@@ -97,9 +97,14 @@ def confirm(m: Machine, site: int, seat: int, text: int) -> bool:
 def tell_choice(m: Machine, seat: int, type: int, value: Any, is_secret: bool) -> None:
     if list(Type)[type] is Type.COMBO:
         note_combo(m, value[2], value[4], value[3])
-    words = tell([describe(m, list(Type)[type], value)], seat)
-    choice = Private(words, 1 << seat, "in secret") if is_secret else words
-    record(m, "choice", seat, f"{player_name(seat)} chooses ", choice, ".")
+    choice = describe(m, list(Type)[type], value)
+    audience = 1 << seat if is_secret else EVERYONE
+    record(m, "choice", seat, f"{player_name(seat)} chooses ", choice, ".", audience=audience)
+
+
+def _sorting_key(m: Machine, kind: int, item: int) -> int:
+    """Cards taken unasked from a hand must not keep its order."""
+    return m.faces[item] if kind <= CARDS_OF_ONE_ZONE and m.program.is_hand[m.where[item]] else 0
 
 
 def _is_in_plain_view(m: Machine, kind: int, items: Sequence[Any]) -> bool:

@@ -19,6 +19,7 @@ from rulesrun.syntax.diagnostics import Span
 EVERYTHING: Final = "everything"
 Viewer = int | Literal["everything"] | None
 EVERYONE = -1
+_COST_OF_TELLING = 10
 
 
 def hears(audience: int, viewer: Viewer) -> bool:
@@ -33,6 +34,9 @@ class Cards:
     """Some cards, each with the audience that knew it at the time, in no telling order."""
 
     cards: tuple[tuple[str, int], ...]
+    # Words to put before them, and what to say instead to someone who knows none of them.
+    lead: str = ""
+    if_unseen: str | None = None
 
     def names(self, viewer: Viewer) -> list[str | None]:
         seen: list[str | None] = [name for name, who in self.cards if hears(who, viewer)]
@@ -41,13 +45,15 @@ class Cards:
     def text(self, viewer: Viewer) -> str:
         counts = Counter(self.names(viewer))
         unseen = counts.pop(None, 0)
+        if not counts and self.if_unseen is not None:
+            return self.if_unseen
         parts = [f"{name} x{count}" if count > 1 else str(name) for name, count in counts.items()]
         if unseen:
             noun = "other card" if parts else "card"
             parts.append(
                 f"{unseen} {noun}s" if unseen > 1 else "another card" if parts else "a card"
             )
-        return listing(parts) or "no cards"
+        return self.lead + (listing(parts) or "no cards")
 
 
 @frozen
@@ -101,6 +107,7 @@ def record(
     m: Machine, kind: str, player: int, *parts: Part, audience: int = EVERYONE, **details: Any
 ) -> None:
     if m.log is not None:
+        m.spend(_COST_OF_TELLING)
         m.log.append(Event(kind, m.program.running_line(), player, parts, details, audience))
 
 
@@ -116,6 +123,7 @@ def seen(m: Machine, cards: Iterable[int]) -> Cards:
     for card in sorted(cards, key=m.faces.__getitem__):
         who = sum((m.known[seat] >> card & 1) << seat for seat in seats)
         told.append((faces[m.faces[card]].name, EVERYONE if public >> card & 1 else who))
+    m.spend(len(told))
     return Cards(tuple(told))
 
 

@@ -23,12 +23,7 @@ def mask_of(cards: Iterable[int]) -> int:
 
 def known_to(m: Machine, seat: int | None) -> int:
     """The cards that a seat knows. None stands for an onlooker."""
-    if seat is not None:
-        return m.known[seat] | m.known[-1]
-    shared = -1
-    for known in m.known[:-1]:
-        shared &= known
-    return m.known[-1] | (shared if len(m.known) > 2 else 0)
+    return m.known[-1] if seat is None else m.known[seat] | m.known[-1]
 
 
 def lose_track(m: Machine, seats: Iterable[int], mask: int) -> None:

@@ -109,6 +109,8 @@ class Machine:
             frame = frames[-1]
             if steps[frame[STEP]](self, frame):
                 return
+            if self.fuel < 0:
+                break
         raise endless()
 
     def take_back_question(self) -> None:

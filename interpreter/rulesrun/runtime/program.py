@@ -42,8 +42,9 @@ class Site:
     kind: str  # choose, action, reaction, confirm or order
     span: Span | None
     noun: str = ""
-    # Others can't tell that an optional question was asked, since being asked may give away a card.
     is_optional: bool = False
+    # Others are not told who is being asked, since being asked may give away a card.
+    is_quiet: bool = False
     is_about_cards: bool = False
     has_budget: bool = False
     is_ordering: bool = False

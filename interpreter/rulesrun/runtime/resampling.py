@@ -8,8 +8,8 @@ from __future__ import annotations
 
 from rulesrun.runtime import chance
 from rulesrun.runtime.faults import Fault
-from rulesrun.runtime.knowledge import clues_of, known_to
-from rulesrun.runtime.machine import DECIDING, Machine
+from rulesrun.runtime.knowledge import clues_of, known_to, mask_of
+from rulesrun.runtime.machine import DECIDING, OVER, Machine
 from rulesrun.runtime.program import STEP
 from rulesrun.syntax import limits
 
@@ -23,6 +23,12 @@ def resample(m: Machine, seat: int, seed: int, also_known: int = 0) -> Machine:
     """Whoever is being asked must still have the question to answer. If chance does not arrange
     that, they keep the cards that they know; failing that too, every card stays."""
     state = chance.branch(chance.from_seed(seed), seat)
+    if m.pause == OVER:
+        # The result is public, so the cards that it rests on stay.
+        rules = m.program.rules
+        read = {zone for rule in (rules.score, rules.winners) if rule for zone in rule.zones_read}
+        piles = zip(m.program.zone_of, m.zones, strict=True)
+        also_known |= mask_of(card for zone, pile in piles if zone in read for card in pile)
     for attempt in range(_TRIES + 5):
         pinned = also_known | (known_to(m, m.asked) if attempt >= _TRIES else 0)
         twin = _imagine(m, seat, pinned, chance.branch(state, attempt))

@@ -23,10 +23,11 @@ Data = dict[str, Any]
 
 def view(m: Machine, viewer: Viewer, deciding_together: tuple[int, ...] = ()) -> Data:
     rules = m.program.rules
+    m.fuel = limits.STEPS_BETWEEN_DECISIONS
     known = -1 if viewer == EVERYTHING else known_to(m, viewer if isinstance(viewer, int) else None)
     turn = m.turn if m.turn != ABSENT and is_inside(m, TURNS) else None
     is_asked = m.pause == DECIDING and viewer in (m.asked, EVERYTHING)
-    is_open = m.pause == DECIDING and (is_asked or not m.program.sites[m.question[0]].is_optional)
+    is_open = m.pause == DECIDING and (is_asked or not m.program.sites[m.question[0]].is_quiet)
     routines = [(rules.routines[f[ROUTINE]], f[ME]) for f in m.frames if f[ROUTINE] != ABSENT]
     return {
         "seat": viewer if isinstance(viewer, int) else None,
@@ -110,7 +111,7 @@ def _unseen(m: Machine, seat: int) -> list[Data]:
 def _scores(m: Machine, known: int) -> list[int] | None:
     """Before the end, scores are shown only if they rest on no card that the viewer can't see."""
     rule = m.program.rules.score
-    if m.pause not in (OVER, UNFINISHED):
+    if m.pause != OVER:
         piles = zip(m.program.zone_of, m.zones, strict=True)
         read = (card for zone, pile in piles if rule and zone in rule.zones_read for card in pile)
         if rule is None or not all(known >> card & 1 for card in read):

@@ -9,6 +9,7 @@ from typing import Any
 from rulesrun.check.typed import ABSENT
 from rulesrun.runtime import chance, knowledge
 from rulesrun.runtime.events import (
+    EVERYONE,
     audience_of,
     listing,
     player_name,
@@ -25,9 +26,17 @@ _FEW = 16
 
 
 def move(
-    m: Machine, cards: Sequence[int], to: int, is_told: bool = True, is_followed: bool = False
+    m: Machine,
+    cards: Sequence[int],
+    to: int,
+    is_told: bool = True,
+    is_followed: bool = False,
+    keeps_order: bool = False,
 ) -> None:
     program, where = m.program, m.where
+    if len(cards) > 1 and not keeps_order and program.is_hand[where[cards[0]]]:
+        # The order of a hand would tell when each card came.
+        cards = sorted(cards, key=lambda card: (where[card], m.faces[card]))
     if m.log is None and len(cards) <= _FEW:
         # The common case: nobody loses track of anything, and no rule is set off.
         is_plain_from = program.is_plain_route[to]
@@ -40,7 +49,12 @@ def move(
                 source = where[card]
                 if source in m.clues and source != to:
                     knowledge.weaken_clues(m, (card,), source, to)
-                zones[source].remove(card)
+                pile = zones[source]
+                if pile[-1] == card:
+                    pile.pop()
+                else:
+                    m.fuel -= len(pile) >> 4
+                    pile.remove(card)
                 zones[to].append(card)
                 where[card] = to
                 mask |= 1 << card
@@ -71,7 +85,7 @@ def move_under(m: Machine, cards: Sequence[int], to: int) -> None:
 def insert(m: Machine, cards: Sequence[int], to: int, position: int, chooser: int) -> None:
     """Puts cards at a position counted from the top. Only a `chooser` can follow them there."""
     cards = list(dict.fromkeys(cards))
-    move(m, cards, to)
+    move(m, cards, to, keeps_order=True)
     pile = m.zones[to]
     arrived = [card for card in cards if m.where[card] == to]
     del pile[len(pile) - len(arrived) :]
@@ -165,7 +179,7 @@ def shuffle(m: Machine, zone: int) -> None:
         record(m, "shuffle", m.program.owner[zone], text, zone=zone_id(m.program, zone))
 
 
-def reveal(m: Machine, cards: Sequence[int], seats: Sequence[int]) -> None:
+def reveal(m: Machine, cards: Sequence[int], seats: Sequence[int], is_secret: bool) -> None:
     program = m.program
     m.spend(len(cards))
     for zone, run in groupby(cards, m.where.__getitem__):
@@ -176,13 +190,20 @@ def reveal(m: Machine, cards: Sequence[int], seats: Sequence[int]) -> None:
         for index in (-1,) if len(set(seats)) == len(m.pools) else seats:
             m.known[index] |= mask
         if m.log is not None:
-            is_public = audience_of(m, seats) == -1
+            is_public = audience_of(m, seats) == EVERYONE
             who = "Everyone" if is_public else listing([player_name(seat) for seat in seats])
             verb = "sees" if is_public or len(seats) < 2 else "see"
             shown = seen(m, group)
             parts = f"{who or 'Nobody'} {verb} ", shown, f" in {zone_name(program, zone)}."
+            audience = audience_of(m, seats) if is_secret else EVERYONE
             record(
-                m, "reveal", program.owner[zone], *parts, cards=shown, zone=zone_id(program, zone)
+                m,
+                "reveal",
+                program.owner[zone],
+                *parts,
+                audience=audience,
+                cards=shown,
+                zone=zone_id(program, zone),
             )
 
 
@@ -317,6 +338,8 @@ def _tell_move(m: Machine, cards: list[int], source: int, to: int) -> None:
     owners = {program.owner[source], program.owner[to]} - {ABSENT}
     player = owners.pop() if len(owners) == 1 else ABSENT
     route = f" from {zone_name(program, source, player)} to {zone_name(program, to, player)}."
+    if source == to:
+        route = f" to another place in {zone_name(program, to, player)}."
     moved = seen(m, cards)
     places: dict[str, Any] = {"source": zone_id(program, source), "to": zone_id(program, to)}
     if player == ABSENT:

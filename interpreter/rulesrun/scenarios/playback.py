@@ -43,6 +43,8 @@ class Playback:
         self._state: State | None = None
         self._span: Span | None = None
         self._emptied: list[str] = []
+        # How much of the log is only the random play that led to the starting point.
+        self._set_up_at = 0
 
     def run(self, steps: list[Step]) -> None:
         for step in steps:
@@ -93,7 +95,9 @@ class Playback:
             self._reach(_starts(phase), f"`{phase.name}`", self._at_random)
         if turn is not None:
             self._reach(lambda m: m.pause == AT_TURN, "a turn", self._at_random)
-            self.state.machine.answer = turn
+            self.state.machine.answer = self.state.machine.turn = turn
+        if phase or turn is not None:
+            self._set_up_at = len(self.state.log)
         if not placements:
             return
         if self._state is None:
@@ -244,12 +248,16 @@ class Playback:
             message = f"{player_name(seat)} is {'not ' if is_so else ''}being asked."
             raise self._fail(message, self._status())
 
-    def _expect_heard(self, seat: int, text: str) -> None:
+    def _expect_heard(self, seat: int, text: str, is_so: bool) -> None:
         self._settled()
-        told = [event["text"] for event in self.state.events(seat)]
-        if not any(fold(text) in fold(line) for line in told):
-            notes = [f"actual:   {line}" for line in told[-6:]]
-            raise self._fail(f"{player_name(seat)} was not told this.", f"expected: {text}", *notes)
+        told = [event["text"] for event in self.state.events(seat, self._set_up_at)]
+        heard = [line for line in told if fold(text) in fold(line)]
+        if bool(heard) != is_so:
+            notes = [f"actual:   {line}" for line in (heard or told)[-6:]]
+            expected = f"expected: {'' if is_so else 'nothing like '}{text}"
+            raise self._fail(
+                f"{player_name(seat)} was {'not ' * is_so}told this.", expected, *notes
+            )
 
     def _expect_status(self, status: str, is_so: bool) -> None:
         self._play_on()

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from rulesrun.syntax.diagnostics import Diagnostic, Source, Span, did_you_mean
 from rulesrun.syntax.grammar import Stuck, accepted
-from rulesrun.syntax.habits import DECLARATIONS, HABITS, RULE_FORMS, STEPS
+from rulesrun.syntax.habits import DECLARATIONS, HABITS, RULE_FORMS, STEPS, VERBS
 from rulesrun.syntax.words import RESERVED, Word
 
 _KINDS = {"WORD": "a name", "NUMBER": "a number", "QUOTED": "text in quotes"}
@@ -53,6 +53,10 @@ def _slip(stuck: Stuck, words: list[Word], expected: set[str]) -> tuple[Word, st
         return None
     word = words[stuck.index]
     before = words[stuck.index - 1] if stuck.index and stuck.terminals[-1] == "WORD" else None
+    if before and stuck.index == 1 and before.keyword in VERBS:
+        return before, VERBS[before.keyword]
+    if before and words[stuck.index - 2].keyword == "random":
+        return word, "Write `in`, like `a random card in my hand` or `a random number in (1 to 6)`."
     for suspect in (word, before):
         if suspect and suspect.keyword in HABITS:
             return suspect, HABITS[suspect.keyword]

@@ -34,16 +34,19 @@ HABITS = {
     "max": "Write `highest`.",
     "min": "Write `lowest`.",
     "all": "Leave out `all`: `Coin in my hand` is every Coin there.",
-    "discard": "Write `move CARDS to ZONE`, with a zone for the discards.",
-    "put": "Write `move CARDS to ZONE`.",
-    "gain": "Write `add N to COUNTER`, or `move CARDS to ZONE`.",
-    "lose": "Write `subtract N from COUNTER`.",
     "draws": "Write it for `me`, like `each player in turn: draw ...` or `when I draw ...`.",
     "true": "Write `yes`.",
     "false": "Write `no`.",
     "none": "Write `nothing` or `nobody`.",
 }
 
+VERBS = {
+    "discard": "Write `move CARDS to ZONE`, with a zone for the discards.",
+    "put": "Write `move CARDS to ZONE`.",
+    "gain": "Write `add N to COUNTER`, or `move CARDS to ZONE`.",
+    "lose": "Write `subtract N from COUNTER`.",
+    "roll": "Write `let roll = a random number in (1 to 6)`.",
+}
 RULE_FORMS = (
     "A rule holds for every player, as `I`. It starts `when I ACTION`, `when I draw CARD`, "
     "`when CARD enters ZONE` (or `leaves`), `when my turn starts` (or `ends`), "
