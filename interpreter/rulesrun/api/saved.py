@@ -67,7 +67,8 @@ def to_data(
         "extra": json.loads(json.dumps(dict(extra or {}))),
         "rules": _stored_rules(game.sources),
     }
-    return data | {"checksum": _checksum(data)}
+    # The checksum comes early, so that deleting its line leaves valid JSON.
+    return {"format": FORMAT, "version": VERSION, "checksum": _checksum(data)} | data
 
 
 def from_data(data: object, name: str = "This saved game") -> SavedGame:
@@ -262,9 +263,8 @@ def _checksum(data: Data) -> str:
 
 
 def _as_text(data: Data) -> str:
-    """A line for each field, with the checksum where deleting its line leaves valid JSON."""
-    keys = dict.fromkeys(["format", "version", "checksum", *data])
-    lines = (f'  "{key}": {json.dumps(data[key], ensure_ascii=False)}' for key in keys)
+    """A line for each field."""
+    lines = (f'  "{key}": {json.dumps(data[key], ensure_ascii=False)}' for key in data)
     return "{\n" + ",\n".join(lines) + "\n}\n"
 
 

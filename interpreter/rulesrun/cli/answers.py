@@ -31,7 +31,7 @@ def menu_keys(labels: Sequence[str]) -> list[str]:
 
 def is_part_way(decision: dict[str, Any]) -> bool:
     """Whether this goes on with a choice of several things."""
-    return bool(decision["chosen"]) or decision["prompt"].endswith("so far)")
+    return bool(decision["picked"])
 
 
 def names_a_move(line: str, state: State) -> bool:
@@ -102,7 +102,7 @@ def _next_move(
         if used:
             raise NotUnderstood(f"You can't choose {used[0].label} that many times.")
     typed = " ".join(words[:end])[:60]
-    hint = did_you_mean(typed, (move.label for move in moves))
+    hint = "" if _NUMBER.fullmatch(typed) else did_you_mean(typed, (move.label for move in moves))
     if picked and not menu:
         hint = f"After {picked[-1].label}, go on by name, or type one step at a time."
     raise NotUnderstood(f"`{typed}` is not one of the choices. {hint or _how_to_answer(moves)}")

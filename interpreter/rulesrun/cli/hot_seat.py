@@ -14,6 +14,8 @@ from rulesrun.cli.screen import Screen
 from rulesrun.cli.sitting import Sitting
 from rulesrun.runtime.events import Event, player_name
 
+_ANNOUNCEMENTS = ("action", "reaction", "event")
+
 
 class HotSeat:
     def __init__(self, sitting: Sitting, screen: Screen, read: Callable[[str], str]) -> None:
@@ -45,7 +47,8 @@ class HotSeat:
         if seat == self.holder:
             return False
         self.show_everyone(end)
-        self._screen.note(f"\nPass the keyboard to {player_name(seat)}. Others, look away.", "bold")
+        self._screen.console.line()
+        self._screen.note(f"Pass the keyboard to {player_name(seat)}. Others, look away.", "bold")
         self._read(f"{player_name(seat)}, press Enter> ")
         self._screen.wipe()
         self.holder = seat
@@ -71,6 +74,7 @@ class HotSeat:
             self._call(end)
         if seat not in self._claims:
             return False
+        self._turn_down_claims(until=seat)
         self._claims.remove(seat)
         return True
 
@@ -86,7 +90,7 @@ class HotSeat:
 
     def _opens_reactions(self, event: Event) -> bool:
         name = event.details.get("name")
-        if event.kind in ("action", "reaction", "event"):
+        if event.kind in _ANNOUNCEMENTS:
             return name in self._answerable
         # The action underneath still stands, so it is open again.
         return event.kind == "redirect" or (event.kind == "cancel" and name in self._reactions)
@@ -94,18 +98,25 @@ class HotSeat:
     def _call(self, end: int) -> None:
         self.show_everyone(end)
         people = {str(seat + 1): seat for seat in self._sitting.people}
-        self._screen.note("\nDoes anyone want to react?", "bold")
+        self._screen.console.line()
+        self._screen.note("Does anyone want to react?", "bold")
         while True:
             line = self._read("Type your seats, or press Enter for nobody> ").lower()
             claims = [word.removeprefix("p") for word in re.findall(r"\w+", line)]
             if all(claim in people for claim in claims):
-                self._claims = [people[claim] for claim in dict.fromkeys(claims)]
+                self._claims = self._in_order({people[claim] for claim in claims}, end)
                 return
             seats = ", ".join(map(player_name, self._sitting.people))
             self._screen.note(f"The people here are {seats}.", "yellow")
 
-    def _turn_down_claims(self) -> None:
-        while self._claims:
+    def _in_order(self, seats: set[int], end: int) -> list[int]:
+        """As the game asks them, so that the order of the hand-overs tells nothing."""
+        log = self._sitting.match.state.log
+        last = next((e.player for e in reversed(log[:end]) if e.kind in _ANNOUNCEMENTS), -1)
+        return sorted(seats, key=lambda seat: (seat - last - 1) % self._sitting.game.players)
+
+    def _turn_down_claims(self, until: int | None = None) -> None:
+        while self._claims and self._claims[0] != until:
             self.hand_to(self._claims.pop(0), self._told)
             self._screen.note("You have no reaction to make now.")
             self._read("Press Enter> ")

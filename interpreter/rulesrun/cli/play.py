@@ -71,7 +71,7 @@ def play_on(
         if sitting.people:
             from rulesrun.cli.terminal import Terminal
 
-            return Terminal(sitting, args.show_all, command).run()
+            return Terminal(sitting, args.show_all, command).run(args.save is not None)
         sitting.save()
         _narrate(sitting, narration.Narrator(EVERYTHING if args.show_all else viewer, args.json))
     except UsageError:

@@ -92,6 +92,14 @@ class Screen:
         self._game = game
         self._seats = seats
         self._faces = {face.name: face for face in game.rules.faces}
+        # On the table a playing card goes by its corner and symbol, unless another card has them.
+        marks = {
+            name: f"{face.attributes['corner']}{face.attributes['symbol']}"
+            for name, face in self._faces.items()
+            if "corner" in face.attributes and "symbol" in face.attributes
+        }
+        uses = Counter(marks.values())
+        self._marks = {name: mark for name, mark in marks.items() if uses[mark] == 1}
 
     @property
     def width(self) -> int:
@@ -166,7 +174,7 @@ class Screen:
         else:
             parts.append(text(decision["prompt"], "bold"))
         if decision["chosen"]:
-            cards = [name and {"name": name, "tokens": {}} for name in decision["chosen"]]
+            cards = [{"name": name, "tokens": {}} if name else None for name in decision["chosen"]]
             parts.append(text("  So far: ", "dim") + Text(", ").join(self._cards(cards, False)))
         moves = decision["moves"]
         keyed = list(zip(menu_keys([move["label"] for move in moves]), moves, strict=True))
@@ -242,7 +250,7 @@ class Screen:
         return flowing([*(piece + Text(",") for piece in pieces[:-1]), pieces[-1]], width, " ")
 
     def _cards(self, cards: list[Data | None], in_order: bool) -> list[Text]:
-        keys = [card and (card["name"], tuple(card["tokens"].items())) for card in cards]
+        keys = [(card["name"], tuple(card["tokens"].items())) if card else None for card in cards]
         runs = [(key, len(list(run))) for key, run in groupby(keys)]
         names = []
         for key, count in runs if in_order else Counter(keys).items():
@@ -252,7 +260,7 @@ class Screen:
             name, tokens = key
             marks = ", ".join(f"{token} {plain(value)}" for token, value in tokens)
             after = (f" ({marks})" if marks else "") + (f" {TIMES}{count}" if count > 1 else "")
-            names.append(self._card(name) + text(after))
+            names.append(text(self._marks.get(name, name), self._ink(name)) + text(after))
         return names
 
     def _actions(self, keyed: list[tuple[str, Data]]) -> Table:

@@ -18,7 +18,7 @@ from rulesrun.bots.registry import make_bot
 from rulesrun.bots.seat import Seat
 from rulesrun.cli import common
 from rulesrun.runtime.moves import Move
-from rulesrun.syntax.diagnostics import RulesError, printable
+from rulesrun.syntax.diagnostics import RulesError, UsageError, printable
 
 # Each save writes every move, so a runaway game between bots is saved less often.
 _LONG_GAME = 1000
@@ -106,11 +106,21 @@ class Sitting:
         finally:
             count = len(match.moves)
             if self.people or count < _LONG_GAME or count % _SAVE_EVERY == 0 or match.state.is_over:
-                self.save()
+                self._keep_saved()
 
     def rewind(self, count: int) -> None:
         self.match = self.match.rewound(count)
-        self.save()
+        self._keep_saved()
+
+    def _keep_saved(self) -> None:
+        try:
+            self.save()
+        except UsageError as error:
+            if not self.people:
+                raise
+            # A full disk must not end people's game: they can still `save` it elsewhere.
+            common.report(error.diagnostics)
+            self.save_path = None
 
     def save(self) -> None:
         if self.save_path is not None:

@@ -76,10 +76,11 @@ class Terminal:
         self._told: dict[Viewer, int] = {}
         self._news_from = self._recent() if match.moves else 0
 
-    def run(self) -> int:
+    def run(self, is_new_file: bool) -> int:
         screen, sitting = self._screen, self._sitting
         try:
-            self._claim_file()
+            if is_new_file:
+                self._claim_file()
             sitting.save()
             screen.show(screen.banner(narration.opening(sitting.match, sitting.seats)))
             screen.note("Type a number or a name. Also: help, undo, hint, save, quit.", "dim")
@@ -92,8 +93,9 @@ class Terminal:
         except (EOFError, KeyboardInterrupt) as leaving:
             self._say_goodbye()
             return 130 if isinstance(leaving, KeyboardInterrupt) else 0
-        except RulesError:
-            self._tell_everyone()
+        except RulesError as error:
+            if not isinstance(error, UsageError):
+                self._tell_everyone()
             raise
         self._tell_everyone()
         state = sitting.match.state
@@ -256,7 +258,7 @@ class Terminal:
     def _claim_file(self) -> None:
         """A new game under an old name would wipe out the game that its player means to resume."""
         sitting = self._sitting
-        if (path := sitting.save_path) and self._command:
+        if path := sitting.save_path:
             sitting.save_path = None
             if not self._may_replace(path):
                 hint = f"To go on with it: {common.command_line('replay', path, '--resume')}"
@@ -278,7 +280,8 @@ class Terminal:
     def _say_goodbye(self) -> None:
         if self._hot_seat and self._hot_seat.holder is not None:
             self._screen.wipe()
-        self._screen.note("\nYou left before the end.")
+        self._screen.console.line()
+        self._screen.note("You left before the end.")
         self._say_how_to_return()
 
     def _say_how_to_return(self) -> None:
