@@ -22,7 +22,7 @@ from rulesrun.bots.simple import imagined_worlds, shuffled
 from rulesrun.runtime.moves import Move
 from rulesrun.syntax.diagnostics import RulesError
 
-DEFAULT_BUDGET = 200
+DEFAULT_BUDGET = 100
 _DECISIONS_AHEAD_PER_PLAYER = 6
 _LONGEST_PLAYOUT = 120
 _EXPLORATION = 0.5

@@ -19,7 +19,8 @@ from rulesrun.lab.wording import Data, counted
 from rulesrun.syntax.diagnostics import printable
 
 _ROWS_SHOWN = 10
-_WIDTH = 100
+_PARAGRAPH_WIDTH = 100
+_PIPED_WIDTH = 160
 
 
 @contextlib.contextmanager
@@ -87,7 +88,7 @@ def _footnotes(data: Data, note: str) -> None:
 
 def _width() -> int:
     """Fixed unless a person is looking, so that the same seed gives the same bytes."""
-    return max(40, shutil.get_terminal_size().columns) if sys.stdout.isatty() else _WIDTH
+    return max(40, shutil.get_terminal_size().columns) if sys.stdout.isatty() else _PIPED_WIDTH
 
 
 def _styled(text: str, style: str) -> str:
@@ -99,7 +100,7 @@ def _heading(text: str) -> None:
 
 
 def _paragraph(text: str, first: str = "", later: str = "") -> None:
-    width = min(_width(), _WIDTH)
+    width = min(_width(), _PARAGRAPH_WIDTH)
     lines = textwrap.wrap(
         printable(text), width, initial_indent=first, subsequent_indent=later,
         break_on_hyphens=False,

@@ -10,6 +10,7 @@ import attrs
 from rulesrun.api.game import Game
 from rulesrun.check.merge import Key
 from rulesrun.check.tables import NamedRow, Sheet
+from rulesrun.lab.wording import option_value
 from rulesrun.syntax.tree import Declaration, Name, Node
 
 
@@ -22,7 +23,7 @@ def _changes(base: Game, variant: Game) -> Iterator[str]:
         yield f"players: {base.players} -> {variant.players}"
     for name, value in variant.options.items():
         if base.options.get(name, value) != value:
-            yield f"option {name}: {_shown(base.options[name])} -> {_shown(value)}"
+            yield f"option {name}: {option_value(base.options[name])} -> {option_value(value)}"
     old, new = base.merged.declarations, variant.merged.declarations
     for key in {**old, **new}:
         if key[0] in ("game", "test"):
@@ -60,10 +61,6 @@ def _row_changes(noun: str, old: Sheet, new: Sheet) -> Iterator[str]:
 
 def _cell(row: NamedRow | None, column: str) -> str:
     return " ".join(row[column].text.split()) if row and column in row else ""
-
-
-def _shown(value: object) -> str:
-    return ("yes" if value else "no") if isinstance(value, bool) else str(value)
 
 
 def _title(key: Key, declaration: Declaration) -> str:

@@ -11,10 +11,10 @@ import matplotlib
 from attrs import frozen
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
-from matplotlib.ticker import MaxNLocator, PercentFormatter
+from matplotlib.ticker import MaxNLocator
 
-from rulesrun.lab.estimates import Estimate
-from rulesrun.lab.tables import ITEM_TITLES
+from rulesrun.lab.estimates import FEWEST_GAMES, Estimate
+from rulesrun.lab.tables import ITEM_TITLES, telling
 from rulesrun.lab.wording import Data, item_name, ordinal
 from rulesrun.runtime.events import player_name
 from rulesrun.syntax.diagnostics import printable
@@ -72,16 +72,20 @@ def of_spread(reports: Sequence[Data]) -> list[Chart]:
     return charts
 
 
-def of_items(items: list[Data], fair: float, kind: str) -> list[Chart]:
-    """For many items, the surest winners and losers."""
-    rated = [item for item in items if item["kind"] == kind and item["edge"]]
-    rated.sort(key=lambda i: -max(i["wins_with"]["low"] - fair, fair - i["wins_with"]["high"]))
-    title = f"{ITEM_TITLES[kind]}: wins of the players who had each"
+def of_items(items: list[Data], kind: str) -> list[Chart]:
+    """Leaves out what too few players had, or lacked, to say anything about."""
+    rated = [
+        item
+        for item in items
+        if item["kind"] == kind and item["edge"] and item["edge"]["games"] >= FEWEST_GAMES
+    ]
+    title = f"{ITEM_TITLES[kind]}: wins with each, less wins without, in percentage points"
     if len(rated) > _MOST_ROWS:
         title += f" (the {_MOST_ROWS} most telling)"
-    shown = sorted(rated[:_MOST_ROWS], key=lambda item: -item["wins_with"]["value"])
-    rows = [(item_name(item), item["wins_with"], item["is_clear"]) for item in shown]
-    return _intervals(kind, title, rows, fair, "all players", is_wide=True)
+    shown = sorted(rated, key=telling, reverse=True)[:_MOST_ROWS]
+    shown.sort(key=lambda item: -item["edge"]["value"])
+    rows = [(item_name(item), item["edge"], item["is_clear"]) for item in shown]
+    return _intervals(kind, title, rows, 0, "no difference", is_wide=True)
 
 
 def of_changes(comparison: Data) -> list[Chart]:
@@ -122,7 +126,7 @@ def _intervals(
         axes.set_ylim(len(known) - 0.4, -0.6)
         axes.tick_params(axis="y", length=0)
         axes.xaxis.set_major_locator(MaxNLocator(7, steps=[1, 2, 5, 10]))
-        axes.xaxis.set_major_formatter(PercentFormatter(1))
+        axes.xaxis.set_major_formatter(_percent)
         axes.grid(axis="x")
 
     size = _FULL if is_wide else _HALF, 0.8 + 0.28 * len(known)
@@ -149,13 +153,17 @@ def _histogram(
             labels = [_label(label) for label, _ in series]
             axes.legend(drawn, labels, frameon=False, loc="lower left", bbox_to_anchor=(0, 1))
         axes.set(xlabel=across, ylabel=up)
-        axes.xaxis.set_major_locator(MaxNLocator(7, integer=True))
-        axes.yaxis.set_major_formatter(PercentFormatter(1, decimals=0))
+        axes.xaxis.set_major_locator(MaxNLocator(7, steps=[1, 2, 5, 10], integer=True))
+        axes.yaxis.set_major_formatter(_percent)
         axes.yaxis.set_major_locator(MaxNLocator(5, steps=[1, 2, 5, 10]))
         axes.grid(axis="y")
 
     legend = 0.22 * len(series) if len(series) > 1 else 0
     return Chart(name, title, _svg((_HALF, 2.6 + legend), draw))
+
+
+def _percent(share: float, _: object) -> str:
+    return f"{round(100 * share, 4) + 0.0:g}%"
 
 
 def _label(text: str) -> str:

@@ -15,7 +15,12 @@ from rulesrun.runtime.events import player_name
 
 _FIGURES_TOLD = 5
 _ITEMS_TOLD = 3
-_ITEM_FIGURES = {"players": ("players", "share of players"), "with": ("wins_with", "wins with it")}
+# Each figure's name in the tally, its name in a report, and its wording.
+_ITEM_FIGURES = (
+    ("times", "times", "times a game"),
+    ("players", "players", "share of players"),
+    ("with", "wins_with", "wins with it"),
+)
 
 
 def compare_versions(study: Study) -> Data:
@@ -84,7 +89,7 @@ def _items(base: Data, variant: Data) -> Iterator[tuple[Key, Data]]:
     before = {_key(item): item for item in base["items"]}
     for item in variant["items"]:
         old = before.get(_key(item))
-        for name, (field, words) in _ITEM_FIGURES.items():
+        for name, field, words in _ITEM_FIGURES:
             # A share of wins means something else at a table of another size.
             is_comparable = name != "with" or base["players"] == variant["players"]
             if old and old[field] and item[field] and is_comparable:
@@ -139,10 +144,12 @@ def _findings(comparison: Data, base: Data, variant: Data) -> Iterator[tuple[str
         before, after = (parts(row[side], row["is_share"])[0] for side in ("base", "variant"))
         way = "up" if row["change"]["value"] > 0 else "down"
         change = figure(row["change"], row["is_share"], is_change=True)
-        yield "moved", f"{row['label']}: {way} from {before} to {after}, by {change}."
+        yield "moved", f"{row['label']}: {way} from {before} to {after}, a change of {change}."
     new = [item for item in comparison["new_items"] if item["kind"] != "place"]
     for item in new[:_ITEMS_TOLD]:
-        text = f"The new {item['kind']} {item_name(item)} comes up for"
-        text += f" {figure(item['players'], True)} of players"
-        wins = f", who win {figure(item['wins_with'], True)}" if item["wins_with"] else ""
-        yield "new", f"{text}{wins}."
+        text = f"The new {item['kind']} `{item_name(item)}` comes up"
+        if wins := item["wins_with"]:
+            players = figure(item["players"], True)
+            yield "new", f"{text} for {players} of players, who win {figure(wins, True)}."
+        else:
+            yield "new", f"{text} in {figure(item['games'], True)} of games."

@@ -70,7 +70,10 @@ def observe(played: Played, objective: Objective) -> Observations:
         if winners and played.halfway_leaders:
             seen["comebacks",] = set(winners).isdisjoint(played.halfway_leaders), 1
     if scores and winners:
-        seen["winning_score",] = sum(scores[seat] for seat in winners), len(winners)
+        seen["winning_score",] = (
+            max((scores[s] for s in winners), key=objective.direction.__mul__),
+            1,
+        )
     if scores and not objective.is_cooperative:
         seen["score_spread",] = max(scores) - min(scores), 1
         if winners:

@@ -10,7 +10,7 @@ from attrs import define, evolve, field, frozen
 
 from rulesrun.api.game import Game
 from rulesrun.bots.registry import check_bot, fill_seats
-from rulesrun.lab.batches import Batch, pack
+from rulesrun.lab.batches import Batch, Outcome, pack
 from rulesrun.lab.estimates import FEWEST_GAMES
 from rulesrun.lab.playing import Failure, Played
 from rulesrun.lab.running import Stopped, outcomes
@@ -39,6 +39,9 @@ class Version:
         return cls(game, bots, label or game.title, file or game.sources.main)
 
 
+OnGame = Callable[[Version, Played | Failure], None]
+
+
 @define
 class Study:
     versions: list[Version]
@@ -59,9 +62,11 @@ class Study:
         jobs: int = 1,
         scheduler: str | None = None,
         on_progress: Callable[[int, bool], None] | None = None,
-        on_game: Callable[[Version, Played | Failure], None] | None = None,
+        on_game: OnGame | None = None,
     ) -> None:
         """`on_progress` is told how many seeds are done, and whether those are the skill games."""
+        if min(self.games, jobs) < 1:
+            raise ValueError("`games` and `jobs` must be at least 1")
         check_bot(self.skill_bot)
         self.tallies = [Tally() for _ in self.versions]
         rules = pack([version.game for version in self.versions])
@@ -77,15 +82,19 @@ class Study:
                     for outcome in outcomes(work, workers, self.stop):
                         for total, tally in zip(totals, outcome.tallies, strict=True):
                             total.add(tally)
-                        for games in zip(*outcome.games, strict=True) if on_game else ():
-                            for version, game in zip(self.versions, games, strict=True):
-                                on_game(version, game)  # type: ignore[misc]
+                        if on_game:
+                            self._tell_games(outcome, on_game)
                         if on_progress:
                             on_progress(totals[0].games, work is skill)
             except Stopped:
                 self.interruption = "Interrupted."
             except ClusterLost as lost:
                 self.interruption = str(lost)
+
+    def _tell_games(self, outcome: Outcome, on_game: OnGame) -> None:
+        for games in zip(*outcome.games, strict=True):
+            for version, game in zip(self.versions, games, strict=True):
+                on_game(version, game)
 
 
 def usual_skill_games(games: int, players: int) -> int:

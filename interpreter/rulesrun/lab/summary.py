@@ -12,7 +12,7 @@ from rulesrun.lab.figures import OVERALL, Key, whole_win
 from rulesrun.lab.playing import Failure, Item, declared_items
 from rulesrun.lab.study import Study, Version
 from rulesrun.lab.tally import Tally
-from rulesrun.lab.wording import Data
+from rulesrun.lab.wording import Data, option_value
 
 FORMAT = 1
 # The chance of any false claim, in each of a report's two families: fairness, and items.
@@ -91,8 +91,7 @@ def replay_command(version: Version, seed: int, seats: Sequence[str]) -> str:
     words = ["rulesrun", version.file, "--players", str(game.players)]
     for name, value in game.options.items():
         if value is not None:
-            shown = ("yes" if value else "no") if isinstance(value, bool) else value
-            words += ["--set", f"{name}={shown}"]
+            words += ["--set", f"{name}={option_value(value)}"]
     return shlex.join([*words, f"--seed={seed}", "--seats", ",".join(seats)])
 
 
@@ -110,8 +109,8 @@ def ordered_items(version: Version, tally: Tally) -> list[Item]:
 
 def describe_item(item: Item) -> Data:
     kind, name, where = item
-    extra = {"place": {"zone": where}, "combo": {"table": where or None}}.get(kind, {})
-    return {"kind": kind, "name": name, **extra}
+    extras: dict[str, Data] = {"place": {"zone": where}, "combo": {"table": where or None}}
+    return {"kind": kind, "name": name, **extras.get(kind, {})}
 
 
 def _add_fairness(data: Data, study: Study, tally: Tally) -> None:
@@ -171,6 +170,9 @@ def _items(version: Version, tally: Tally) -> list[Data]:
             "edge": None,
             "is_clear": False,
         }
+        if tally["times", *item].x and not having.y:
+            # It belongs to the table, not to any player.
+            row["players"] = row["wins_without"] = None
         if having.y and lacking.y:
             row["edge"], p_value = estimates.difference(lacking, having, tally.items[item], True)
             tested.append((row, max(p_value, _rarer_side_p_value(having, lacking, players))))

@@ -6,7 +6,7 @@ from attrs import field, frozen
 
 from rulesrun.lab.comparison import sureness
 from rulesrun.lab.figures import OVERALL
-from rulesrun.lab.wording import Data, bots, counted, figure, item_name, ordinal
+from rulesrun.lab.wording import Data, bots, counted, figure, item_name, option_value, ordinal
 from rulesrun.runtime.events import player_name
 
 MARK = "*"
@@ -38,7 +38,9 @@ class Table:
 
 
 def setting(data: Data) -> str:
-    options = "".join(f", {name} = {_value(value)}" for name, value in data["options"].items())
+    options = "".join(
+        f", {name} = {option_value(value)}" for name, value in data["options"].items()
+    )
     games = counted(data["games"], "game")
     if data["games"] < data["games_asked"]:
         games = f"{data['games']:,} of {counted(data['games_asked'], 'game')}"
@@ -81,7 +83,7 @@ def items(found: list[Data], most: int | None = None) -> list[Table]:
         every = [item for item in found if item["kind"] == kind]
         shown = every
         if most is not None and len(every) > most:
-            shown = sorted(every, key=_telling, reverse=True)[:most]
+            shown = sorted(every, key=telling, reverse=True)[:most]
         often, is_share = ("games", True) if kind == "combo" else ("times", False)
         headers = (
             "Name",
@@ -130,7 +132,7 @@ def movements(comparison: Data, most: int | None = None) -> list[Table]:
     ]
 
 
-def _telling(item: Data) -> tuple[bool, float]:
+def telling(item: Data) -> tuple[bool, float]:
     edge = item["edge"]
     if not edge or edge["low"] is None:
         return False, -2.0
@@ -139,7 +141,3 @@ def _telling(item: Data) -> tuple[bool, float]:
 
 def _marked(rows: list[Data]) -> set[int]:
     return {number for number, row in enumerate(rows) if row["is_clear"]}
-
-
-def _value(value: object) -> object:
-    return ("yes" if value else "no") if isinstance(value, bool) else value

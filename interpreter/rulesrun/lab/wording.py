@@ -49,6 +49,10 @@ def figure(estimate: Estimate | None, is_share: bool = False, is_change: bool = 
     return "{} ({})".format(*parts(estimate, is_share, is_change)) if estimate else NOTHING
 
 
+def option_value(value: object) -> str:
+    return ("yes" if value else "no") if isinstance(value, bool) else str(value)
+
+
 def bots(seats: list[str]) -> str:
     return f"{seats[0]} bots" if len(set(seats)) == 1 else f"the bots {', '.join(seats)}"
 
@@ -60,11 +64,11 @@ def item_name(item: Data) -> str:
 
 
 def item_phrase(item: Data) -> str:
-    """Completes "Players who ..."."""
+    """The words that follow "Players who"."""
     name = item_name(item)
     return {
         "card": f"get the card {name}",
-        "place": f"have {item['name']} go to the {item.get('zone')}",
+        "place": f"put {item['name']} in the {item.get('zone')}",
         "combo": f"make the combo {name}",
         "rule": f"set off `{name}`",
     }.get(item["kind"], f"use {name}")

@@ -140,8 +140,10 @@ class Cluster:
 
         def wait() -> Outcome | None:
             try:
+                # A short timeout would also cut off the fetching of a result that is ready.
                 if not future.done():
-                    self._dask.wait(future, timeout=_POLL_SECONDS)
+                    with self._client.as_current():
+                        self._dask.wait(future, timeout=_POLL_SECONDS)
                 outcome: Outcome = future.result()
             except TimeoutError:
                 return None

@@ -1,55 +1,127 @@
-"""Expectations about many games. Each returns the lines of a failure, or None."""
+"""Expectations about many games. Each returns the lines of a failure, or None.
+
+The games are those of `rulesrun simulate` with the same seed, so a test never fails by chance from
+one run to the next. It is the measured figure that must lie within the bounds.
+"""
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+import math
+import statistics
+from collections.abc import Callable, Iterator, Sequence
+
+from attrs import evolve
 
 from rulesrun.api.game import Game
 from rulesrun.api.state import State
-from rulesrun.bots.registry import BOT_NAMES, make_bot
+from rulesrun.bots.registry import BOT_NAMES, fill_seats, is_built_in, make_bot, seed_of_game
 from rulesrun.bots.seat import Seat
 from rulesrun.check.model import Function
 from rulesrun.check.scenarios import Setting
 from rulesrun.runtime import outcome
 from rulesrun.runtime.events import player_name
-from rulesrun.syntax.diagnostics import mistake
+from rulesrun.syntax import limits
+from rulesrun.syntax.diagnostics import RulesError, UsageError, did_you_mean
 
 Failure = tuple[str, ...] | None
+_LARGEST_BUDGET = 1000
+_STANDARD_ERRORS = 1.96
+
+
+class _CannotMeasure(Exception):
+    """Its arguments are the lines of the failure."""
 
 
 def check_wins(
     game: Game, setting: Setting, seats: tuple[int, ...], low: int, high: int, games: int
 ) -> Failure:
-    wins = [0.0] * game.players
-    for state in _finished_games(game, setting, games):
-        for seat in (winners := state.winners):
-            wins[seat] += 1 / len(winners)
-    shares = {seat: 100 * wins[seat] / games for seat in seats}
-    if all(low <= round(share, 9) <= high for share in shares.values()):
+    def percentages(state: State) -> list[float]:
+        winners = state.winners
+        return [100 / len(winners) if seat in winners else 0 for seat in seats]
+
+    try:
+        columns = list(zip(*_measure(game, setting, games, percentages), strict=True))
+    except _CannotMeasure as problem:
+        return problem.args
+    outside = [column for column in columns if not _is_within(column, low, high)]
+    if not outside:
         return None
-    actual = ", ".join(f"{player_name(seat)} {share:.1f}%" for seat, share in shares.items())
-    return "The wins are out of bounds.", f"expected: {low}% to {high}%", f"actual:   {actual}"
+    actual = ", ".join(
+        f"{player_name(seat)} {statistics.fmean(column):.1f}%"
+        for seat, column in zip(seats, columns, strict=True)
+    )
+    lines = "The wins are out of bounds.", f"expected: {low}% to {high}%", f"actual:   {actual}"
+    return *lines, *_doubt(outside, low, high, " percentage points")
 
 
 def check_average(
     game: Game, setting: Setting, wording: str, figure: Function, low: int, high: int, games: int
 ) -> Failure:
-    ends = _finished_games(game, setting, games)
-    mean = sum(outcome.evaluate(state.machine, figure) for state in ends) / games
-    if low <= mean <= high:
+    try:
+        rows = _measure(game, setting, games, lambda end: [outcome.evaluate(end.machine, figure)])
+        values = [value for (value,) in rows]
+    except _CannotMeasure as problem:
+        return problem.args
+    if _is_within(values, low, high):
         return None
-    return f"`{wording}` is out of bounds.", f"expected: {low} to {high}", f"actual:   {mean:.2f}"
+    return (
+        f"`{wording}` is out of bounds.",
+        f"expected: {low} to {high}",
+        f"actual:   {statistics.fmean(values):.2f}",
+        *_doubt([values], low, high, ""),
+    )
 
 
-def _finished_games(game: Game, setting: Setting, games: int) -> Iterator[State]:
-    names = [name.lower() for name in setting.bots or ("random",)]
-    # A rules file must not be able to name Python code to run.
-    if strangers := [name for name in names if name not in BOT_NAMES]:
-        hint = f"A test can use: {', '.join(BOT_NAMES)}."
-        raise mistake(f"There is no bot called `{strangers[0]}`.", None, hint)
-    for seed in range(setting.seed, setting.seed + games):
-        bots = [make_bot(names[min(s, len(names) - 1)], seed, s) for s in range(game.players)]
-        state = game.new_state(seed)
-        while not state.is_over:
-            state.apply(bots[state.current_player].choose(Seat(state)))
-        yield state
+def _is_within(values: Sequence[float], low: int, high: int) -> bool:
+    return low <= round(statistics.fmean(values), 9) <= high
+
+
+def _doubt(outside: Sequence[Sequence[float]], low: int, high: int, unit: str) -> tuple[str, ...]:
+    """A warning, if every miss is small enough to be luck."""
+    if len(outside[0]) < 2:
+        return ()
+    reaches = [_STANDARD_ERRORS * statistics.stdev(v) / math.sqrt(len(v)) for v in outside]
+    for values, reach in zip(outside, reaches, strict=True):
+        if not low - reach <= statistics.fmean(values) <= high + reach:
+            return ()
+    return (
+        f"This may be luck: {len(outside[0]):,} games measure it only to within "
+        f"{max(reaches):.1f}{unit}. Play more games, or widen the bounds.",
+    )
+
+
+def _bots(game: Game, setting: Setting) -> tuple[str, ...]:
+    names = setting.bots or ("random",)
+    for name in names:
+        # A rules file must not be able to name Python code to run, so this check comes first.
+        if not is_built_in(name):
+            hint = did_you_mean(name, BOT_NAMES) or f"A test can use: {', '.join(BOT_NAMES)}."
+            raise _CannotMeasure(f"There is no bot called `{name}`.", hint)
+    try:
+        seats = fill_seats(names, game.players)
+    except UsageError as error:
+        raise _CannotMeasure(error.diagnostics[0].message, error.diagnostics[0].hint) from None
+    if any(int(name.partition(":")[2] or 0) > _LARGEST_BUDGET for name in seats):
+        raise _CannotMeasure(f"In a test, a bot's budget is at most {_LARGEST_BUDGET:,}.")
+    return seats
+
+
+def _measure(
+    game: Game, setting: Setting, games: int, read: Callable[[State], list[float]]
+) -> Iterator[list[float]]:
+    names = _bots(game, setting)
+    for number in range(games):
+        seed = seed_of_game(setting.seed, number)
+        bots = [make_bot(name, seed, seat) for seat, name in enumerate(names)]
+        replay = f"To watch it, play with: --seed {seed} --seats {','.join(names)}"
+        try:
+            state = game.new_state(seed)
+            while not state.is_over:
+                state.apply(bots[state.current_player].choose(Seat(state)))
+            if state.is_unfinished:
+                cap = f"{limits.DECISIONS:,} decisions"
+                raise _CannotMeasure(f"Game {number + 1} was still going after {cap}.", replay)
+            yield read(state)
+        except RulesError as error:
+            noted = (evolve(found, notes=(*found.notes, replay)) for found in error.diagnostics)
+            raise RulesError(*noted) from None
