@@ -51,7 +51,7 @@ class Look:
     name: str
     deck: str
     count: int
-    # The `corner` cell, or else the card's first number, with that column's name as the label.
+    # The `corner` cell, or else its deck's first number, with that column's name as the label.
     corner: str
     corner_label: str
     symbol: str
@@ -84,10 +84,18 @@ def card_css() -> str:
 def looks_of(rules: Rules) -> list[Look]:
     """One look for each of `rules.faces`. The disk is touched only to find images."""
     families: dict[tuple[str, ...], int] = {}
-    return [_look(rules, face, families) for face in rules.faces]
+    # The corners of a deck's cards all show the same column: the first that has numbers.
+    corners: dict[str, str] = {}
+    for key, column in rules.columns.items():
+        for face in rules.faces:
+            if type(face.attributes.get(key)) is int and key not in _COLOUR_COLUMNS:
+                corners.setdefault(face.deck, column.name)
+    return [_look(rules, face, families, corners.get(face.deck)) for face in rules.faces]
 
 
-def _look(rules: Rules, face: Face, families: dict[tuple[str, ...], int]) -> Look:
+def _look(
+    rules: Rules, face: Face, families: dict[tuple[str, ...], int], corner_column: str | None
+) -> Look:
     cells = face.attributes
     own = [
         (rules.columns[key].name, value)
@@ -104,11 +112,11 @@ def _look(rules: Rules, face: Face, families: dict[tuple[str, ...], int]) -> Loo
     corner, label, text = str(cells.get("corner", "")), "", str(cells.get("text", ""))
     image, problem = _image(face)
     is_plain = bool(corner) and is_named_by_columns and not (text or image or kinds)
-    if not corner and values:
+    if not corner and values and values[0][0] == corner_column:
         label, corner = values.pop(0)
     colour = _colour(face)
     if not colour:
-        family = families.setdefault((face.deck, *names[:1]), len(families))
+        family = families.setdefault((face.deck, *(names or [face.name])[:1]), len(families))
         colour = _SPARE_INKS[family % len(_SPARE_INKS)]
     return Look(
         name=face.name,

@@ -12,7 +12,7 @@ import attrs
 from rulesrun.api.game import Game
 from rulesrun.api.looks import Look, looks_of
 from rulesrun.check.model import BOX, Rules
-from rulesrun.check.typed import Cost, Expr, Require, Statement
+from rulesrun.check.typed import Choose, Cost, Expr, Require, Statement
 from rulesrun.syntax.words import fold
 
 Data = dict[str, Any]
@@ -36,7 +36,11 @@ def catalogue_of(game: Game) -> Catalogue:
         "options": game.options,
         "cards": [_card(face, look) for face, look in enumerate(looks)],
         "piles": _piles(rules),
+        "rows": _rows(rules),
         "contests": _contests(rules),
+        # The zones that a card leaves and enters on being played; the log has no entry for that.
+        "played": {r.name: [zone.name for zone in r.played] for r in rules.routines if r.played},
+        "score_counter": _score_counter(rules),
         "combos": [_combo_table(game, combos.name) for combos in rules.combos],
         "actions": [
             {"name": routine.name, "text": routine.text}
@@ -66,6 +70,12 @@ def _combo_table(game: Game, name: str) -> Data:
     }
 
 
+def _score_counter(rules: Rules) -> str | None:
+    """The counter that is the score, if one is, so that it is shown only once."""
+    value = rules.score.value if rules.score else None
+    return value.args[0].name if value and value.op == "counter" else None
+
+
 def _piles(rules: Rules) -> list[str]:
     """The zones that the rules treat as stacks. Other face-up cards are spread out."""
     piles = {rules.zones[BOX], *(zone.refills_from for zone in rules.zones)}
@@ -76,6 +86,14 @@ def _piles(rules: Rules) -> list[str]:
     return [zone.name for zone in rules.zones if zone in piles]
 
 
+def _rows(rules: Rules) -> list[str]:
+    """Face-down zones that players pick from by place, so each card needs a place of its own."""
+    sources = [node.source for node in _nodes(rules) if isinstance(node, Choose)]
+    places = [source.args[0] for source in sources if source.op == "cards"]
+    picked = {place.args[0] for place in places if place.op == "zone"}
+    return [zone.name for zone in rules.zones if zone in picked and zone.sight == "hidden"]
+
+
 def _contests(rules: Rules) -> list[str]:
     """Players' face-up zones whose cards are ranked against each other, so belong together."""
     ranked = {
@@ -83,10 +101,14 @@ def _contests(rules: Rules) -> list[str]:
         for found in _expressions(rules)
         if found.op in ("with_highest", "with_lowest") and found.args[1].op == "cards_of_players"
     }
-    return [zone.name for zone in rules.zones if zone in ranked and zone.sight == "face up"]
+    return [zone.name for zone in rules.zones if zone.base in ranked and zone.sight == "face up"]
 
 
 def _expressions(rules: Rules) -> Iterator[Expr]:
+    return (node for node in _nodes(rules) if isinstance(node, Expr))
+
+
+def _nodes(rules: Rules) -> Iterator[object]:
     waiting: list[Any] = [(r.body, r.heading, *r.details.values()) for r in rules.routines]
     waiting += [function.value for function in rules.functions]
     seen = set()
@@ -97,5 +119,4 @@ def _expressions(rules: Rules) -> Iterator[Expr]:
         elif isinstance(node, Expr | Statement | Cost | Require) and id(node) not in seen:
             seen.add(id(node))
             waiting += attrs.astuple(node, recurse=False)
-            if isinstance(node, Expr):
-                yield node
+            yield node

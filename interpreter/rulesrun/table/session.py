@@ -168,7 +168,10 @@ class Session:
             self.catalogue = catalogue_of(old)
             return
         self._adopt(match)
-        self.cut_short = (moves, count) if count < len(moves) else None
+        if count < len(moves):
+            self.cut_short = moves, count
+        elif self.cut_short and self.cut_short[0] == moves:
+            self.cut_short = None
         self.notice = _reload_notice(moves, count)
 
     def _load(self, sources: Sources) -> Game:
@@ -227,7 +230,7 @@ def _reload_notice(moves: list[Played], count: int) -> dict[str, Any]:
         seat, label = moves[count]
         text += (
             f" Replayed {count} of {len(moves)} moves: move {count + 1}, {label} by P{seat + 1},"
-            " is no longer legal. To get the rest back, undo the edit before anyone plays on."
+            " is no longer legal. To get the rest back, undo the edit before a person plays on."
         )
     elif moves:
         text += f" Replayed {f'all {count} moves' if count > 1 else 'the one move'}."

@@ -6,9 +6,11 @@ import { hueOf, nameOf, spaced, withNames } from "./words.js";
 import { drawZone, isContest } from "./zones.js";
 
 const HEADLINES = new Set([
-  ...["say", "action", "reaction", "event", "choice", "clue"],
+  ...["say", "action", "reaction", "event", "choice"],
   ...["cancel", "redirect", "fizzle", "order", "final round"],
 ]);
+
+const SMALLEST_FIT = 0.78;
 
 export const isHeadline = (event) => HEADLINES.has(event.kind);
 
@@ -32,6 +34,19 @@ export function drawBoard() {
     ),
     seat !== null && drawSeat(seat),
   );
+}
+
+let fit = 1;
+
+/** Shrinks the cards until the table fits its window. It grows back only when asked to, since a
+ *  table that changed size with every move would be hard to watch. */
+export function fitBoard(mayGrow) {
+  const board = byId("board");
+  if (mayGrow) fit = 1;
+  board.style.setProperty("--fit", fit);
+  while (fit > SMALLEST_FIT && board.scrollHeight > board.clientHeight) {
+    board.style.setProperty("--fit", (fit -= 0.06));
+  }
 }
 
 function drawSeat(seat) {
@@ -67,17 +82,31 @@ function drawSeat(seat) {
       hasWon && h("span.badge", {}, "winner"),
       isOut && h("span.badge.dim", {}, "out"),
       h(".counters", {}, drawCounters(seat)),
-      view.scores && h("span.score", {}, h("small", {}, "score "), view.scores[seat]),
+      drawScore(seat),
     ),
-    h(".zones", {}, zones.map(drawZone)),
+    h(".zones", {}, isMine ? zones.map(drawZone) : withPocket(zones.map(drawZone))),
   );
 }
 
-function drawCounters(owner) {
+/** Beside cards that can be read, face-down zones shrink to a short list. */
+function withPocket(zones) {
+  const closed = zones.filter((zone) => zone.matches(".backs, .pile:has(.card-back)"));
+  if (closed.length === 0 || closed.length === zones.length) return zones;
+  return [h(".pocket", {}, closed), zones.filter((zone) => !closed.includes(zone))];
+}
+
+function drawScore(seat) {
   const { counters, scores } = store.view;
-  return counters
+  const counter = counters.find((c) => c.owner === seat && c.name === store.game.score_counter);
+  const value = counter?.value ?? scores?.[seat];
+  const label = h("small", {}, `${spaced(counter?.name ?? "score")} `);
+  return value !== undefined && h("span.score", {}, label, value);
+}
+
+function drawCounters(owner) {
+  return store.view.counters
     .filter((counter) => counter.owner === owner && counter.value !== null)
-    .filter(({ name, value }) => name.toLowerCase() !== "score" || scores?.[owner] !== value)
+    .filter((counter) => owner === null || counter.name !== store.game.score_counter)
     .map(({ name, value }) =>
       h("span.counter", {}, h("small", {}, spaced(name)), " ", h("b", {}, drawValue(value))),
     );

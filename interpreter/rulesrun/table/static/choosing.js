@@ -82,7 +82,7 @@ export function markChoices() {
     element.classList.add("legal");
     element.closest(".zone")?.classList.add("offered");
     const isUnclear = !choice.action && !moves[0].played && element.matches(".wordy .slot");
-    if (isUnclear && actions.length > 0) element.append(h("span.verb", {}, actions.join(" / ")));
+    if (isUnclear && actions.length === 1) element.append(h("span.verb", {}, actions[0]));
   }
   return pointed;
 }
@@ -108,7 +108,7 @@ function elementsFor(move, choice) {
     return isClear ? [...byId("board").querySelectorAll(`[data-player="${move.player}"]`)] : [];
   }
   if (!move.zone) return [];
-  if (move.cards.length === 1) return cardsAt({ name: move.cards[0], zone: move.zone });
+  if (move.cards.length === 1) return cardsAt({ ...move, name: move.cards[0] });
   const slots = slotsIn(move.zone);
   return move.position ? slots.filter((s) => s.dataset.position === `${move.position}`) : slots;
 }
@@ -118,8 +118,10 @@ function slotsIn(zone) {
   return slots.filter((slot) => slot.dataset.in === zoneKey(zone));
 }
 
-function cardsAt({ name, zone }) {
-  return name === null ? [] : slotsIn(zone).filter((slot) => slot.dataset.name === name);
+function cardsAt({ name, zone, tokens }) {
+  const fits = ({ dataset }) =>
+    dataset.name === name && (!tokens || dataset.tokens === JSON.stringify(tokens));
+  return name === null ? [] : slotsIn(zone).filter(fits);
 }
 
 export function activate(element, label, onclick) {

@@ -9,7 +9,8 @@ import { withNames } from "./words.js";
 const LONGEST_LOG = 3000;
 
 export function restartLog() {
-  byId("log").replaceChildren(...store.events.slice(-LONGEST_LOG).map(entry));
+  byId("log").replaceChildren();
+  store.events.slice(-LONGEST_LOG).forEach(append);
   scrollLog();
 }
 
@@ -17,7 +18,7 @@ export function extendLog(events) {
   if (events.length === 0) return;
   const log = byId("log");
   const isAtEnd = log.scrollHeight - log.scrollTop - log.clientHeight < 60;
-  for (const event of events.slice(-LONGEST_LOG)) log.append(entry(event));
+  events.slice(-LONGEST_LOG).forEach(append);
   while (log.childElementCount > LONGEST_LOG) log.firstChild.remove();
   if (isAtEnd) scrollLog();
 }
@@ -26,11 +27,23 @@ export function scrollLog() {
   byId("log").scrollTop = byId("log").scrollHeight;
 }
 
+/** A small step that is repeated, like drawing a card, gets one entry and a count. */
+function append(event) {
+  const last = byId("log").lastChild;
+  const gist = `${event.rule} ${event.text}`;
+  if (event.kind === "move" && last?.dataset.gist === gist) {
+    last.firstChild.dataset.times = Number(last.firstChild.dataset.times ?? 1) + 1;
+  } else {
+    byId("log").append(entry(event));
+    byId("log").lastChild.dataset.gist = gist;
+  }
+}
+
 function entry(event) {
   const isHeading = event.kind === "turn" || event.kind === "phase";
   const style = isHeading ? "heading" : isHeadline(event) ? "headline" : "detail";
   const words = withNames(event.text);
-  if (!event.rule) return h(`li.${style}`, {}, words);
+  if (!event.rule) return h(`li.${style}`, {}, h("span", {}, words));
   const onclick = () => send("rule", { entry: event.entry });
   // The log is one stop for the Tab key; the arrow keys move within it.
   const link = h("button", { type: "button", tabindex: -1, title: event.rule, onclick }, words);

@@ -1,7 +1,7 @@
 // Joins the parts: messages change the store, and the page is drawn from the store.
 
 import { drawAlerts } from "./alerts.js";
-import { drawBoard, isHeadline } from "./board.js";
+import { drawBoard, fitBoard, isHeadline } from "./board.js";
 import { currentChoice, markChoices, onChoice } from "./choosing.js";
 import { connect } from "./connection.js";
 import { closeDialog, showInDialog } from "./dialog.js";
@@ -84,7 +84,8 @@ function draw({ events = [], isNewStory = false } = {}) {
   // An element that is replaced between a press and its release loses the click.
   const table = JSON.stringify([question, store.view, store.seats, hostsPart(), store.isCatchingUp]);
   if (table !== lastTable || events.length > 0 || drawnGame !== store.game) {
-    keepingFocus(() => animating(drawTable, events), !isNewQuestion);
+    const mayGrow = isNewStory || events.some((event) => event.kind === "phase");
+    keepingFocus(() => animating(() => drawTable(mayGrow), events), !isNewQuestion);
   }
   [lastTable, drawnGame] = [table, store.game];
   if (decision && isNewQuestion) revealChoices();
@@ -100,9 +101,10 @@ function hostsPart() {
   return host && [host.seats, host.is_paused, host.moment !== null && [host.moment, host.moves]];
 }
 
-function drawTable() {
+function drawTable(mayGrow) {
   drawBoard();
   drawPrompt(markChoices());
+  fitBoard(mayGrow);
 }
 
 function drawHeader() {
@@ -119,8 +121,12 @@ function drawHeader() {
 }
 
 function revealChoices() {
-  [...byId("board").querySelectorAll(".legal")].at(-1)?.closest(".zone, .seat")
-    .scrollIntoView({ block: "nearest" });
+  const board = byId("board");
+  // Players can be picked in the prompt too, so only cards are worth scrolling to.
+  const offered = [...board.querySelectorAll(".offered")].at(-1);
+  for (const element of [board.querySelector(".mine"), offered]) {
+    element?.scrollIntoView({ block: "nearest" });
+  }
 }
 
 function speak(events, decision) {
@@ -139,6 +145,7 @@ fill(
   button("Settings", () => store.view && showSettings()),
   button("Log", toggleLog, { id: "log-toggle", "aria-expanded": "false" }),
 );
+addEventListener("resize", () => fitBoard(true));
 onFrame(draw);
 onChoice(draw);
 listen();

@@ -32,7 +32,8 @@ export function animating(redraw, events) {
     const origin =
       take((c) => from.includes(c.zone) && c.name === card.name) ??
       take((c) => from.includes(c.zone)) ??
-      take((c) => c.zone !== card.zone && c.name === card.name);
+      take((c) => c.zone !== card.zone && c.name === card.name) ??
+      take((c) => c.zone !== card.zone && !c.name && card.name && events.length > 0);
     if (origin && flights++ < MOST_FLIGHTS) fly(card, origin, duration, Math.min(flights * 12, 120));
   }
 }

@@ -1,7 +1,7 @@
 // Works out how the table looked between two views, from the events that the seat was told.
 // It is only a picture, so it may be rough: the next view replaces it.
 
-import { zoneKey } from "./store.js";
+import { store, zoneKey } from "./store.js";
 
 export function afterEvents(view, events) {
   const next = structuredClone(view);
@@ -11,6 +11,9 @@ export function afterEvents(view, events) {
   for (const event of events) {
     if (event.kind === "move") {
       move(next, zoneOf(event.source), zoneOf(event.to), event.cards);
+    } else if (playsCard(event)) {
+      const own = (name) => zoneOf({ name, owner: event.player }) ?? zoneOf({ name });
+      move(next, ...store.game.played[event.name].map(own), event.cards);
     } else if (event.kind === "reveal") {
       reveal(zoneOf(event.zone), event.cards);
     } else if (event.kind === "shuffle" && zoneOf(event.zone).sight === "hidden") {
@@ -26,6 +29,10 @@ export function afterEvents(view, events) {
     }
   }
   return next;
+}
+
+function playsCard({ kind, name }) {
+  return ["action", "reaction"].includes(kind) && Object.hasOwn(store.game.played, name);
 }
 
 function move(view, source, to, names) {

@@ -97,5 +97,6 @@ function takeBeat() {
 function lengthOf([event]) {
   if (["say", "reveal", "cancel"].includes(event.kind)) return SAYING_MS;
   if (event.kind === "move") return MOVE_MS;
-  return isHeadline(event) && event.player !== store.view.seat ? HEADLINE_MS : 0;
+  const isNews = event.player !== store.view.seat || event.cards?.length > 0;
+  return isHeadline(event) && isNews ? HEADLINE_MS : 0;
 }

@@ -34,18 +34,23 @@ function question(decision, pointed) {
   const choice = currentChoice();
   const [first] = choice.moves;
   let words = decision.kind === "reaction" ? "Do you want to react?" : decision.prompt;
-  if (choice.action) words = choice.canGoBack ? `${choice.action}: choose ${targetOf(first)}` : words;
-  else if (choice.canGoBack) words = "Which do you mean?";
+  const isAiming = choice.action && choice.moves.some((m) => m.action && m.label !== m.action);
+  if (isAiming && (choice.canGoBack || decision.kind !== "reaction")) {
+    const isOptional = choice.moves.some((move) => !move.action);
+    words = `${choice.action}: ${isOptional ? "you may " : ""}choose ${targetOf(first)}`;
+  } else if (choice.canGoBack) {
+    words = "Which do you mean?";
+  }
   const hint = store.view.hints.find((x) => x.label);
   const canTakeBack = decision.chosen.length > 0 && decision.chosen.every((card) => card.name);
-  const detail = choice.action && first.detail;
+  const detail = isAiming && first.detail;
   return [
     h(
       ".question",
       {},
       h("h2", {}, withNames(words)),
       hint && h("p", {}, `${hint.label}: `, h("span.combo", {}, hint.text)),
-      detail && h("p", {}, choice.canGoBack ? detail : `${choice.action}: ${detail}`),
+      detail && h("p", {}, detail),
       !hint && !detail && pointed.size > 0 && h("p", {}, "Pick what is outlined in gold."),
     ),
     h(
@@ -93,7 +98,8 @@ function answer(moves, choice, isReaction) {
     const target = label.slice(move.action.length + 1);
     label = choice.canGoBack ? target.replace(/^on /, "") : label;
   }
-  const isRefusal = !move.action && /^\(?Decline\)?$/.test(label);
+  const isAmongActions = choice.moves.some((other) => other.action);
+  const isRefusal = !move.action && (isAmongActions || /^\(?Decline\)?$/.test(label));
   return button(
     [symbolFor(label), withNames(label), isReaction && h("small", {}, move.detail)],
     () => pick(moves),

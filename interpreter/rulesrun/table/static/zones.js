@@ -1,4 +1,4 @@
-// Draws one zone: as a pile, a fan of backs or a spread, by what it holds and how it is used.
+// Draws one zone: as a pile, a fan of backs, a row or a spread, by what it holds and how it is used.
 
 import { describeCard, drawCard } from "./cards.js";
 import { button, h } from "./dom.js";
@@ -7,12 +7,13 @@ import { store, zoneKey } from "./store.js";
 import { counted, spaced, who } from "./words.js";
 
 const LONGEST_SPREAD = 16;
+const LONGEST_ROW = 60;
 const MOST_BACKS = 13;
 const MOST_SINGLES = 6;
 
 export function drawZone(zone) {
   const form = formOf(zone);
-  const slots = { pile, backs, spread }[form](zone);
+  const slots = { pile, backs, row, spread }[form](zone);
   const hint = zone.owner === store.view.seat && store.view.hints.find((x) => x.zone === zone.name);
   const label = isContest(zone) ? who(zone.owner) : [spaced(zone.name), " ", h("b", {}, zone.count)];
   // Cards that the player only remembers are drawn smaller than those lying face up.
@@ -48,7 +49,8 @@ function formOf(zone) {
   const moves = store.view.decision?.moves ?? [];
   const offered = moves.filter((move) => move.zone && zoneKey(move.zone) === zoneKey(zone));
   if (zone.count === 0) return "pile";
-  if (zone.count <= LONGEST_SPREAD && offered.some((move) => move.position)) return "spread";
+  const isPickedByPlace = store.game.rows.includes(zone.name) || offered.some((m) => m.position);
+  if (isPickedByPlace && zone.count <= LONGEST_ROW) return "row";
   if (isHand(zone)) return zone.cards.some(Boolean) ? "spread" : "backs";
   if (zone.sight === "hidden" || store.game.piles.includes(zone.name)) return "pile";
   return new Set(zone.cards.map(identity)).size > LONGEST_SPREAD ? "pile" : "spread";
@@ -65,20 +67,26 @@ function backs(zone) {
   return zone.cards.slice(0, MOST_BACKS).map(() => slot(zone, null));
 }
 
+function row(zone) {
+  return zone.cards.map((card, index) => slot(zone, card, { "data-position": index + 1 }));
+}
+
 function spread(zone) {
   // A view lists a pile from the top, and the top card is drawn last so that it lies on the rest.
-  const cards = zone.cards.map((card, index) => ({ card, position: index + 1 })).reverse();
-  if (isHand(zone)) cards.sort((a, b) => rank(a.card) - rank(b.card));
+  const cards = zone.cards.toReversed();
   const isOwnHand = isHand(zone) && zone.owner === store.view.seat;
   const isGrouped = zone.count > (isOwnHand ? LONGEST_SPREAD : MOST_SINGLES);
+  const hasTwins = new Set(zone.cards.map(identity)).size < zone.count;
+  const isStock = isGrouped && hasTwins && zone.cards.every(Boolean);
+  if (isHand(zone) || isStock) cards.sort((a, b) => rank(a) - rank(b));
   const groups = new Map();
-  for (const { card, position } of cards) {
+  for (const [index, card] of cards.entries()) {
     const isAlike = card ? isGrouped : isHand(zone);
-    const key = isAlike ? identity(card) : position;
-    groups.set(key, { card, position, copies: (groups.get(key)?.copies ?? 0) + 1 });
+    const key = isAlike ? identity(card) : index;
+    groups.set(key, { card, copies: (groups.get(key)?.copies ?? 0) + 1 });
   }
-  return [...groups.values()].map(({ card, position, copies }) =>
-    slot(zone, card, { "data-position": position, "data-copies": copies }, copies),
+  return [...groups.values()].map(({ card, copies }) =>
+    slot(zone, card, { "data-copies": copies }, copies),
   );
 }
 
@@ -102,6 +110,7 @@ export function slot(zone, card, properties = {}, copies = 1) {
       role: "img",
       "aria-label": description.filter(Boolean).join(", "),
       "data-name": card?.name,
+      "data-tokens": card && JSON.stringify(card.tokens),
       "data-in": zone && zoneKey(zone),
       ...properties,
     },

@@ -1,0 +1,110 @@
+"""What a seat is sent, and what it is not."""
+
+import json
+import random
+import re
+
+import pytest
+
+import rulesrun
+from rulesrun.check.sources import bundled_games
+
+
+def seed_giving_parry_to(path, holder):
+    game = rulesrun.load(path)
+    for seed in range(100):
+        zones = game.new_state(seed).view(rulesrun.EVERYTHING).to_dict()["zones"]
+        if any(
+            z["owner"] == holder and {"name": "Parry", "tokens": {}} in z["cards"] for z in zones
+        ):
+            return seed
+    raise AssertionError
+
+
+def without_tickets(client):
+    return re.sub(r'"ticket": "[^"]*"', "", json.dumps(client.received))
+
+
+def test_being_asked_to_react_and_declining_leaves_no_trace(sit, duel):
+    told = {}
+    for holder in (None, 1, 2):
+        session, _, *seats = sit(duel, seed=seed_giving_parry_to(duel, holder))
+        for _ in range(2):
+            assert seats[0].play("Strike") is None
+            if holder:
+                assert seats[holder].play("Decline") is None
+        assert len(session.moves) == (4 if holder else 2)
+        told[holder] = [without_tickets(seat) for seat in seats]
+    assert told[None][0] == told[1][0] == told[2][0]
+    assert told[None][2] == told[1][2]
+    assert told[None][1] == told[2][1]
+
+
+def test_a_simultaneous_choice_sends_the_others_nothing(sit):
+    _, _, first, second, third = sit("beef", players=3)
+    before = len(first.received), len(second.received)
+    assert third.play(third.last("view")["decision"]["moves"][0]["label"]) is None
+    assert (len(first.received), len(second.received)) == before
+    assert third.last("view")["decision"] is None
+
+
+@pytest.mark.parametrize("name", bundled_games())
+def test_a_seat_gets_its_own_view_and_events_and_nothing_else(sit, name):
+    session, _, *seats = sit(name, seed=987654321)
+    choose = random.Random(1).choice
+    for _ in range(40):
+        if waiting := session.match.waiting_for():
+            seat = choose(waiting)
+            view, true = seats[seat].last("view"), session.match.state_of(seat).view(seat).to_dict()
+            assert view["zones"] == true["zones"]
+            assert seats[seat].play(choose(view["decision"]["moves"])["label"]) is None
+    for seat, client in enumerate(seats):
+        kinds = {message["type"] for message in client.received}
+        assert kinds <= {"game", "seats", "story", "event", "view", "accepted"}
+        events = client.last("events") + [m["event"] for m in client.received if "event" in m]
+        assert events == json.loads(json.dumps(session.match.state.events(seat)))
+        for secret in ("987654321", session.host_secret, *(c.secret for c in session.chairs)):
+            assert secret not in json.dumps(client.received)
+
+
+def test_the_host_sees_hidden_cards_only_on_asking(sit, duel):
+    _, host, *_ = sit(duel)
+
+    def hidden():
+        return sum(zone["cards"].count(None) for zone in host.last("view")["zones"])
+
+    assert hidden() == 4
+    host.ask("see all", on=True)
+    assert hidden() == 0
+
+
+def test_the_host_follows_whichever_of_their_seats_is_asked(sit, duel):
+    _, host = sit(duel, seats=["you"] * 3, seed=seed_giving_parry_to(duel, 2))
+    host.play("Strike")
+    assert host.last("view")["seat"] == 2
+    assert [link["name"] for link in host.last("view")["chain"]] == ["Strike"]
+
+
+def test_looking_back_changes_nothing_for_others(sit, duel):
+    session, host, first, *_ = sit(duel, seed=seed_giving_parry_to(duel, None))
+    first.play("Strike")
+    count = len(first.received)
+    host.ask("look back", moves=0)
+    assert host.last("view")["scores"] == [0, 0, 0]
+    assert (len(first.received), session.match.state.scores) == (count, [1, 0, 0])
+
+
+def test_the_hint_follows_the_cards_chosen(sit, tmp_path):
+    path = tmp_path / "menu.rules"
+    path.write_text(
+        'extends "beef"\nchange play\n  as first of the players\n'
+        "    move 3 Sirloin from the deck to my hand\n    move 2 Rib from the deck to my hand\n"
+        "    choose 4 cards from my hand into my shown\n"
+    )
+    _, _, first, *_ = sit(path)
+    assert first.last("view")["hints"] == [
+        {"zone": "hand", "text": "Sirloin 7 + Rib 1 + Rib 1 = 9"}
+    ]
+    for _ in range(3):
+        first.play("Sirloin")
+    assert first.last("view")["hints"][-1] == {"label": "Chosen so far", "text": "Sirloin 7"}
