@@ -81,7 +81,8 @@ def check_resample(state, seat, seed):
         assert twin.legal_moves() == state.legal_moves()
     check_cards_are_conserved(twin)
     assert snapshot(state) == before
-    if has_cards_in_doubt(state, seat):
+    # Final scores are public, and may settle where the cards are.
+    if not state.is_over and has_cards_in_doubt(state, seat):
         truth = seen_by(state, EVERYTHING)["zones"]
         worlds = (state.resample(seat, seed=seed + more) for more in range(30))
         assert any(seen_by(world, EVERYTHING)["zones"] != truth for world in worlds)
@@ -97,6 +98,36 @@ def has_cards_in_doubt(state, seat):
         if len(set(free)) > 1 and len(free) > max(zone["count"] for zone in pool["zones"]):
             return not view["clues"]
     return False
+
+
+def check_a_view_adds_nothing_to_what_was_told(state, seat, seed):
+    """Two worlds that a seat can't tell apart make the same moves. For as long as the seat is told
+    the same in both, any difference in its view is a secret leaking."""
+    worlds, dice = [state.resample(seat, seed=seed + more) for more in (0, 1)], random.Random(seed)
+    if worlds[0].is_simultaneous:
+        return
+    for world in worlds:
+        world.machine.log = []
+    one, other = worlds
+    for _ in range(8):
+        is_in_step = not one.is_over and one.current_player == other.current_player
+        if not is_in_step or one.events(seat) != other.events(seat):
+            return
+        assert without_positions(seen_by(one, seat)) == without_positions(seen_by(other, seat))
+        shared = [move for move in one.legal_moves() if move in other.legal_moves()]
+        if not shared:
+            return
+        move = dice.choice(shared)
+        for world in worlds:
+            world.apply(move)
+
+
+def without_positions(view):
+    """Anyone can see where in a row a face-down card is touched, though no event says so."""
+    for zone in view["zones"]:
+        if zone["sight"] in ("hidden", "seen by others"):
+            zone["cards"].sort(key=str)
+    return view | {"decision": None}
 
 
 def test_the_games_are_found():
@@ -124,6 +155,7 @@ def test_random_play(file, data, seed):
         check_illegal_moves_change_nothing(moment, every_move)
         for seat in {max(moment.current_player, 0), dice.randrange(players)}:
             check_resample(moment, seat, seed)
+        check_a_view_adds_nothing_to_what_was_told(moment, dice.randrange(players), seed)
     if state.is_over:
         assert not state.is_unfinished and state.legal_moves() == []
         assert len(state.scores) == players and set(state.winners) <= set(range(players))
