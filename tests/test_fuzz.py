@@ -65,7 +65,9 @@ def mutate(text, chooser):
     for _ in range(chooser.choice([1, 1, 2, 4])):
         at = chooser.randrange(len(pieces))
         words = chooser.choice([pieces, pieces, ODD, sorted(keywords())])
-        pieces[at : at + chooser.choice([0, 1, 1, 3])] = chooser.choices(words, k=chooser.randrange(2))
+        pieces[at : at + chooser.choice([0, 1, 1, 3])] = chooser.choices(
+            words, k=chooser.randrange(2)
+        )
     lines = "".join(pieces).split("\n")
     if chooser.random() < 0.3:
         lines.insert(chooser.randrange(len(lines)), lines.pop(chooser.randrange(len(lines))))

@@ -56,11 +56,16 @@ RULES = {
     "|move (<cards>) to position (<number>) of <zone>|move (<number>) cards from <zone> to <zone>"
     "|deal 1 card from <zone> to each player's hand|draw (<number>) cards from <zone> into <zone>"
     "|draw a Coin from deck into my hand|shuffle <zone>|swap <zone> with <zone>"
-    "|swap (<card>) with (<card>)|pass each player's hand to left|pass each player's row to (<player>)"
-    "|reveal (<cards>) to (<players>)|reveal (<cards>)|if my hand has Gem: reveal that my hand has Gem"
+    "|swap (<card>) with (<card>)"
+    "|pass each player's hand to left|pass each player's row to (<player>)"
+    "|reveal (<cards>) to (<players>)|reveal (<cards>)"
+    "|secretly reveal (<cards>) to me|move (<cards>) to <zone>, in any order"
+    "|choose an answer from (yes, no)|for each spell in (<cards>): may play spell"
+    "|if my hand has Gem: reveal that my hand has Gem"
     "|if my hand has no Coin: reveal that my hand has no Coin|set pot to <number>"
     "|add <number> to my coins until my next turn|set mood to <name> until turn ends"
-    "|set boss to <player>|set open to <truth>|add 1 to (<card>)'s marks|add 1 to each player's coins"
+    "|set boss to <player>|set open to <truth>|add 1 to (<card>)'s marks"
+    "|add 1 to each player's coins"
     '|say "{<number>} {<cards>} {<player>} {<name>} {<truth>} {best Sets in my hand} {Moods}"'
     "|eliminate <player>|bring back everyone|skip next turn of <player>|reverse turn order"
     "|give an extra turn to <player>|may choose a thing from (<cards>) into <zone>"
@@ -73,8 +78,10 @@ RULES = {
     "head": "if <truth>|repeat 2 times|for each item in (<cards>)|each player in turn|as <players>"
     "|each player at once|together|together, in the order (<player>) chooses",
     "rule": "when a card enters my hand|when Coin leaves pile: as players|when I draw Gem|when I Buy"
-    "|when I play Goods|when Storm happens|when my turn starts|when my turn ends if <truth>"
-    "|when Extra ends: as players|instead of Buy if <truth>|instead of drawing Coin"
+    "|when I play Goods|when Storm happens|when I am eliminated"
+    "|when my turn starts|when my turn ends if <truth>"
+    "|when Extra ends: as players"
+    "|instead of Buy if <truth>|instead of drawing Coin"
     "|instead of Gem entering my hand|when the game ends: as players",
 }
 BODY = """play

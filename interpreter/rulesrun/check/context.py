@@ -249,7 +249,7 @@ class Context:
         if minus and first in keys and (rest.isdigit() or rest in keys):
             return f"To subtract, put spaces around the minus: {name.text.replace('-', ' - ')}"
         if re.fullmatch(r"p[0-9]+", name.key):
-            return f"Only a test can name a seat, from P1 to P{self.rules.players} here."
+            return "That seat is not in every game. Use `players`, or say how many play."
         earlier = self._locals.get(name.key) if may_be_local else None
         if (
             earlier

@@ -288,7 +288,11 @@ class Lookup:
 
     def _built_in(self, name: Name, scope: Scope) -> Expr | None:
         seats = range(self.context.rules.players)
-        if scope.is_test and name.key in (f"p{seat + 1}" for seat in seats):
+        always_there = (
+            seats if scope.is_test else range(min(self.context.rules.player_counts, default=0))
+        )
+        is_free = name.key not in self.context.symbols
+        if is_free and name.key in (f"p{seat + 1}" for seat in always_there):
             return constant(int(name.key[1:]) - 1, Type.PLAYER)
         if scope.is_test and name.key == "winners":
             return make("winners", Type.PLAYERS)

@@ -217,7 +217,8 @@ class Playback:
         found = outcome.evaluate(m, actual)
         if type is Type.CARDS:
             found = [m.faces[card] for card in found]
-            names = [m.program.rules.faces[face].name for face in expected]
+            cards = tuple((m.program.rules.faces[face].name, EVERYONE) for face in sorted(expected))
+            names = [Cards(cards).text(EVERYTHING)]
         else:
             names = [tell([describe(m, ITEM_OF[type], item)], EVERYTHING) for item in expected]
         if sorted(found) != sorted(expected):
@@ -325,4 +326,6 @@ def _chosen_unasked(before: State, after: State) -> set[str]:
         left = m.question[3] - len(m.question[2]) - 1
         return {fold(other.label) for other in m.moves} if len(m.moves) <= left + 1 else set()
     announced = (e for e in after.log[len(before.log) :] if e.kind in ("action", "reaction"))
-    return {fold(tell([part], EVERYTHING)) for event in announced for part in event.parts}
+    parts = [part for event in announced for part in event.parts]
+    cards = [name for part in parts if isinstance(part, Cards) for name, _ in part.cards]
+    return {fold(name) for name in (*cards, *(tell([part], EVERYTHING) for part in parts))}

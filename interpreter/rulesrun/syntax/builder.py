@@ -67,7 +67,7 @@ class Builder:
             return parts[0]
         span = Span(self._source, meta.line, meta.column, meta.end_line, meta.end_column)
         if rule in _SEQUENCES:
-            return tuple(parts)
+            return tuple(part for part in parts if not isinstance(part, Token))
         if rule in _PHRASES:
             return self._phrase(span, parts)
         if rule in _PLAIN_PHRASES:
@@ -84,7 +84,7 @@ class Builder:
     def _phrase(self, span: Span, parts: list[Any]) -> Phrase:
         words, values = [], []
         for part in parts:
-            if isinstance(part, Token) and part.type == "NUMBER":
+            if isinstance(part, Token) and part.type == "DIGITS":
                 values.append(tree.Number(span, int(part)))
             elif isinstance(part, Token):
                 words.append(str(part))

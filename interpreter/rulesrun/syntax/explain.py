@@ -7,7 +7,7 @@ from rulesrun.syntax.grammar import Stuck, accepted
 from rulesrun.syntax.habits import DECLARATIONS, HABITS, RULE_FORMS, STEPS, VERBS
 from rulesrun.syntax.words import RESERVED, Word
 
-_KINDS = {"WORD": "a name", "NUMBER": "a number", "QUOTED": "text in quotes"}
+_KINDS = {"WORD": "a name", "DIGITS": "a number", "QUOTED": "text in quotes"}
 # Accepted after almost any value, so listing them would bury what is really missing.
 _JOINERS = {"'s", "+", "-", "*", "/", "mod", "except", "cannot", "can", "makes", "knows"}
 _JOINERS |= {"is", "has", "and", "or", "where", "preferring", "with", "if", "of", "in"}
@@ -67,7 +67,7 @@ def _slip(stuck: Stuck, words: list[Word], expected: set[str]) -> tuple[Word, st
     if word.kind != "word":
         return None
     if word.keyword in RESERVED:
-        is_name_due = "WORD" in expected and "NUMBER" not in expected
+        is_name_due = "WORD" in expected and "DIGITS" not in expected
         hint = f'`{word.text}` is part of the language. As a name it needs quotes: "{word.text}".'
         return (word, hint) if is_name_due and stuck.index else None
     if close := did_you_mean(word.text, filter(str.islower, expected)):
@@ -82,7 +82,7 @@ def _slip(stuck: Stuck, words: list[Word], expected: set[str]) -> tuple[Word, st
 
 
 def _describe(expected: set[str]) -> str:
-    if {"WORD", "NUMBER", "me"} <= expected:
+    if {"WORD", "DIGITS", "me"} <= expected:
         return "a value, such as a name or a number"
     follows_a_value = expected & {"'s", "*", "where"}
     telling = expected - _JOINERS if follows_a_value else set(expected)

@@ -20,7 +20,7 @@ from lark.exceptions import UnexpectedToken
 from rulesrun.syntax.words import RESERVED, Word
 
 _ATTEMPTS = 40
-_TERMINAL_OF_KIND = {"word": "WORD", "quoted": "QUOTED", "number": "NUMBER", "sign": "SIGN"}
+_TERMINAL_OF_KIND = {"word": "WORD", "quoted": "QUOTED", "number": "DIGITS", "sign": "SIGN"}
 
 
 @define
@@ -79,7 +79,7 @@ def parse_words(words: list[Word], context: str) -> tuple[Tree[Token], dict[int,
 
 
 def accepted(stuck: Stuck) -> set[str]:
-    """What could have come next: keywords and signs as written, or WORD, QUOTED, NUMBER, $END."""
+    """What could have come next: keywords and signs as written, or WORD, QUOTED, DIGITS, $END."""
     parser: Any = _lark().parse_interactive("")
     for terminal in [stuck.context, *stuck.terminals]:
         parser.feed_token(Token(terminal, ""))

@@ -12,7 +12,7 @@ from rulesrun.syntax.diagnostics import Source, Span, mistake
 # These hold a sentence together, so they are names only inside quotes.
 RESERVED = frozenset(
     {"and", "or", "not", "if", "otherwise", "where", "is", "has", "of", "in", "to", "into"}
-    | {"from", "with", "me", "my", "it", "its", "each"}
+    | {"from", "with", "me", "my", "it", "its", "each", "except", "preferring", "together"}
 )
 # Other forms of a keyword, so that a line can be good English.
 FORMS = {"i": "me", "am": "is", "are": "is", "have": "has", "an": "a", "totaling": "totalling"}

@@ -1,0 +1,66 @@
+"""Past a limit comes a clear refusal. tests/benchmarks/refusals.py times the same files."""
+
+import os
+from pathlib import Path
+
+import pytest
+from oversized import CASES, play
+
+import rulesrun
+from rulesrun.syntax import limits
+
+
+def refusal(texts, path="game.rules"):
+    with pytest.raises(rulesrun.RulesError) as caught:
+        rulesrun.load(path, texts=texts).new_state(1, record=True)
+    return caught.value
+
+
+@pytest.mark.parametrize("name", CASES)
+def test_past_a_limit(name):
+    texts, words = CASES[name]
+    error = refusal(texts)
+    assert words in error.diagnostics[0].message
+    assert error.diagnostics[0].hint
+
+
+def test_the_manual_states_each_limit():
+    manual = (Path(__file__).parent.parent / "docs" / "limits.md").read_text("utf-8")
+    for name in filter(str.isupper, dir(limits)):
+        assert f"| {getattr(limits, name):,} |" in manual, name
+
+
+@pytest.mark.parametrize("line", ['use "secret.txt"', 'cards More from "secret.txt"'])
+def test_only_rules_and_card_tables_are_read(tmp_path, line):
+    (tmp_path / "secret.txt").write_text("name\nswordfish\n")
+    (tmp_path / "game.rules").write_text(line)
+    assert "swordfish" not in str(refusal({}, tmp_path / "game.rules"))
+
+
+@pytest.mark.skipif(os.name == "nt", reason="links and pipes need privileges on Windows")
+def test_a_link_or_a_pipe_is_not_a_way_round(tmp_path):
+    (tmp_path / "secret.txt").write_text("swordfish\n")
+    (tmp_path / "link.rules").symlink_to(tmp_path / "secret.txt")
+    os.mkfifo(tmp_path / "pipe.rules")
+    for name, words in [("link", "another kind of file"), ("pipe", "can't find")]:
+        (tmp_path / "game.rules").write_text(f'use "{name}"')
+        message = str(refusal({}, tmp_path / "game.rules"))
+        assert words in message
+        assert "swordfish" not in message
+
+
+@pytest.mark.parametrize("code", ["\x1b[2J", "\x9b2J", "\x07", "\u202e"])
+def test_escape_codes_never_reach_a_terminal(code):
+    message = str(refusal(play(f'say "Hello{code}"')))
+    assert "game.rules:10" in message
+    assert code not in message
+
+
+def test_names_and_texts_never_become_code():
+    trap = "x'); raise SystemExit #"
+    texts = play(f'set "{trap}" to 3', f'say "{trap} {{pot}}"', more=f'counter "{trap}" = 0\n')
+    state = rulesrun.load("game.rules", texts=texts).new_state(1, record=True)
+    assert [event["text"].lower() for event in state.events(0)] == [
+        f"{trap}: 3.".lower(),
+        f"{trap} 0".lower(),
+    ]
