@@ -15,7 +15,9 @@ from rulesrun.check.scenarios import Placement, Setting, Step
 from rulesrun.check.typed import ABSENT, ITEM_OF, Type
 from rulesrun.runtime import outcome
 from rulesrun.runtime.events import (
+    EVERYONE,
     EVERYTHING,
+    Cards,
     Event,
     describe,
     listing,
