@@ -95,7 +95,7 @@ class Editor:
         self.client.initialized(types.InitializedParams())
 
     def wait(self, call):
-        return self._loop.run_until_complete(asyncio.wait_for(call, 120))
+        return self._loop.run_until_complete(asyncio.wait_for(call, 60))
 
     def stop(self):
         self.wait(self.client.shutdown_async(None))

@@ -22,7 +22,7 @@ def words(text, kind, alias="rules"):
         ("phase Deal\n  deal 2 cards from deck to my turn", "phase deal from to my"),
         ("play\n  Deal\n  Pass\n  end the turn", "play end"),
         ("score: total value of my play", "score total of my"),
-        ("define a = b\n  otherwise top", "define otherwise"),
+        ("define a = b if c\n  otherwise top", "define if otherwise"),
         ("  choose a card from my hand", "choose a from my"),
         ('test "t"\n  given 2 players\n    P1\'s top: Skip', "test given players"),
         ("  move my score to to", "move my to to"),

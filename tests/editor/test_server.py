@@ -105,7 +105,7 @@ def test_a_completion_replaces_what_was_typed_of_it(editor):
 @pytest.mark.parametrize(
     ("name", "marked", "shown"),
     [
-        (GAME, "🧀     | Pão D‸oce", "6 cards in Food · value: 1 · course: Side"),
+        (GAME, "🧀     | Pão D‸oce", "6 cards in Food · symbol: 🧀 · value: 1 · course: Side"),
         (GAME, "play Me‸at", "12 cards: Filé, Wing"),
         (GAME, "é {d‸ish}", "a card"),
         (TESTS, "P1's h‸and", "# Everyone's own cards.\neach player has zone hand"),

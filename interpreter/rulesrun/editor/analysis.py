@@ -9,7 +9,7 @@ from attrs import frozen
 from rulesrun.check.checker import Checker, refusing_deep_nesting
 from rulesrun.check.context import Context
 from rulesrun.check.merge import Merged, merge
-from rulesrun.check.model import Named, Rules
+from rulesrun.check.model import Named
 from rulesrun.check.scenarios import check_scenario, setting_of
 from rulesrun.check.sources import Sources
 from rulesrun.syntax.diagnostics import Diagnostic, RulesError, Source, Span
@@ -57,7 +57,8 @@ def analyse(path: str, texts: dict[str, str], is_used: bool) -> Analysis:
             merged = merge(sources, with_tests=True)
     except RulesError as error:
         nothing = Merged(Source(path, ""))
-        return Analysis(sources, nothing, Context(Rules(), [], set()), {}, error.diagnostics, False)
+        context = _ForgivingChecker(nothing, None, is_part=True).context
+        return Analysis(sources, nothing, context, {}, error.diagnostics, False)
     is_part = not merged.bases and (is_used or not merged.of_kind(*_SIGNS_OF_A_GAME))
     if is_part:
         names = walk(tuple(merged.declarations.values()))

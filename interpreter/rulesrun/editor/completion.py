@@ -119,7 +119,7 @@ def _surroundings(
     """The whole sentence so far, the lines that hold it, and the lines whose names it can use."""
     holders: list[str] = []
     earlier: list[str] = []
-    indent, may_continue = _indent(before), True
+    indent, may_continue, sentence = _indent(before), True, words
     for text in reversed(above):
         if not indent:
             break
@@ -127,13 +127,16 @@ def _surroundings(
             continue
         written = [word for word in split_words(text, _NOWHERE, 1) if word.kind != "comment"]
         is_open = written[-1].keyword in (",", "=", "(")
-        is_carried_on = is_open or (words and words[0].keyword in CONTINUING)
-        if may_continue and is_carried_on and _indent(text) <= indent:
-            is_first = _indent(text) < indent
-            if is_first or is_open or written[0].keyword in CONTINUING - {"otherwise"}:
-                words, indent, may_continue = written + words, _indent(text), not is_first
-                earlier.append(text)
-                continue
+        is_carried_on = is_open or (sentence and sentence[0].keyword in CONTINUING)
+        if may_continue and is_carried_on and _indent(text) < indent:
+            words, indent, may_continue = written + sentence, _indent(text), False
+            earlier.append(text)
+            continue
+        if may_continue and is_carried_on and _indent(text) == indent:
+            # Part of the sentence only if a line further up turns out to start it.
+            sentence = written + sentence
+            earlier.append(text)
+            continue
         may_continue = False
         if _indent(text) <= indent:
             earlier.append(text)

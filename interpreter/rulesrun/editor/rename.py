@@ -94,9 +94,8 @@ def _widening(meaning: Meaning) -> Iterator[Test]:
 
     def is_namesake(found: Occurrence) -> bool:
         family = found.meaning and found.meaning.family
-        is_plural = meaning.family == "symbol" and fold(found.text) == key + "s"
-        if is_plural:
-            return family == "local"
+        if "symbol" in families and fold(found.text) == key + "s" and found.meaning:
+            return family == "local" or fold(found.meaning.name) == key
         return fold(found.text) == key and (family in families or found.is_guess)
 
     def is_likely(found: Occurrence) -> bool:
@@ -197,7 +196,7 @@ class _Trial:
         """What a player hears has names in it."""
         name = re.compile(rf"(?i)(?<![\w-]){re.escape(self._old)}(?![\w-])")
         return {
-            line.parts[1].span: name.sub(self._new, line.parts[1].span.text)
+            line.parts[-1].span: name.sub(self._new, line.parts[-1].span.text)
             for line in walk(tuple(test.declaration for test in tests))
             if isinstance(line, Command) and line.verb == "expect_heard"
             if not self._project.is_installed(line.span.source.path)

@@ -97,6 +97,11 @@ class Server(LanguageServer):
         if self._checking:
             self._checking.cancel()
         self._checking = asyncio.create_task(self._check_open_files(first_uri))
+        self._checking.add_done_callback(self._report_failure)
+
+    def _report_failure(self, task: asyncio.Task[None]) -> None:
+        if not task.cancelled() and isinstance(error := task.exception(), Exception):
+            self.report_server_error(error, None)
 
     async def _check_open_files(self, first_uri: str) -> None:
         await asyncio.sleep(_PAUSE_SECONDS)
