@@ -77,7 +77,8 @@ RULES = {
     "|move a random card in <zone> to pile|<head>: <step>|<head>: <step>|<head>: <step>",
     "head": "if <truth>|repeat 2 times|for each item in (<cards>)|each player in turn|as <players>"
     "|each player at once|together|together, in the order (<player>) chooses",
-    "rule": "when a card enters my hand|when Coin leaves pile: as players|when I draw Gem|when I Buy"
+    "rule": "when a card enters my hand|when Coin leaves pile: as players|when I draw Gem"
+    "|when I Buy"
     "|when I play Goods|when Storm happens|when I am eliminated"
     "|when my turn starts|when my turn ends if <truth>"
     "|when Extra ends: as players"

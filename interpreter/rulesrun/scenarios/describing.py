@@ -28,7 +28,7 @@ def _title(thing: dict[str, Any]) -> str:
 
 def _cards(zone: dict[str, Any]) -> str:
     runs = [(name, len(list(run))) for name, run in groupby(card["name"] for card in zone["cards"])]
-    shown = [name if count == 1 else f"{name} x{count}" for name, count in runs[:_CARDS_SHOWN]]
+    shown = [name if count == 1 else f"{count} {name}" for name, count in runs[:_CARDS_SHOWN]]
     return ", ".join(shown) + (f", ... ({zone['count']} in all)" if runs[_CARDS_SHOWN:] else "")
 
 
