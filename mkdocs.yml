@@ -1,0 +1,73 @@
+site_name: rulesrun
+site_description: Write the rules of a card game, then play, test and balance it.
+# The built pages can be opened straight from the disk.
+use_directory_urls: false
+
+theme:
+  name: material
+  font: false # Material would fetch its fonts from the network.
+  icon:
+    logo: material/cards-playing
+  features:
+    - content.code.copy
+    - navigation.footer
+    - navigation.sections
+    - search.highlight
+  palette:
+    - media: "(prefers-color-scheme: light)"
+      scheme: default
+      primary: teal
+      toggle: { icon: material/weather-night, name: Dark colours }
+    - media: "(prefers-color-scheme: dark)"
+      scheme: slate
+      primary: teal
+      toggle: { icon: material/weather-sunny, name: Light colours }
+
+extra:
+  generator: false
+extra_css:
+  - styles/manual.css
+
+markdown_extensions:
+  - md_in_html
+  - pymdownx.highlight
+  - pymdownx.superfences
+  - tables
+  - toc: { permalink: true }
+
+validation:
+  omitted_files: warn
+  absolute_links: warn
+  unrecognized_links: warn
+  anchors: warn
+
+nav:
+  - Home: index.md
+  - Learn:
+      - Your first game: tutorial.md
+      - Make a variant: variants.md
+      - Cookbook: cookbook.md
+      - Cheat sheet: cheat-sheet.md
+  - Use:
+      - Playing at a terminal: playing.md
+      - Playing in a browser: browser.md
+      - Testing: testing.md
+      - Balance: balance.md
+      - Bots: bots.md
+      - Printing cards: printing.md
+      - Editors: editors.md
+  - Reference:
+      - Language: language.md
+      - Commands: commands.md
+      - Python API: python.md
+      - Saved games: saved-games.md
+      - Limits and formats: limits.md
+      - Speed: speed.md
+      - Architecture: architecture.md
+  - Games:
+      - games/beef.md
+      - "A study of Advanced Lamb": lamb-study.md
+      - games/churrascaria.md
+      - games/euchre.md
+      - games/five-card-draw.md
+      - games/go-fish.md
