@@ -14,4 +14,4 @@ def pyspiel():
 @pytest.fixture
 def seeds():
     """One seed for each lock-step game. RULESRUN_REFEREE_GAMES=1000 is the full check."""
-    return range(int(os.environ.get("RULESRUN_REFEREE_GAMES", "60")))
+    return range(int(os.environ.get("RULESRUN_REFEREE_GAMES", "120")))

@@ -72,14 +72,7 @@ class Table:
         self.apply_theirs(actions)
 
     def explain(self, actions, move):
-        """Names the known fault of OpenSpiel's that keeps a legal move from it, or fails."""
-        hand, upcard = self.hand_and_upcard()
-        if actions[0] == KNOCK:
-            hand += [upcard] if len(hand) == 10 else []
-            discards = actions[1:] or hand
-            assert min(self.deadwood(hand, card) for card in discards) <= 10, self.seed
-            assert self.utils.min_deadwood(hand) > 10, self.seed
-            return "knock that OpenSpiel misses"
+        """Fails unless this is the one kind of move that we allow and OpenSpiel doesn't."""
         assert move.action == "Lay Off", (self.seed, move)
         (card,), recent = actions, self.theirs.history()[::-1]
         laid_off = set(recent[: recent.index(PASS)])

@@ -13,20 +13,20 @@ def play(game, theirs, seed):
     ours = game.new_state(seed, picks=[direction])
     table = piles(ours, BY_RANK)
     feed(theirs, [direction, *(table["hand", n % 4][n // 4] for n in range(52))])
-    # In a third of the games one player plays high and the rest low, to shoot the moon.
-    shooter = rng.randrange(4) if seed % 3 == 0 else None
+    # In a third of the games everyone helps the strongest hand to shoot the moon.
+    shooter = max(range(4), key=lambda seat: sum(table["hand", seat])) if seed % 3 == 0 else None
     while not ours.is_over:
         moves = {BY_RANK.index(move.cards[0]): move for move in ours.legal_moves()}
         assert ours.current_player == theirs.current_player(), seed
         assert sorted(moves) == theirs.legal_actions(), seed
         if shooter is None:
             card = rng.choice(sorted(moves))
+        elif ours.current_player == shooter:
+            card = min(moves) if ours.is_simultaneous else max(moves)
         else:
-            card = (
-                max(moves)
-                if (ours.current_player == shooter) != ours.is_simultaneous
-                else min(moves)
-            )
+            is_leading = (len(theirs.history()) - 53) % 4 == 0
+            is_free = ours.is_simultaneous or (not is_leading and len({c % 4 for c in moves}) > 1)
+            card = max(moves) if is_free else min(moves)
         ours.apply(moves[card])
         theirs.apply_action(card)
     assert theirs.is_terminal(), seed
