@@ -29,7 +29,6 @@ def test_a_bot_works_out_which_way_to_score(name, ending, best):
 
 ONE_PICK = """
 players 4
-define opener = first of everyone
 each player has counter points = 0
 play
   each player in turn
@@ -44,7 +43,7 @@ play
         ("score: my points\nwinner: highest score", [(0,), (1,), (2,), (3,)], 1),
         ("score: my points + my left's left's points\nwinner: lowest score", [(0, 2), (1, 3)], -1),
         (
-            "score: total points of everyone\nwinners: everyone if opener's score is at most 11",
+            "score: total points of everyone\nwinners: everyone if P1's score is at most 11",
             [(0, 1, 2, 3)],
             -1,
         ),
@@ -58,17 +57,16 @@ def test_teams_and_direction_are_found(ending, teams, direction):
 
 @pytest.mark.parametrize("name", THINKERS)
 def test_a_bot_helps_in_a_cooperative_game(name):
-    ending = "score: total points of everyone\nwinners: everyone if opener's score is at most 11"
+    ending = "score: total points of everyone\nwinners: everyone if P1's score is at most 11"
     assert choice(name, game(ONE_PICK + ending).new_state(0)).label == "1"
 
 
 def test_smart_plans_more_than_one_move():
     lock = """
 players 2
-define opener = first of everyone
 each player has counter points = 0
 play
-  as opener
+  as P1
     choose a door from 1 to 2
     choose a key from 1 to 4
     add 4 to my points
@@ -86,7 +84,6 @@ winner: highest score
 def test_a_bot_remembers_a_card_that_it_passed_on(name):
     memory = """
 players 2
-define opener = first of everyone
 cards Numbers
   | name  | value |
   | One   | 1     |
@@ -100,9 +97,9 @@ play
   shuffle the deck
   deal 1 card from the deck to each player's pack
   pass each player's pack to the left
-  as opener
+  as P1
     choose a guess from 1 to 4
-    if the guess is total value of opener's left's pack
+    if the guess is total value of P2's pack
       add 1 to my score
 winner: highest score
 """
@@ -144,7 +141,7 @@ def test_thinking_changes_neither_the_deal_nor_the_luck_to_come(name):
 def test_a_bot_survives_rules_that_fail_in_its_imagination(name):
     risky = ONE_PICK.replace("add the bid", "add 10 / (5 - the bid)")
     # This score can't be worked out until P4 has moved.
-    loaded = game(risky + "score: my points / opener's right's points\nwinner: highest score")
+    loaded = game(risky + "score: my points / P4's points\nwinner: highest score")
     state = loaded.new_state(0)
     assert choice(name, state) in state.legal_moves()
 

@@ -92,7 +92,7 @@ def test_a_sweep_tries_each_value(run, sweep, labels):
 def test_names_stay_text_in_the_page_and_the_spreadsheet(run):
     name = "<b>$x^$ & 寿司"
     Path("=1+1.rules").write_text(FAIR.replace("High Card", name).replace("Eight", name), "utf-8")
-    status, out, _ = run("compare fair ./=1+1.rules --games 30 --csv g.csv --report r.html")
+    status, out, _ = run("compare fair ./=1+1.rules --games 80 --csv g.csv --report r.html")
     page = Path("r.html").read_text("utf-8")
     assert status == 0 and name in out
     assert rows("g.csv")[1]["game"] == "'=1+1"

@@ -22,9 +22,7 @@ def covers(estimate, truth):
 
 def test_a_fair_game_is_seldom_accused():
     # The cards are dealt, but a die picks the winner, so every claim would be false.
-    lottery = game(
-        FAIR.replace("add bonus to opener's extra", "add 100 to extra of (a random player)")
-    )
+    lottery = game(FAIR.replace("add bonus to P1's extra", "add 100 to extra of (a random player)"))
     reports = [lab.simulate(lottery, 80, seed=seed) for seed in range(40)]
     assert sum(bool(kinds(report) & {"seat_bias", "item"}) for report in reports) <= 3
     assert sum("no_bias" in kinds(report) for report in reports) >= 37

@@ -6,7 +6,6 @@ import rulesrun
 FAIR = """
 game "High Card"
 players 2 to 4, usually 4
-define opener = first of everyone
 option bonus = 0
 cards Numbers
   | name  | value |
@@ -24,7 +23,7 @@ each player has counter extra = 0
 play
   shuffle the deck
   deal 1 card from the deck to each player's hand
-  add bonus to opener's extra
+  add bonus to P1's extra
 score: total value of my hand + my extra
 winner: highest score
 """
@@ -32,7 +31,6 @@ winner: highest score
 # Everyone names a number in turn, from a random player on. Skill is all there is.
 PICKING = """
 players 3
-define opener = first of everyone
 each player has counter points = 0
 play
   take turns, starting with a random player, until turn-number is 6
@@ -45,19 +43,18 @@ winner: highest score
 # P1 scores 2, then P2 scores 5, then P1 scores 4. Each choice is for show.
 SEESAW = """
 players 2
-define opener = first of everyone
 each player has counter points = 0
 phase Pause
-  as opener
+  as P1
     choose a bid from 1 to 3
 play
   Pause
-  add 2 to opener's points
+  add 2 to P1's points
   Pause
-  add 5 to opener's left's points
+  add 5 to P2's points
   Pause
   Pause
-  add 4 to opener's points
+  add 4 to P1's points
 score: my points
 winner: highest score
 """
@@ -65,7 +62,7 @@ winner: highest score
 # One game in eight takes a card from an empty zone.
 FRAGILE = FAIR.replace(
     "  add bonus",
-    "  if opener's hand has Eight\n    move 9 cards from the deck to the box\n  add bonus",
+    "  if P1's hand has Eight\n    move 9 cards from the deck to the box\n  add bonus",
 )
 
 

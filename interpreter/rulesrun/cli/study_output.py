@@ -115,26 +115,38 @@ def _bullets(texts: Iterable[str]) -> None:
 
 
 def _table(table: Table) -> None:
-    rows = [[printable(cell) for cell in row] for row in (table.headers, *table.rows)]
-    widths = [max(map(cell_len, column)) for column in zip(*rows, strict=True)]
-    # Where a whole row would not fit, its name takes a line of its own.
-    spare = _width() - sum(width + 2 for width in widths[1:]) - 2
-    widths[0] = min(widths[0], max(spare, 0))
+    """On a narrow screen intervals go under their values, and long names on a line of their own."""
+    rows = [[[printable(cell) for cell in row]] for row in (table.headers, *table.rows)]
+    if sum(width + 2 for width in _column_widths(rows)) > _width():
+        rows[1:] = [_stacked(row) for (row,) in rows[1:]]
+    widths = _column_widths(rows)
+    widths[0] = min(widths[0], max(0, _width() - sum(width + 2 for width in widths[1:]) - 2))
     print()
     _heading(table.title)
-    for number, row in enumerate(rows, -1):
-        lead = f"{tables.MARK} " if number in table.marked else "  "
-        lines = []
-        if cell_len(row[0]) > widths[0]:
-            lines, lead, row = [lead + row[0]], "  ", ["", *row[1:]]
-        cells = (cell + " " * (w - cell_len(cell)) for cell, w in zip(row, widths, strict=True))
-        text = "\n".join([*lines, (lead + "  ".join(cells)).rstrip()])
-        print(
-            _styled(text, "2")
-            if number < 0
-            else _styled(text, "33")
-            if number in table.marked
-            else text
-        )
+    for number, lines in enumerate(rows, -1):
+        name, *cells = lines[0]
+        if cell_len(name) > widths[0]:
+            lines = [[name], ["", *cells], *lines[1:]]
+        text = "\n  ".join(_aligned(line, widths) for line in lines)
+        if number in table.marked:
+            print(_styled(f"{tables.MARK} {text}", "33"))
+        else:
+            print(_styled(f"  {text}", "2") if number < 0 else f"  {text}")
     if table.more:
         print(f"  and {table.more:,} more: add --all")
+
+
+def _column_widths(rows: list[list[list[str]]]) -> list[int]:
+    lines = (line for row in rows for line in row)
+    return [max(map(cell_len, column)) for column in zip(*lines, strict=True)]
+
+
+def _stacked(row: list[str]) -> list[list[str]]:
+    parts = [cell.partition(" (") for cell in row[1:]]
+    values = [row[0], *(value for value, _, _ in parts)]
+    return [values, ["", *(interval and f"({interval}" for _, _, interval in parts)]]
+
+
+def _aligned(cells: list[str], widths: list[int]) -> str:
+    padded = (c + " " * (width - cell_len(c)) for c, width in zip(cells, widths, strict=False))
+    return "  ".join(padded).rstrip()

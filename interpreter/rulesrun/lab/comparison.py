@@ -118,12 +118,15 @@ def _moved(study: Study, index: int, key: Key, row: Data) -> tuple[Data, float]:
     return row | {"change": change, "is_share": is_share(key), "is_clear": False}, p_value
 
 
-def sureness(row: Data) -> float:
-    """How far the change's interval stays from zero, against the size of the figure."""
+def sureness(row: Data) -> tuple[bool, float]:
+    """How far the change's interval stays from zero, against the size of the figure.
+
+    Counts of items come last, since they all move together when a game's length does.
+    """
     change = row["change"]
     size = 1 if row["is_share"] else max(abs(row["base"]["value"]), abs(row["variant"]["value"]))
     margin: float = min(abs(change["low"]), abs(change["high"])) / (size or 1)
-    return margin
+    return row["name"] != "times", margin
 
 
 def _findings(comparison: Data, base: Data, variant: Data) -> Iterator[tuple[str, str]]:

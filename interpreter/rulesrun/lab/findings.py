@@ -113,9 +113,12 @@ def _items(data: Data) -> Iterator[tuple[str, str]]:
         return edge
 
     clear = sorted((i for i in data["items"] if i["is_clear"]), key=surest_edge, reverse=True)
-    # One of each kind, or the list would be all cards that reach the scoring pile.
-    strongest = {item["kind"]: item for item in reversed(clear)}
-    for item in sorted(strongest.values(), key=surest_edge, reverse=True)[:_ITEMS_TOLD]:
+    told: list[Data] = []
+    for item in clear:
+        # One of each kind and name, or the list would be all cards that reach the scoring pile.
+        if all(item["kind"] != other["kind"] and item["name"] != other["name"] for other in told):
+            told.append(item)
+    for item in told[:_ITEMS_TOLD]:
         having, lacking = figure(item["wins_with"], True), figure(item["wins_without"], True)
         yield "item", f"Players who {item_phrase(item)} win {having}; the rest win {lacking}."
     never = [
