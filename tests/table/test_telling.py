@@ -40,6 +40,18 @@ def test_being_asked_to_react_and_declining_leaves_no_trace(sit, duel):
     assert told[None][1] == told[2][1]
 
 
+def test_an_action_and_its_outcome_arrive_together_even_after_a_reload(sit, duel):
+    session, _, actor, holder, other = sit(duel, seed=seed_giving_parry_to(duel, 1))
+    before = list(other.received)
+    actor.play("Strike")
+    reloaded = type(other)(other.hub, session.chairs[2].secret)
+    assert other.received == reloaded.received == before
+    holder.play("Parry")
+    for client in (other, reloaded):
+        told = [message["event"]["kind"] for message in client.received if "event" in message]
+        assert told[:3] == ["action", "reaction", "cancel"]
+
+
 def test_a_simultaneous_choice_sends_the_others_nothing(sit):
     _, _, first, second, third = sit("beef", players=3)
     before = len(first.received), len(second.received)
@@ -58,6 +70,8 @@ def test_a_seat_gets_its_own_view_and_events_and_nothing_else(sit, name):
             view, true = seats[seat].last("view"), session.match.state_of(seat).view(seat).to_dict()
             assert view["zones"] == true["zones"]
             assert seats[seat].play(choose(view["decision"]["moves"])["label"]) is None
+    while (waiting := session.match.waiting_for()) and seats[waiting[0]].last("view")["chain"]:
+        seats[waiting[0]].play(seats[waiting[0]].last("view")["decision"]["moves"][-1]["label"])
     for seat, client in enumerate(seats):
         kinds = {message["type"] for message in client.received}
         assert kinds <= {"game", "seats", "story", "event", "view", "accepted"}

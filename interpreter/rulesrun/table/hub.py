@@ -44,7 +44,7 @@ class Hub:
         self.pages: list[Page] = []
         # Set on every change, to wake the bots.
         self.stirred = asyncio.Event()
-        # What is wrong outside the rules, by its source: the autosave, or a bot.
+        # What is wrong outside the rules, by its source: the autosave, a reload or a bot.
         self.troubles: dict[str, str] = {}
         self._save = save
 

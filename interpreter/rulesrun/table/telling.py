@@ -4,6 +4,9 @@ A seat gets the catalogue, its own events and its own views. Even their number a
 not show that another player was asked something in private, such as whether to react. So events go
 one to a message, and no view is sent while the game rests at another's private question. Someone
 who was asked and declined then leaves the very same messages as someone who was never asked.
+
+While another decides whether to react, the news is also kept back, so that an action and its
+outcome arrive together.
 """
 
 from __future__ import annotations
@@ -32,25 +35,44 @@ class Teller:
         self._story: object = None
         self._events_told = 0
         self._last: dict[str, Data] = {}
+        self._unsent: list[Data] = []
 
     def news(self, is_pause_public: bool = False) -> list[Data]:
         """`is_pause_public`: whoever was asked in private is about to act for all to see."""
         match, session = self._match(), self.session
         messages = self._changed("game", session.catalogue.data)
         messages += self._changed("seats", {"seats": [c.public() for c in session.chairs]})
-        view, story = self._view(match), self._current_story()
-        if story != self._story:
-            self._last["view"] = view
-            messages.append({"type": "story", "events": self._events(match, 0), "view": view})
-        else:
-            events = self._events(match, self._events_told)
-            messages += [{"type": "event", "event": event} for event in events]
-            if events:
-                self._last.pop("view", None)
-            if view["waiting_for"] or view["is_over"] or is_pause_public:
-                messages += self._changed("view", view)
-        self._story, self._events_told = story, len(match.state.log)
+        if self._story != self._current_story():
+            messages.append(self._story_so_far())
+        view = self._view(match)
+        events = self._events(match, self._events_told)
+        self._events_told = len(match.state.log)
+        self._unsent += [{"type": "event", "event": event} for event in events]
+        if events:
+            self._last.pop("view", None)
+        is_private = not (view["waiting_for"] or view["is_over"])
+        if is_pause_public or not is_private:
+            self._unsent += self._changed("view", view)
+        if not is_pause_public and not (is_private and _awaits_reaction(match)):
+            messages, self._unsent = messages + self._unsent, []
         return messages
+
+    def _story_so_far(self) -> Data:
+        match = self._opening_position()
+        view = self._view(match)
+        if match is not self._match():
+            view["decision"] = None
+        self._story, self._events_told = self._current_story(), len(match.state.log)
+        self._last["view"], self._unsent = view, []
+        return {"type": "story", "events": self._events(match, 0), "view": view}
+
+    def _opening_position(self) -> Match:
+        """A page that is reloaded while another may react learns no more than one left open."""
+        match = self._match()
+        if self.seat not in match.waiting_for():
+            while match.moves and _awaits_reaction(match):
+                match = match.rewound(len(match.moves) - 1)
+        return match
 
     def _changed(self, kind: str, data: Data) -> list[Data]:
         if self._last.get(kind) == data:
@@ -130,6 +152,9 @@ class HostTeller(Teller):
     def _match(self) -> Match:
         return self._past[2] if self._past and self.moment is not None else self.session.match
 
+    def _opening_position(self) -> Match:
+        return self._match()
+
     def _current_story(self) -> object:
         return self.session.story, self.seat, self.sees_all, self.moment
 
@@ -188,3 +213,8 @@ class HostTeller(Teller):
             "fault": [str(problem) for problem in session.fault],
             "image_problems": session.catalogue.image_problems,
         }
+
+
+def _awaits_reaction(match: Match) -> bool:
+    m = match.state.machine
+    return not match.state.is_over and m.program.sites[m.question[0]].kind == "reaction"

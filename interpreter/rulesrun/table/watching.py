@@ -25,7 +25,11 @@ async def watch(hub: Hub, stop: asyncio.Event) -> None:
         if stop.is_set():
             return
         before = _stamps(hub.session)
-        hub.session.reload()
+        try:
+            hub.session.reload()
+            hub.troubles.pop("reload", None)
+        except Exception as error:  # Even a fault of ours must not end a playtest.
+            hub.troubles["reload"] = f"A fault in rulesrun stopped the rules reloading: {error!r}"
         hub.changed()
         known = {path: before.get(path, stamp) for path, stamp in _stamps(hub.session).items()}
 

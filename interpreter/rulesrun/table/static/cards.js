@@ -30,13 +30,14 @@ export function describeCard(name) {
   return [name, corner, ...values, ...look.kinds, look.text].filter(Boolean).join(", ");
 }
 
+const READABLE_WIDTH = 80;
 let magnified = null;
 
 /** Shows the card in `slot` at a size for reading, or with null, puts it away. */
 export function magnify(slot) {
   magnified?.remove();
   const look = store.looks.get(slot?.dataset.name);
-  if (!look || look.is_plain) return;
+  if (!look || look.is_plain || (!look.text && slot.offsetWidth > READABLE_WIDTH)) return;
   magnified = h(".magnified", {}, drawCard(look.name));
   byId("air").append(magnified);
   const at = slot.getBoundingClientRect();

@@ -19,8 +19,10 @@ export function listen() {
     usesKeyboard = false;
     hover(null);
   });
-  addEventListener("pointerover", (event) => {
-    if (event.pointerType === "mouse") hover(event.target.closest(".slot"));
+  let under = null;
+  addEventListener("pointermove", (event) => {
+    const slot = event.target.closest?.(".slot");
+    if (event.pointerType === "mouse" && slot !== under) hover((under = slot));
   });
   addEventListener("focusin", ({ target }) => usesKeyboard && hover(target.closest(".slot")));
   byId("board").addEventListener("click", ({ target }) => {

@@ -37,12 +37,11 @@ function playsCard({ kind, name }) {
 
 function move(view, source, to, names) {
   for (const name of names) {
-    let index = source.cards.findLastIndex((card) => (card?.name ?? null) === name);
-    if (index < 0 && name === null) {
-      // One of the cards that the seat knew has gone, and it can't tell which.
-      source.cards.fill(null);
-    }
-    if (index < 0 || name === null) index = source.cards.indexOf(null);
+    // Any of the cards that the seat knew may be the one that has gone.
+    const isMixed = source.sight === "seen by owner" || !source.cards.includes(null);
+    if (name === null && isMixed) source.cards.fill(null);
+    let index = source.cards.findIndex((card) => card?.name === name);
+    if (index < 0) index = source.cards.indexOf(null);
     if (index < 0) continue;
     const [card] = source.cards.splice(index, 1);
     to.cards.unshift(name === null ? null : (card ?? { name, tokens: {} }));

@@ -43,6 +43,7 @@ function question(decision, pointed) {
   }
   const hint = store.view.hints.find((x) => x.label);
   const canTakeBack = decision.chosen.length > 0 && decision.chosen.every((card) => card.name);
+  const needsTip = pointed.size > 0 && decision.kind !== "reaction";
   const detail = isAiming && first.detail;
   return [
     h(
@@ -51,7 +52,7 @@ function question(decision, pointed) {
       h("h2", {}, withNames(words)),
       hint && h("p", {}, `${hint.label}: `, h("span.combo", {}, hint.text)),
       detail && h("p", {}, detail),
-      !hint && !detail && pointed.size > 0 && h("p", {}, "Pick what is outlined in gold."),
+      !hint && !detail && needsTip && h("p", {}, "Pick what is outlined in gold."),
     ),
     h(
       ".answers",
