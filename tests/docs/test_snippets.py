@@ -1,6 +1,7 @@
 """Every code block of the manual is true. `manual_pages` says what each kind promises."""
 
 import re
+import shlex
 import shutil
 import sys
 import types
@@ -34,7 +35,8 @@ class Reader:
             case "rules":
                 self.check_rules(block, name)
             case "rules-part":
-                parse(Source(block.place, block.text))
+                mistakes = parse(Source(block.place, block.text)).mistakes
+                assert not mistakes, "\n".join(map(str, mistakes))
             case "python":
                 exec(compile(block.text, block.place, "exec"), self.names)
             case "console":
@@ -43,8 +45,6 @@ class Reader:
             case "sh":
                 for line in block.text.replace("\\\n", "").splitlines():
                     self.check_flags(line)
-            case "diff":
-                assert name, "a diff needs the title `Change FILE`"
             case kind:
                 assert kind in UNCHECKED, f"nothing checks a block of kind {kind!r}"
 
@@ -53,8 +53,12 @@ class Reader:
         Path(path).write_text(self.files.get(name, block.text), encoding="utf-8")
         findings = rulesrun.check_file(path)
         assert not findings, "\n".join(map(str, findings))
-        status, printed = manual.run(f"rulesrun test {path} --games 2")
-        assert status == 0, printed
+        # A variant that reverses a ruling is meant to change the tests that it inherits.
+        titles = re.findall(r'^(?:change )?test "(.+)"', block.text, re.MULTILINE)
+        tests = [shlex.join(["rulesrun", "test", path, "-k", title]) for title in titles]
+        for command in [f"rulesrun {path} --seed 1", *tests]:
+            status, printed = manual.run(command)
+            assert status == 0, printed
 
     def check_output(self, command, typed, shown):
         status, printed = manual.run(command, typed)

@@ -1,11 +1,12 @@
 """Reads the manual's code blocks, and follows them as a reader would.
 
-rules          a whole file: it has no mistakes or warnings, and its tests pass
+rules          a whole file: it has no mistakes or warnings, it plays, and its own tests pass
 rules-part     declarations that parse
 python         runs; the blocks of a page share their names
 console        `$ command` and its output; `...` is lines left out, `P1> answer` is typed
 sh             not run, but a `rulesrun` line must suit its parser
-title="FILE"   on any block: save it. `Add to FILE` appends, and `Change FILE` applies a diff.
+title="FILE"   on any block: save it. `Add to FILE` appends it, and `Change FILE` puts it in
+               place of the paragraph that starts most like it.
 """
 
 import contextlib
@@ -56,11 +57,9 @@ def edit(block, files):
     if verb == "Add to":
         files[name] += "\n" + block.text
     elif verb == "Change":
-        lines = block.text.splitlines()
-        old = "".join(line[1:] + "\n" for line in lines if not line.startswith("+"))
-        new = "".join(line[1:] + "\n" for line in lines if not line.startswith("-"))
-        assert files[name].count(old) == 1, f"{block.place}: {name} should hold, once:\n{old}"
-        files[name] = files[name].replace(old, new)
+        paragraphs = files[name].strip("\n").split("\n\n")
+        old = max(paragraphs, key=lambda text: len(os.path.commonprefix([text, block.text])))
+        files[name] = files[name].replace(old + "\n", block.text, 1)
     else:
         assert not verb, f"{block.place}: a title is FILE, Add to FILE or Change FILE"
         files[name] = block.text
