@@ -68,6 +68,11 @@ nav:
       - games/beef.md
       - "A study of Advanced Lamb": lamb-study.md
       - games/churrascaria.md
+      - games/crazy-eights.md
       - games/euchre.md
       - games/five-card-draw.md
+      - games/gin-rummy.md
       - games/go-fish.md
+      - games/hearts.md
+      - games/kuhn.md
+      - games/leduc.md

@@ -58,7 +58,7 @@ def edit(block, files):
         files[name] += "\n" + block.text
     elif verb == "Change":
         paragraphs = files[name].strip("\n").split("\n\n")
-        old = max(paragraphs, key=lambda text: len(os.path.commonprefix([text, block.text])))
+        old = max(paragraphs, key=lambda text: [*map(str.__eq__, text, block.text)])
         files[name] = files[name].replace(old + "\n", block.text, 1)
     else:
         assert not verb, f"{block.place}: a title is FILE, Add to FILE or Change FILE"
