@@ -158,7 +158,7 @@ def parse_each_text_once():
 def main():
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
     parser.add_argument("names", nargs="*", default=["beef", "churrascaria"], metavar="GAME")
-    parser.add_argument("--games", type=int, default=100, help="random games for each mutant")
+    parser.add_argument("--games", type=int, default=40, help="random games for each mutant")
     args = parser.parse_args()
     parse_each_text_once()
     shares = [measure(name, args.games) for name in args.names]
