@@ -130,9 +130,10 @@ class State:
             m.answer = m.options[m.moves.index(move)]
         except ValueError:
             raise self._illegal(move) from None
-        if huddle := self._huddle:
-            self._huddle = Huddle(huddle[0], huddle[1], (*huddle[2], (m.asked, move)))
         self._decisions += 1
+        if huddle := self._huddle:
+            answers = (*huddle.answers, (m.asked, move))
+            self._huddle = Huddle(huddle.table, huddle.undecided, answers, huddle.runs_ahead)
         self._advance()
 
     def clone(self) -> State:
@@ -171,7 +172,7 @@ class State:
         twin = self.clone()
         if huddle := self._huddle:
             others = (other for other in huddle.undecided if other != seat)
-            twin._huddle = huddle._replace(undecided=(seat, *others))
+            twin._huddle = huddle._replace(undecided=(seat, *others), runs_ahead=False)
             twin._m = twin._private_table(seat, is_fresh=True)
         return twin
 
@@ -215,7 +216,7 @@ class State:
         assert huddle
         if seat not in huddle.seats:
             return huddle.table
-        if seat == self._m.asked and not is_fresh:
+        if seat == self._m.asked and not is_fresh and not huddle.runs_ahead:
             return self._m
         try:
             return simultaneous.trial(huddle, seat)
@@ -246,9 +247,10 @@ class State:
         self._settle()
 
     def _advance(self) -> None:
+        m = self._m
         try:
-            self._m.run()
-            if self._m.pause != DECIDING or self._huddle:
+            m.run()
+            if m.pause != DECIDING or (self._huddle and not self._huddle.runs_ahead):
                 self._settle()
             if self._checks and not self._huddle and self._m.pause in (DECIDING, OVER):
                 outcome.check_invariants(self._m)
@@ -271,19 +273,11 @@ class State:
                     return
                 m.run()
                 continue
-            if huddle:
+            if huddle and not huddle.runs_ahead:
                 simultaneous.check_trial(m, huddle, huddle.undecided[0])
             if m.pause not in (ALL_DECIDING, SEAT_DONE):
                 return
-            huddle = (
-                Huddle(huddle[0], huddle[1][1:], huddle[2]) if huddle else Huddle(m, m.question[0])
-            )
-            self._huddle = huddle
-            if huddle.undecided:
-                self._m = simultaneous.trial(huddle, huddle.undecided[0])
-            else:
-                self._m, self._huddle = simultaneous.carry_out(huddle), None
-                self._m.run()
+            self._m, self._huddle = simultaneous.next_seat(m, huddle)
         raise endless()
 
     def _abandon(self) -> None:

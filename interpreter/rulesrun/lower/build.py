@@ -14,6 +14,7 @@ from rulesrun.lower.routines import expand_routine, first_options
 from rulesrun.runtime import actions, choices, flow, outcome, turns, values, zones
 from rulesrun.runtime.moves import MoveTable
 from rulesrun.runtime.program import GENERATED, Action, Program, Site
+from rulesrun.syntax import limits
 
 _OPTION_PARAMETERS = {ME: "me", CARD: "this", IT: "it", MODE: "mode"}
 
@@ -21,10 +22,11 @@ _OPTION_PARAMETERS = {ME: "me", CARD: "this", IT: "it", MODE: "mode"}
 def lower(rules: Rules, is_for_tests: bool = False) -> Program:
     program = Program(rules)
     program.moves = MoveTable(program, ABSENT)
+    program.face_moves = [program.moves[face] for face in range(len(rules.faces))]
     program.steps += (flow.fire, flow.fire_chosen)
     program.steps += (actions.next_reactor, actions.window_answered, actions.window_closed)
     program.asked_by |= {flow.FIRE_CHOSEN: flow.FIRE, flow.WINDOW_ANSWERED: flow.OPEN_WINDOW}
-    program.exits += [()] * len(program.steps)
+    program.exits += [{}] * len(program.steps)
     program.step_spans += [None] * len(program.steps)
     program.sites += (
         Site(kind, None, is_optional=True, is_quiet=True) for kind in ("order", "reaction")
@@ -75,7 +77,7 @@ def _run(program: Program, writer: Writer) -> dict[str, Any]:
     namespace: dict[str, Any] = {module.__name__.rpartition(".")[2]: module for module in modules}
     namespace |= {name: table for table, name in writer.tables.items()}
     namespace |= {
-        "metered": values.metered,
+        "LARGEST": limits.NUMBER,
         "SEATS": program.rules.players,
         "NAMES_OF": program.names_of,
         "NAME_OF": program.name_of,

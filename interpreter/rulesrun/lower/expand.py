@@ -35,8 +35,9 @@ from rulesrun.check.typed import (
     make,
     source_zones,
 )
+from rulesrun.lower.independence import are_independent
 from rulesrun.lower.ir import ANSWER, WAS_ANSWERED, Suspend
-from rulesrun.lower.operations import MOVES_CARDS
+from rulesrun.lower.operations import LOOPS, MOVES_CARDS
 from rulesrun.runtime import program as layout
 from rulesrun.runtime.program import AT_ONCE, FORCED, FREE, PAID, TOGETHER, Program, Site
 from rulesrun.syntax.diagnostics import Span
@@ -106,7 +107,8 @@ class Expander:
 
     def charge(self, span: Span, block: Block) -> Steps:
         """A long block counts as many steps, so that repeating it can't take for ever."""
-        size = sum(1 for _ in typed.walk(block)) // _PARTS_IN_A_STEP
+        parts = [part.op if isinstance(part, Expr) else "" for part in typed.walk(block)]
+        size = len(parts) // _PARTS_IN_A_STEP + sum(_LONG_BLOCK for op in parts if op in LOOPS)
         return [Do(span, "spend", (size,))] if size >= _LONG_BLOCK else []
 
     def cover(self, span: Span) -> Steps:
@@ -169,7 +171,9 @@ class Expander:
         if choice.least is None:
             store = Assign(span, chosen, ANSWER)
             return [
-                Suspend(span, "choose", question),
+                Suspend(
+                    span, "choose_held" if self._is_from_a_hand(choice) else "choose", question
+                ),
                 *made,
                 If(span, WAS_ANSWERED, (store,)) if made else store,
             ]
@@ -183,10 +187,23 @@ class Expander:
         start = Assign(span, chosen, make("list", chosen.type))
         return [start, Labelled(span, done, (While(span, YES, one_more),))]
 
+    def _is_from_a_hand(self, choice: Choose) -> bool:
+        zones = (
+            source_zones(choice.source, self._rules.functions)
+            if choice.source.type is Type.CARDS
+            else None
+        )
+        is_hand = zones and all(
+            z.op == "zone" and z.args[0].sight == "seen by owner" for z in zones
+        )
+        return bool(is_hand) and choice.was_made is None
+
     def move_chosen(self, choice: Choose, is_told: bool) -> Steps:
         if choice.into is None:
             return []
         cards = convert(choice.variable.value, Type.CARDS)
+        if choice.variable.type is Type.CARD:
+            return [Do(choice.span, "move_one", (choice.variable.value, choice.into, is_told))]
         return [
             Do(
                 choice.span,
@@ -214,6 +231,9 @@ class Expander:
         ]
 
     def _do(self, line: Do) -> Steps:
+        if line.op == "move" and line.args[0].op == "list" and len(line.args[0].args) == 1:
+            one = Do(line.span, "move_one", (*line.args[0].args, line.args[1]))
+            return [one, *self.fire_waiting(line.span)]
         player = Variable("", Type.PLAYER)
         if line.op == "eliminate" and (farewell := self.fire("eliminated", GAME, player.value)):
             before, players = temporary(Type.PLAYERS), make("players", Type.PLAYERS)
@@ -319,7 +339,7 @@ class Expander:
             Suspend(span, "seat_done"),
         )
         return [
-            Suspend(span, "all_decide", (line.players,)),
+            Suspend(span, "all_decide", (line.players, are_independent(line, self._rules))),
             Assign(span, plan, ANSWER),
             Assign(span, chance, make("chance", Type.NOTHING)),
             Labelled(span, AT_ONCE, (ForEach(span, line.player, seats, one_seat),)),

@@ -3,19 +3,22 @@ Z, V and F are the machine's zones, counter values and faces."""
 
 from __future__ import annotations
 
-# In these, {0} is a variable that takes each item of the list {1}.
+# {t} is a fresh Python variable. In LOOPS, {0} takes each item of the list {1}.
 LOOPS = {
-    "filter": "[{0} for {0} in metered(m, {1}) if {2}]",
-    "prefer": "(lambda items: [{0} for {0} in metered(m, items) if {2}] or items)({1})",
-    "map": "[{2} for {0} in metered(m, {1})]",
-    "any": "any(True for {0} in metered(m, {1}) if {2})",
-    "all": "(not any(True for {0} in metered(m, {1}) if not {2}))",
-    "total": "values.bounded(sum([{2} for {0} in metered(m, {1})]))",
-    "highest": "max([{2} for {0} in metered(m, {1})], default=0)",
-    "lowest": "min([{2} for {0} in metered(m, {1})], default=0)",
-    "with_highest": "values.best_keyed([({2}, {0}) for {0} in metered(m, {1})], True)",
-    "with_lowest": "values.best_keyed([({2}, {0}) for {0} in metered(m, {1})], False)",
-    "values_in": "sorted({{{2} for {0} in metered(m, {1})}}.intersection({3}))",
+    op: template.replace("LOOP", "{0} in {t}").replace("ITEMS", "({t} := {1})")
+    for op, template in {
+        "filter": "(ITEMS and [{0} for LOOP if {2}])",
+        "prefer": "(ITEMS and [{0} for LOOP if {2}] or {t})",
+        "map": "(ITEMS and [{2} for LOOP])",
+        "any": "(any(True for LOOP if {2}) if ITEMS else False)",
+        "all": "(not any(True for LOOP if not {2}) if ITEMS else True)",
+        "total": "(values.bounded(sum([{2} for LOOP])) if ITEMS else 0)",
+        "highest": "(max([{2} for LOOP]) if ITEMS else 0)",
+        "lowest": "(min([{2} for LOOP]) if ITEMS else 0)",
+        "with_highest": "(ITEMS and values.with_best(max, {t}, [{2} for LOOP]))",
+        "with_lowest": "(ITEMS and values.with_best(min, {t}, [{2} for LOOP]))",
+        "values_in": "(ITEMS and sorted({{{2} for LOOP}}.intersection({3})))",
+    }.items()
 }
 
 VALUES = LOOPS | {
@@ -23,12 +26,14 @@ VALUES = LOOPS | {
     "variable": "{0}",
     "table": "{0}",
     "call": "f{0}(m, {rest})",
-    "let": "(lambda {0}: {2})({1})",
+    "let": "({2} if ({0} := {1}) is not None else 0)",
     "either": "({0} if {1} else {2})",
     # Numbers and truths
     "add": "({0} + {1})",
     "subtract": "({0} - {1})",
     "multiply": "values.bounded({0} * {1})",
+    "bounded": "({t} if -LARGEST <= ({t} := {0}) <= LARGEST else values.bounded({t}))",
+    "metered": "values.metered(m, {0})",
     "divide": "({0} // values.nonzero({1}))",
     "remainder": "({0} % values.nonzero({1}))",
     "equal": "({0} == {1})",
@@ -52,24 +57,24 @@ VALUES = LOOPS | {
     "item": "{0}[{1}]",
     "contains": "({1} in {0})",
     "same_items": "(sorted({0}) == sorted({1}))",
-    "first": "values.end_item({0}, 0, {1})",
-    "top": "values.end_item({0}, -1, {1})",
+    "first": "({t}[0] if ({t} := {0}) else {1})",
+    "top": "({t}[-1] if ({t} := {0}) else {1})",
     "top_few": "values.top_few({0}, {1})",
     "position": "values.position({0}, {1})",
     "union": "values.union(m, {0}, {1})",
     "without": "values.without(m, {0}, {1})",
     "random": "values.random_item(m, {0}, {1})",
-    "some_player": "values.some({0}, 0)",
-    "some_card": "values.some({0}, 1)",
-    "some_name": "values.some({0}, 2)",
+    "some_player": "({t} if ({t} := {0}) >= 0 else values.some({t}, 0))",
+    "some_card": "({t} if ({t} := {0}) >= 0 else values.some({t}, 1))",
+    "some_name": "({t} if ({t} := {0}) >= 0 else values.some({t}, 2))",
     # The table
     "zone": "({0} + {1})",
     "slot": "({0} + {1})",
     "counter": "V[{0} + {1}]",
     "value_at": "V[{0} + {1}]",
     "cards": "Z[{0}]",
-    "cards_of_players": "metered(m, [card for seat in {1} for card in Z[{0} + seat]])",
-    "every_card": "metered(m, [card for zone in m.zones for card in zone])",
+    "cards_of_players": "values.cards_of_players(m, {0}, {1})",
+    "every_card": "values.metered(m, [card for zone in m.zones for card in zone])",
     "by_face": "{0}[F[{1}]]",
     "answers_to": "({1} in NAMES_OF[F[{0}]])",
     "card_name": "NAME_OF[F[{0}]]",
@@ -78,7 +83,7 @@ VALUES = LOOPS | {
     "winners": "outcome.winners(m)",
     # Players
     "players": "m.active",
-    "other_players": "[seat for seat in m.active if seat != {0}]",
+    "other_players": "values.without(m, m.active, ({0},))",
     "current_player": "m.turn",
     "left": "(({0} + 1) % SEATS)",
     "right": "(({0} - 1) % SEATS)",
@@ -88,7 +93,7 @@ VALUES = LOOPS | {
     "or_first_seat": "max({0}, 0)",
     "first_turn": "turns.first_turn(m, {0})",
     "next_turn": "turns.next_turn(m, {0})",
-    "take_extra_turn": "turns.take_extra_turn(m)",
+    "take_extra_turn": "(turns.take_extra_turn(m) if m.extra_turns else -1)",
     "is_final_round": "(m.final_turns is not None)",
     "is_final_round_over": "(m.final_turns == ())",
     # Combos
@@ -101,6 +106,7 @@ VALUES = LOOPS | {
     "combo_cards": "values.combo_cards(m, {0})",
     "combo_name": "values.combo_name(m, {0})",
     # Rules in progress
+    "is_possible": "bool(o{0}(m, {1}, -1, -1, 0))",
     "can": "actions.can(m, {0}, {1})",
     "is_one_of": "(m.frames[{0}][2] in {1})",
     "of_event": "(lambda fr: {1})(m.frames[{0}])",
@@ -117,6 +123,7 @@ VALUES = LOOPS | {
 _IF_RECORDING = "if m.log is not None: "
 EFFECTS = {
     "move": "zones.move(m, {each})",
+    "move_one": "zones.move_one(m, {each})",
     "move_in_order": "zones.move(m, {each}keeps_order=True)",
     "move_openly": "zones.move(m, {0}, {1}, is_followed=True)",
     "move_under": "zones.move_under(m, {each})",
@@ -149,7 +156,7 @@ EFFECTS = {
     "cancel": "actions.cancel(m, {each})",
     "redirect": "actions.redirect(m, {each})",
     "fizzle": "actions.fizzle(m, fr)",
-    "spend": "m.spend({0})",
+    "spend": "m.fuel -= {0}",
     "cover": "COVERED.add({0})",
     "say": _IF_RECORDING + "turns.say(m, {each})",
     "tell_phase": _IF_RECORDING + "turns.tell_phase(m, {each})",
@@ -176,13 +183,14 @@ MOVES_CARDS = frozenset(
 # These can be asked afresh.
 QUESTIONS = {
     "choose": "choices.choose(m, {each})",
+    "choose_held": "choices.choose_held(m, {each})",
     "choose_more": "choices.choose_more(m, {each})",
     "confirm": "choices.confirm(m, {each})",
     "offer_card": "actions.offer_card(m, {each})",
     "offer": "actions.offer(m, {each})",
 }
 SUSPENSIONS = QUESTIONS | {
-    "call": "flow.call(m, {each})",
+    "call": "flow.enter(m, {each})",
     "leave": "flow.leave(m, {each})",
     "finish": "flow.finish(m)",
     "fire_waiting": "flow.fire_waiting(m, {each})",

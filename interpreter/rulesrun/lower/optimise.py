@@ -12,10 +12,11 @@ from typing import Any
 
 from rulesrun.check.coercion import is_present
 from rulesrun.check.model import Rules
-from rulesrun.check.typed import ME, Expr, Variable, constant, make
+from rulesrun.check.typed import ME, NO, Expr, Type, Variable, constant, make, walk
 from rulesrun.lower.operations import LOOPS
 
 _INLINE_SIZE = 60
+_FEW_CARDS = 120
 _ARITHMETIC: dict[str, Callable[..., int]] = {
     "add": operator.add,
     "subtract": operator.sub,
@@ -39,10 +40,11 @@ _HARMLESS = frozenset(
 class Optimiser:
     def __init__(self, rules: Rules) -> None:
         self._rules = rules
+        self._has_few_cards = rules.card_count <= _FEW_CARDS
         self._bodies: dict[int, Expr | None] = {}
 
     def optimise(self, value: Any) -> Any:
-        return _hoist(self._simplify(value, {}))
+        return self._meter(_hoist(self._simplify(value, {})))
 
     def _simplify(self, value: Any, given: Mapping[Variable, Expr]) -> Any:
         if not isinstance(value, Expr):
@@ -54,15 +56,52 @@ class Optimiser:
             return args[0]
         if value.op == "call" and (inlined := self._inline(*args)):
             return inlined
+        if value.op in ("any", "all") and (unrolled := self._unroll(value.op, *args)):
+            return unrolled
+        if value.op == "can" and len(args[1]) == 1 and self._is_simple(args[1][0]):
+            return make("is_possible", value.type, args[1][0], args[0])
         simpler = Expr(value.op, value.type, args)
         return _tabulate(simpler) if value.op in _ARITHMETIC else simpler
+
+    def _unroll(self, op: str, player: Variable, items: Expr, test: Expr) -> Expr | None:
+        """A simple test of every player is quicker written out for each seat."""
+        parts = list(_parts(test))
+        is_short = self._rules.players * len(parts) <= _INLINE_SIZE
+        if items.op != "players" or not is_short or any(p.op not in _HARMLESS for p in parts):
+            return None
+        test = test if op == "any" else make("not", Type.TRUTH, test)
+        found = NO
+        for seat in (constant(seat, Type.PLAYER) for seat in range(self._rules.players)):
+            is_in = make("contains", Type.TRUTH, items, seat)
+            case = make("and", Type.TRUTH, self._simplify(test, {player: seat}), is_in)
+            found = case if found is NO else make("or", Type.TRUTH, found, case)
+        return found if op == "any" else make("not", Type.TRUTH, found)
+
+    def _is_simple(self, number: int) -> bool:
+        action = self._rules.routines[number]
+        parts = (part for part in walk(action.heading) if isinstance(part, Expr))
+        return not action.played and all(part.op not in ("can", "call", *LOOPS) for part in parts)
+
+    def _meter(self, value: Any) -> Any:
+        """Makes loops count their steps, except a plain one over few cards or the players."""
+        if not isinstance(value, Expr):
+            return value
+        args = [self._meter(arg) for arg in value.args]
+        if value.op in LOOPS:
+            is_few = args[1].type in (Type.CARDS, Type.PLAYERS) and self._has_few_cards
+            if not is_few or any(p.op in (*LOOPS, "call", "can") for p in _parts(args[2])):
+                args[1] = make("metered", args[1].type, args[1])
+        return Expr(value.op, value.type, tuple(args))
 
     def _inline(self, number: int, me: Expr, given: Expr | None = None) -> Expr | None:
         function = self._rules.functions[number]
         if number not in self._bodies:
             body = self._simplify(function.value, {})
             parts = list(_parts(body))
-            is_safe = all(part.op in _HARMLESS or part.op in ("filter", "prefer") for part in parts)
+            is_safe = all(
+                part.op in _HARMLESS or part.op in ("filter", "prefer", "contains")
+                for part in parts
+            )
             self._bodies[number] = body if is_safe and len(parts) <= _INLINE_SIZE else None
         if any(arg and arg.op not in ("variable", "constant") for arg in (me, given)):
             return None

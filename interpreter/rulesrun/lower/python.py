@@ -99,7 +99,7 @@ class Writer:
         for number, step in self._steps.items():
             lines = self._with_jumps_followed(step, step, _JUMPS_FOLLOWED)
             self._write(f"s{number}(m, fr)", lines or [(0, "pass", step.span)], step.span)
-            self._program.exits.append(step.exits)
+            self._program.exits.append(_within_reach(step))
             self._program.step_spans.append(step.span)
         return [f"s{number}" for number in self._steps]
 
@@ -155,8 +155,10 @@ class Writer:
             self._names_made += 1
             inner = {**names, args[0]: f"v{self._names_made}"}
             texts = [self._value(arg, names if i == 1 else inner) for i, arg in enumerate(args)]
-            return _fill(VALUES[op], texts)
-        return _fill(VALUES[op], [self._value(arg, names) for arg in args])
+        else:
+            texts = [self._value(arg, names) for arg in args]
+        self._names_made += 1
+        return _fill(VALUES[op], texts, f"t{self._names_made}")
 
     def _slot(self, variable: Variable) -> str:
         if variable not in self._slots:
@@ -198,7 +200,7 @@ class Writer:
             elif isinstance(line, Assign):
                 self._emit(self._assignment(line), line.span, indent)
             elif isinstance(line, ForEach):
-                head = f"for {self._slot(line.variable)} in metered(m, {self._text(line.items)}):"
+                head = f"for {self._slot(line.variable)} in values.metered(m, {self._text(line.items)}):"
                 self._emit(head, line.span, indent)
                 self._straight(line.body, line.span, indent + 1)
             elif isinstance(line, If):
@@ -217,14 +219,13 @@ class Writer:
             self._straight(line.otherwise, line.span, indent + 1)
 
     def _assignment(self, line: Assign) -> str:
-        value = self._text(line.value)
-        if line.value.type is Type.NUMBER and line.value.op in (
+        may_grow = line.value.type is Type.NUMBER and line.value.op in (
             "add",
             "subtract",
             "call",
             "either",
-        ):
-            value = f"values.bounded({value})"
+        )
+        value = self._text(Expr("bounded", Type.NUMBER, (line.value,)) if may_grow else line.value)
         if line.target.op == "variable":
             return f"{self._text(line.target)} = {value}"
         if line.target.op == "of_event":
@@ -285,7 +286,7 @@ class Writer:
 
     def _foreach(self, line: ForEach) -> None:
         items, index = (self._slot(Variable("", Type.NUMBER)) for _ in range(2))
-        self._emit(f"{items} = tuple(metered(m, {self._text(line.items)})); {index} = 0", line.span)
+        self._emit(f"{items} = tuple({self._text(line.items)}); {index} = 0", line.span)
         advance = f"{self._slot(line.variable)} = {items}[{index}]; {index} += 1"
         self._loop(f"{index} < len({items})", advance, line.body, line.span)
 
@@ -321,6 +322,14 @@ class Writer:
         self._step = None
 
 
+def _within_reach(step: _Step) -> dict[Any, int]:
+    """The innermost block of each label. Nothing beyond `each player at once` can be left."""
+    exits: dict[Any, int] = {}
+    for label, after in step.exits:
+        exits.setdefault(label, after if AT_ONCE not in exits else typed.ABSENT)
+    return exits
+
+
 def _is_at_once(step: _Step) -> bool:
     return any(label is AT_ONCE for label, _ in step.exits)
 
@@ -335,7 +344,7 @@ def _number(value: object) -> str:
     return f"({value:d})" if value < 0 else f"{value:d}"
 
 
-def _fill(template: str, args: list[str]) -> str:
+def _fill(template: str, args: list[str], fresh: str = "") -> str:
     return template.format(
-        *args, each="".join(f"{arg}, " for arg in args), rest=", ".join(args[1:])
+        *args, t=fresh, each="".join(f"{arg}, " for arg in args), rest=", ".join(args[1:])
     )

@@ -25,7 +25,14 @@ from rulesrun.runtime.events import (
     zone_name,
 )
 from rulesrun.runtime.faults import Fault
-from rulesrun.runtime.flow import OPEN_WINDOW, REACTION_SITE, WINDOW_ANSWERED, WINDOW_CLOSED, enter
+from rulesrun.runtime.flow import (
+    OPEN_WINDOW,
+    REACTION_SITE,
+    WINDOW_ANSWERED,
+    WINDOW_CLOSED,
+    endless_chain,
+    enter,
+)
 from rulesrun.runtime.machine import Machine
 from rulesrun.runtime.moves import ALONE, DECLINE, DONE, Move, labelled
 from rulesrun.runtime.program import (
@@ -47,6 +54,7 @@ from rulesrun.runtime.program import (
     Frame,
 )
 from rulesrun.runtime.values import note_combo
+from rulesrun.syntax import limits
 
 # An action that could be taken: (action, card, first choice or None).
 Option = tuple[int, int, Any]
@@ -100,19 +108,25 @@ def can(m: Machine, seat: int, actions: Sequence[int]) -> bool:
 
 
 def start(m: Machine, option: Option, seat: int, it: int, mode: int) -> None:
+    frames = m.frames
+    if len(frames) >= limits.RULES_IN_PROGRESS:
+        raise endless_chain(m)
     action, card, first = option
-    frame = enter(m, action, seat, it)
+    frame = m.program.blank_frames[action].copy()
+    frame[ME] = seat
+    frame[IT] = it
     frame[CARD] = card
     frame[MODE] = mode
     if first is not None:
         frame[FIRST_VALUE] = first
         frame[GIVEN] = 1
+    frames.append(frame)
 
 
 def start_with(m: Machine, action: int, seat: int, mode: int, *values: Any) -> None:
-    frame = enter(m, action, seat, ABSENT, *values)
-    frame[MODE] = mode
-    frame[GIVEN] = len(values)
+    enter(m, action, seat, ABSENT, *values)
+    m.frames[-1][MODE] = mode
+    m.frames[-1][GIVEN] = len(values)
 
 
 def announce(m: Machine, frame: Frame) -> None:

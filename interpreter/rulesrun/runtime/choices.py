@@ -51,6 +51,24 @@ def choose(m: Machine, site: int, seat: int, kind: int, items: Sequence[Any], in
     return ask(m, seat, moves, options, (site, into, (), 1, 1))
 
 
+def choose_held(
+    m: Machine, site: int, seat: int, kind: int, cards: Sequence[int], into: int
+) -> bool:
+    """`choose`, made quick for the commonest case: one card that must be picked from a hand."""
+    program = m.program
+    if not cards or program.has_twins or m.where[cards[0]] not in program.in_plain_view[seat]:
+        return choose(m, site, seat, kind, cards, into)
+    faces, face_moves = m.faces, program.face_moves
+    m.options = options = sorted(cards, key=faces.__getitem__)
+    m.moves = moves = []
+    for card in options:
+        moves.append(face_moves[faces[card]])
+    m.pause = DECIDING
+    m.asked = seat
+    m.question = (site, into, (), 1, 1)
+    return True
+
+
 def choose_more(
     m: Machine,
     site: int,

@@ -27,20 +27,16 @@ FIRE, FIRE_CHOSEN, OPEN_WINDOW, WINDOW_ANSWERED, WINDOW_CLOSED = range(5)
 ORDER_SITE, REACTION_SITE = range(2)
 
 
-def enter(m: Machine, routine: int, me: int, it: int, *values: Any) -> Frame:
-    if len(m.frames) >= limits.RULES_IN_PROGRESS:
-        raise _loop(m)
-    frame = m.program.blank_frames[routine][:]
+def enter(m: Machine, routine: int, me: int, it: int, *values: Any) -> None:
+    frames = m.frames
+    if len(frames) >= limits.RULES_IN_PROGRESS:
+        raise endless_chain(m)
+    frame = m.program.blank_frames[routine].copy()
     frame[ME] = me
     frame[IT] = it
     if values:
         frame[FIRST_VALUE : FIRST_VALUE + len(values)] = values
-    m.frames.append(frame)
-    return frame
-
-
-def call(m: Machine, routine: int, me: int, it: int, *values: Any) -> None:
-    enter(m, routine, me, it, *values)
+    frames.append(frame)
 
 
 def finish(m: Machine) -> bool:
@@ -57,15 +53,18 @@ def finish(m: Machine) -> bool:
 def leave(m: Machine, label: int) -> None:
     """Abandons everything inside the innermost block with this label, and goes on after it."""
     wanted = m.program.labels[label]
-    for depth in reversed(range(len(m.frames))):
-        for found, after in m.program.exits[m.frames[depth][STEP]]:
-            if found is wanted:
-                del m.frames[depth + 1 :]
-                m.frames[depth][STEP] = after
-                return
-            if found is AT_ONCE:
-                hint = "Note it in a counter, and act on that after the block."
-                raise Fault("This can't be ended from inside `each player at once`.", hint)
+    frames, exits = m.frames, m.program.exits
+    depth = len(frames)
+    while depth:
+        depth -= 1
+        around = exits[frames[depth][STEP]]
+        if around.get(wanted, ABSENT) != ABSENT:
+            del frames[depth + 1 :]
+            frames[depth][STEP] = around[wanted]
+            return
+        if AT_ONCE in around:
+            hint = "Note it in a counter, and act on that after the block."
+            raise Fault("This can't be ended from inside `each player at once`.", hint)
     what = {GAME: "The game", TURN: "A turn", TURNS: "`take turns`"}.get(wanted)
     raise Fault(
         f"{what or f'`{wanted.name}`'} is not under way here, so it can't be ended.",
@@ -75,7 +74,7 @@ def leave(m: Machine, label: int) -> None:
 
 def is_inside(m: Machine, label: str) -> bool:
     exits = m.program.exits
-    return any(found is label for frame in m.frames for found, _ in exits[frame[STEP]])
+    return any(label in exits[frame[STEP]] for frame in m.frames)
 
 
 def is_running(m: Machine, routine: int) -> bool:
@@ -135,7 +134,7 @@ def note_trigger(m: Machine, frame: Frame) -> None:
     record(m, "trigger", frame[ME], audience=0, name=name, routine=frame[ROUTINE])
 
 
-def _loop(m: Machine) -> Fault:
+def endless_chain(m: Machine) -> Fault:
     recent = [frame[ROUTINE] for frame in m.frames[len(m.frames) // 2 :]]
     routines = [m.program.rules.routines[i] for i in sorted(set(recent) - {ABSENT})]
     names = ", ".join(f"`{routine.name}` (line {routine.span.line})" for routine in routines[:12])

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from typing import Any
 
-from rulesrun.check.model import BOX
 from rulesrun.check.typed import ABSENT
 from rulesrun.runtime.faults import Fault
 from rulesrun.runtime.program import STEP, Frame, Program
@@ -31,16 +30,11 @@ class Machine:
     def __init__(self, program: Program, chance: int) -> None:
         rules = program.rules
         self.program = program
-        # The last entry is the face of "no card".
-        self.faces = [i for i, face in enumerate(rules.faces) for _ in range(face.count)]
-        homes = {face: zone.base for zone in rules.zones for face in zone.starts_with}
-        self.where = [homes.get(face, BOX) for face in self.faces]
-        self.faces.append(len(rules.faces))
-        # Each zone from bottom to top. Cards start in table order, the first row on top.
-        self.zones: list[list[int]] = [[] for _ in program.zone_of]
-        for card in reversed(range(len(self.where))):
-            self.zones[self.where[card]].append(card)
-        self.values = [counter.initial for counter in program.counter_of]
+        self.faces = program.first_faces
+        self.where = program.first_where[:]
+        # Each zone from bottom to top.
+        self.zones = [zone[:] for zone in program.first_zones]
+        self.values = program.first_values[:]
         # See knowledge.py.
         self.known = [0] * rules.players + [(1 << len(self.where)) - 1]
         self.pools: list[tuple[int, ...]] = [()] * rules.players
@@ -72,12 +66,12 @@ class Machine:
 
     def clone(self) -> Machine:
         twin = Machine.__new__(Machine)
-        twin.zones = [zone[:] for zone in self.zones]
-        twin.frames = [frame[:] for frame in self.frames]
-        twin.where = self.where[:]
-        twin.values = self.values[:]
-        twin.known = self.known[:]
-        twin.pools = self.pools[:]
+        twin.zones = [*map(list.copy, self.zones)]
+        twin.frames = [*map(list.copy, self.frames)]
+        twin.where = self.where.copy()
+        twin.values = self.values.copy()
+        twin.known = self.known.copy()
+        twin.pools = self.pools.copy()
         twin.log = None if self.log is None else self.log[:]
         twin.program = self.program
         twin.faces = self.faces
@@ -105,12 +99,11 @@ class Machine:
     def run(self) -> None:
         frames, steps = self.frames, self.program.steps
         self.fuel = limits.STEPS_BETWEEN_DECISIONS
-        for _ in range(limits.STEPS_BETWEEN_DECISIONS):
+        while self.fuel >= 0:
             frame = frames[-1]
             if steps[frame[STEP]](self, frame):
                 return
-            if self.fuel < 0:
-                break
+            self.fuel -= 1
         raise endless()
 
     def take_back_question(self) -> None:

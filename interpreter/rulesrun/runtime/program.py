@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any
 
 from attrs import define, field
 
-from rulesrun.check.model import Counter, Routine, Rules, Trigger, Zone
+from rulesrun.check.model import BOX, Counter, Routine, Rules, Trigger, Zone
 from rulesrun.check.typed import ABSENT
 from rulesrun.runtime.combo_solver import Solver
 from rulesrun.syntax.diagnostics import Span
@@ -91,11 +91,18 @@ class Program:
     names_of: list[frozenset[int]] = field(factory=list)
     name_of: list[int] = field(factory=list)
     has_twins: bool = False
+    # By direction of play, then first seat: all the seats in order.
+    rounds: dict[int, list[tuple[int, ...]]] = field(factory=dict)
+    # Where the cards start: the face and zone of each, and each zone from bottom to top.
+    first_faces: list[int] = field(factory=list)
+    first_where: list[int] = field(factory=list)
+    first_zones: list[list[int]] = field(factory=list)
+    first_values: list[int] = field(factory=list)
     solvers: list[Solver] = field(factory=list)
     # Filled in by lowering:
     steps: list[Step] = field(factory=list)
-    # For each step: the labelled blocks around it, innermost first, and the step after each.
-    exits: list[tuple[tuple[Any, int], ...]] = field(factory=list)
+    # For each step: the labelled blocks that it can leave, and the step after each.
+    exits: list[dict[Any, int]] = field(factory=list)
     # For each step that takes an answer: a step that only asks its question.
     asked_by: dict[int, int] = field(factory=dict)
     labels: list[Any] = field(factory=list)
@@ -111,6 +118,7 @@ class Program:
     combos_made: set[tuple[int, int]] = field(factory=set)
     # The moves of plain choices: see moves.MoveTable.
     moves: dict[Any, Any] = field(factory=dict)
+    face_moves: list[Any] = field(factory=list)
 
     def __attrs_post_init__(self) -> None:
         rules = self.rules
@@ -138,7 +146,24 @@ class Program:
             frozenset(z for z in slots if seat in self.seers[z] and not self.card_counters)
             for seat in range(rules.players)
         ]
+        seats = range(rules.players)
+        for step in (1, -1):
+            self.rounds[step] = [tuple((a + b * step) % len(seats) for b in seats) for a in seats]
+        self._lay_out_cards()
         self.solvers = [Solver(combos.table) for combos in rules.combos]
+
+    def _lay_out_cards(self) -> None:
+        """Cards start in table order, the first row on top."""
+        rules = self.rules
+        faces = [index for index, face in enumerate(rules.faces) for _ in range(face.count)]
+        homes = {face: zone.base for zone in rules.zones for face in zone.starts_with}
+        # The last entry is the face of "no card".
+        self.first_faces = [*faces, len(rules.faces)]
+        self.first_where = [homes.get(face, BOX) for face in faces]
+        self.first_zones = [[] for _ in self.zone_of]
+        for card in reversed(range(len(faces))):
+            self.first_zones[self.first_where[card]].append(card)
+        self.first_values = [counter.initial for counter in self.counter_of]
 
     def _add_zone(self, zone: Zone, owner: int) -> None:
         seats = range(self.rules.players)

@@ -23,6 +23,9 @@ class Huddle(NamedTuple):
     # The seats yet to finish deciding; the first is deciding now.
     undecided: tuple[int, ...]
     answers: tuple[tuple[int, Move], ...] = ()
+    # When no seat's block can affect another's, the real table runs ahead, unseen, and private
+    # tables are made only for those who look.
+    runs_ahead: bool = False
 
     @property
     def seats(self) -> tuple[int, ...]:
@@ -58,7 +61,24 @@ def check_trial(m: Machine, huddle: Huddle, seat: int) -> None:
             raise Fault(f"Players can't all take from {name} at the same moment.", _HINT)
 
 
-def carry_out(huddle: Huddle) -> Machine:
+def next_seat(m: Machine, huddle: Huddle | None) -> tuple[Machine, Huddle | None]:
+    """Goes on when a block begins, or a seat has finished: to the next seat, or past the block."""
+    if huddle:
+        huddle = Huddle(huddle.table, huddle.undecided[1:], huddle.answers, huddle.runs_ahead)
+    elif m.answer:
+        huddle = Huddle(m.clone(), m.question[0], (), runs_ahead=True)
+        m.answer = m.question
+    else:
+        huddle = Huddle(m, m.question[0])
+    if not huddle.runs_ahead:
+        if huddle.undecided:
+            return trial(huddle, huddle.undecided[0]), huddle
+        m = _carry_out(huddle)
+    m.run()
+    return m, huddle if huddle.undecided else None
+
+
+def _carry_out(huddle: Huddle) -> Machine:
     """Runs the block for real. The machine is left ready to run what follows."""
     m = huddle.table.clone()
     m.answer = huddle.table.question

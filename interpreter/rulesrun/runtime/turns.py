@@ -129,10 +129,9 @@ def say(m: Machine, text: int, seats: Sequence[int], values: Sequence[Any]) -> N
 
 
 def set_counter(m: Machine, slot: int, value: int) -> None:
-    counter = m.program.counter_of[slot]
-    is_news = m.log is not None and counter.is_shown and m.values[slot] != value
+    is_news = m.log is not None and m.values[slot] != value
     m.values[slot] = value
-    if is_news:
+    if is_news and (counter := m.program.counter_of[slot]).is_shown:
         index = slot - counter.base
         player = index if counter.holder == "player" else ABSENT
         whose: list[Part] = [f"{player_name(player)}'s "] if player != ABSENT else []
@@ -164,14 +163,17 @@ def wear_off(m: Machine, when: int, player: int = ABSENT) -> None:
         set_counter(m, slot, amount if is_restore else m.values[slot] - amount)
 
 
-def all_decide(m: Machine, seats: Sequence[int]) -> bool:
+def all_decide(m: Machine, seats: Sequence[int], are_independent: bool) -> bool:
     """Hands over to simultaneous.py, which answers with (seats to run, their chance states)."""
     m.pause = ALL_DECIDING
-    m.question = (
-        tuple(seats),
-        tuple(chance.branch(m.chance, seat) for seat in range(len(m.pools))),
-    )
-    m.chance = chance.branch(m.chance, len(m.pools))
+    count = len(m.pools)
+    m.answer = are_independent
+    if are_independent:
+        # Such a block uses no chance.
+        m.question = (tuple(seats), (m.chance,) * count)
+    else:
+        m.question = (tuple(seats), tuple(chance.branch(m.chance, seat) for seat in range(count)))
+    m.chance = chance.branch(m.chance, count)
     return True
 
 

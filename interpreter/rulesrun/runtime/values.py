@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from typing import Any, TypeVar
 
 from rulesrun.check.typed import ABSENT
@@ -59,7 +59,7 @@ def union(m: Machine, first: Sequence[Item], second: Sequence[Item]) -> list[Ite
 
 
 def without(m: Machine, items: Sequence[Item], others: Sequence[Item]) -> list[Item]:
-    m.spend(len(items) + len(others))
+    m.fuel -= len(items) + len(others)
     left_out = others if len(others) < 8 else set(others)
     return [item for item in items if item not in left_out]
 
@@ -68,10 +68,21 @@ def those_present(items: Iterable[Any]) -> list[Any]:
     return [item for item in dict.fromkeys(items) if item != ABSENT]
 
 
-def best_keyed(keyed: list[tuple[Any, Item]], is_highest: bool) -> list[Item]:
-    keys = [key for key, _ in keyed]
-    best = max(keys, default=0) if is_highest else min(keys, default=0)
-    return [item for key, item in keyed if key == best]
+def with_best(
+    pick: Callable[[list[Any]], Any], items: Sequence[Item], keys: list[Any]
+) -> list[Item]:
+    best = pick(keys)
+    if keys.count(best) == 1:
+        return [items[keys.index(best)]]
+    return [item for item, key in zip(items, keys, strict=True) if key == best]
+
+
+def cards_of_players(m: Machine, base: int, seats: Sequence[int]) -> list[int]:
+    cards: list[int] = []
+    for seat in seats:
+        cards += m.zones[base + seat]
+    m.fuel -= len(cards) >> 4
+    return cards
 
 
 def end_item(items: Sequence[Item], index: int, nothing: Item) -> Item:
@@ -96,11 +107,10 @@ def random_item(m: Machine, items: Sequence[Item], nothing: Item) -> Item:
     return items[index]
 
 
-def around(m: Machine, first: int) -> list[int]:
+def around(m: Machine, first: int) -> Sequence[int]:
     """The players still in, in the order of play, from `first`."""
-    count, active = len(m.pools), m.active
-    seats = [(first + step * m.direction) % count for step in range(count)]
-    return seats if len(active) == count else [seat for seat in seats if seat in active]
+    seats, active = m.program.rounds[m.direction][first], m.active
+    return seats if len(active) == len(seats) else [seat for seat in seats if seat in active]
 
 
 def next_player(m: Machine, seat: int) -> int:

@@ -22,7 +22,28 @@ from rulesrun.runtime.faults import Fault
 from rulesrun.runtime.machine import Machine
 from rulesrun.runtime.program import ROUTINE
 
-_FEW = 16
+_FEW = 8
+_SMALL_PILE = 64
+
+
+def move_one(m: Machine, card: int, to: int, is_told: bool = True) -> None:
+    """`move`, made quick for when nobody loses track of anything and no rule is set off."""
+    program, source = m.program, m.where[card]
+    if m.log is not None or not program.is_plain_route[to][source]:
+        _move(m, (card,), to, is_told, False)
+        return
+    if source in m.clues and source != to:
+        knowledge.weaken_clues(m, (card,), source, to)
+    pile = m.zones[source]
+    if pile[-1] == card:
+        pile.pop()
+    else:
+        m.fuel -= len(pile) >> 4
+        pile.remove(card)
+    m.zones[to].append(card)
+    m.where[card] = to
+    for index in program.tells[to]:
+        m.known[index] |= 1 << card
 
 
 def move(
@@ -37,40 +58,39 @@ def move(
     if len(cards) > 1 and not keeps_order and program.is_hand[where[cards[0]]]:
         # The order of a hand would tell when each card came.
         cards = sorted(cards, key=lambda card: (where[card], m.faces[card]))
-    if m.log is None and len(cards) <= _FEW:
-        # The common case: nobody loses track of anything, and no rule is set off.
-        is_plain_from = program.is_plain_route[to]
-        for card in cards:
-            if not is_plain_from[where[card]]:
-                break
-        else:
-            zones, mask = m.zones, 0
-            for card in tuple(cards):
-                source = where[card]
-                if source in m.clues and source != to:
-                    knowledge.weaken_clues(m, (card,), source, to)
-                pile = zones[source]
-                if pile[-1] == card:
-                    pile.pop()
-                else:
-                    m.fuel -= len(pile) >> 4
-                    pile.remove(card)
-                zones[to].append(card)
-                where[card] = to
-                mask |= 1 << card
-            for index in program.tells[to]:
-                m.known[index] |= mask
-            return
+    if m.log is None and len(cards) <= _FEW and _move_plainly(m, cards, to):
+        return
+    _move(m, cards, to, is_told, is_followed)
+
+
+def _move_plainly(m: Machine, cards: Sequence[int], to: int) -> bool:
+    where, zones, is_plain_from = m.where, m.zones, m.program.is_plain_route[to]
+    for card in cards:
+        source = where[card]
+        if not is_plain_from[source] or source in m.clues or len(zones[source]) > _SMALL_PILE:
+            return False
+    mask, arrived = 0, zones[to]
+    for card in tuple(cards):
+        zones[where[card]].remove(card)
+        arrived.append(card)
+        where[card] = to
+        mask |= 1 << card
+    for index in m.program.tells[to]:
+        m.known[index] |= mask
+    return True
+
+
+def _move(m: Machine, cards: Sequence[int], to: int, is_told: bool, is_followed: bool) -> None:
+    program, where = m.program, m.where
     if program.instead_of_entering[to]:
         hooks, owner = program.instead_of_entering[to], program.owner[to]
         cards = [c for c in cards if where[c] == to or not _is_replaced(m, hooks, owner, c)]
-    if len(cards) == 1:
-        groups = [(where[cards[0]], [cards[0]])]
+    m.spend(len(cards))
+    if len({where[card] for card in cards}) == 1:
+        groups = [(where[cards[0]], list(dict.fromkeys(cards)))]
     else:
-        m.spend(len(cards))
-        groups = [
-            (zone, list(run)) for zone, run in groupby(dict.fromkeys(cards), where.__getitem__)
-        ]
+        runs = groupby(dict.fromkeys(cards), where.__getitem__)
+        groups = [(zone, list(run)) for zone, run in runs]
     for source, group in groups:
         _take_out(m, group, source, to, is_followed)
         _put_in(m, group, source, to)
@@ -105,6 +125,9 @@ def hide_order(m: Machine, cards: Sequence[int], chooser: int) -> None:
 
 def take(m: Machine, count: int, name: int, source: int, to: int) -> None:
     """Moves the top `count` cards that answer to `name` (ABSENT: any), one at a time."""
+    if count == 1 and name == ABSENT and source != to and m.zones[source]:
+        move_one(m, m.zones[source][-1], to)
+        return
     while count > 0 and source != to:
         cards = _next_cards(m, count, name, source)
         if not cards:
@@ -209,20 +232,20 @@ def reveal(m: Machine, cards: Sequence[int], seats: Sequence[int], is_secret: bo
 
 def reveal_that(m: Machine, zone: int, name: int, answers: bool) -> None:
     """Makes it public that a zone has a card of this name, or has none."""
-    if name == ABSENT:
+    pile, clues = m.zones[zone], m.clues.get(zone, {})
+    count = 1 if answers else len(pile)
+    if name == ABSENT or count <= clues.get((name, answers), 0):
         return
-    faces, pile = m.faces, m.zones[zone]
-    has_one = not m.program.rules.symbols[name].faces.isdisjoint(map(faces.__getitem__, pile))
-    if has_one != answers or m.log is not None:
-        wording = m.program.rules.symbols[name].name
-        fact = f"{zone_name(m.program, zone)} has {'at least one' if answers else 'no'} {wording}"
-        if has_one != answers:
+    symbol = m.program.rules.symbols[name]
+    is_true = symbol.faces.isdisjoint(map(m.faces.__getitem__, pile)) != answers
+    if not is_true or m.log is not None:
+        fact = (
+            f"{zone_name(m.program, zone)} has {'at least one' if answers else 'no'} {symbol.name}"
+        )
+        if not is_true:
             raise Fault(f"This reveals that {fact}, which is not so.", "Put it under an `if`.")
         record(m, "clue", m.program.owner[zone], fact + ".")
-    count = 1 if answers else len(pile)
-    clues = m.clues.get(zone, {})
-    if count > clues.get((name, answers), 0):
-        m.clues = m.clues | {zone: clues | {(name, answers): count}}
+    m.clues = m.clues | {zone: clues | {(name, answers): count}}
 
 
 def _take_out(
