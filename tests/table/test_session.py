@@ -112,6 +112,7 @@ def test_a_damaged_autosave_is_reported(duel, autosaved):
 
 
 def test_two_tables_of_one_game_keep_separate_autosaves(duel):
-    with contextlib.closing(Autosave(str(duel), Setup())) as first:
-        with contextlib.closing(Autosave(str(duel), Setup())) as second:
-            assert first.path != second.path
+    first, second = Autosave(str(duel), Setup()), Autosave(str(duel), Setup())
+    first.close()
+    second.close()
+    assert first.path != second.path

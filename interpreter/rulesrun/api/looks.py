@@ -112,6 +112,8 @@ def _look(
     corner, label, text = str(cells.get("corner", "")), "", str(cells.get("text", ""))
     image, problem = _image(face)
     is_plain = bool(corner) and is_named_by_columns and not (text or image or kinds)
+    # A short `corner` cell stands in for a missing symbol.
+    symbol = str(cells.get("symbol", "" if is_plain or len(corner) > 2 else corner))
     if not corner and values and values[0][0] == corner_column:
         label, corner = values.pop(0)
     colour = _colour(face)
@@ -124,7 +126,7 @@ def _look(
         count=face.count,
         corner=corner,
         corner_label=label,
-        symbol=str(cells.get("symbol", "")),
+        symbol=symbol,
         kinds=tuple(kinds),
         values=tuple(values),
         text=text,

@@ -24,7 +24,8 @@ async def watch(hub: Hub, stop: asyncio.Event) -> None:
         await _next_change(hub.session, known, stop)
         if stop.is_set():
             return
-        before = _stamps(hub.session)
+        # Taken first, so a save during the reload is noticed. A folder may hold the autosave.
+        before = {path: s for path, s in _stamps(hub.session).items() if not os.path.isdir(path)}
         try:
             hub.session.reload()
             hub.troubles.pop("reload", None)

@@ -16,7 +16,10 @@ export function drawControls() {
   if (!host) return;
   drawSeating();
   // Redrawing on every move would snatch an open menu or a dragged slider away.
-  const state = JSON.stringify([{ ...host, moves: 0, moment: 0, last_move: 0 }, view.seat, store.seats]);
+  const state = JSON.stringify([
+    [host.seed, host.follows, host.sees_all, host.is_paused],
+    [view.seat, store.seats, host.seats.length],
+  ]);
   if (state !== drawn) fill(element, controls(host, view));
   drawn = state;
   const slider = byId("history");
@@ -74,7 +77,8 @@ function controls(host, view) {
 export function showRule({ file, line, first, lines, text }) {
   const row = (source, index) =>
     h(first + index === line ? "mark" : "span", {}, h("i", {}, first + index), `${source}\n`);
-  openDialog(withNames(text), h("p.note", {}, `${file}:${line}`), h("pre.source", {}, lines.map(row)));
+  const source = h("pre.source", {}, lines.map(row));
+  openDialog(withNames(text), h("p.note", {}, `${file}:${line}`), source);
 }
 
 export function showScenario(text) {

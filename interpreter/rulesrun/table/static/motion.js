@@ -23,7 +23,8 @@ export function animating(redraw, events) {
     left.delete(found);
     return found;
   };
-  const arrivals = drawn.filter((card) => !take((c) => c.zone === card.zone && c.name === card.name));
+  const hasStayed = (card) => take((c) => c.zone === card.zone && c.name === card.name);
+  const arrivals = drawn.filter((card) => !hasStayed(card));
   const sources = (zone) =>
     events.filter((e) => e.kind === "move" && zoneKey(e.to) === zone).map((e) => zoneKey(e.source));
   let flights = 0;

@@ -147,7 +147,7 @@ function result() {
   const { winners, scores, seat, is_unfinished } = store.view;
   let words = [listed(winners.map(who)), winners.length > 1 ? " win" : " wins"];
   if (winners.length === 1 && winners[0] === seat) words = "You win!";
-  if (winners.length === 0) words = is_unfinished ? "The game ran too long to finish" : "Nobody wins";
+  if (winners.length === 0) words = is_unfinished ? "The game ran too long" : "Nobody wins";
   const standings = (scores ?? []).map((score, s) => h("span", {}, who(s), " ", h("b", {}, score)));
   return [
     h(".question", {}, h("h2", {}, words), h("p.standings", {}, standings)),
