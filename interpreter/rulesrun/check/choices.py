@@ -24,6 +24,7 @@ from rulesrun.check.typed import (
 from rulesrun.syntax import limits
 from rulesrun.syntax.diagnostics import Span, mistake
 from rulesrun.syntax.tree import Command, Name, Node, Number, Operation, Phrase
+from rulesrun.syntax.words import fold
 
 
 class Choices:
@@ -32,7 +33,7 @@ class Choices:
         self._expressions = expressions
 
     def choose(self, command: Command, scope: Scope) -> Choose:
-        secretly, amount, noun, source_node, into_node = command.parts
+        secretly, amount, noun, source_node, into_node, if_any = command.parts
         expressions, scope = self._expressions, evolve(scope.without_chance(), lifted=None)
         chooser = scope.player(command.span, "`choose`")
         if isinstance(source_node, Operation) and source_node.operator == "range":
@@ -59,11 +60,21 @@ class Choices:
                 raise misfit(source, "cards", source_node, "`choose ... into`")
             into = expressions.typed(into_node, Type.ZONE, scope, "`into`")
         variable = self._context.variable(noun, item.type if is_single else source.type)
-        return Choose(command.span, variable, chooser, source, least, most, into, bool(secretly))
+        return Choose(
+            command.span,
+            variable,
+            chooser,
+            source,
+            least,
+            most,
+            into,
+            bool(secretly),
+            may_find_none=bool(if_any),
+        )
 
     def call(self, command: Command, scope: Scope) -> Call | Offer:
         force, menu, *given = command.parts
-        given = [node for node in given if node]
+        given = [argument for argument in given if argument]
         name = menu[0].parts[0]
         routine = self._context.routines.get(name.key)
         if len(menu) == 1 and menu[0].words == "play" and name.key in scope.variables and not given:
@@ -137,7 +148,7 @@ class Choices:
         return scope.me or NOBODY
 
     def _arguments(
-        self, routine: Routine, given: list[Node], span: Span, scope: Scope
+        self, routine: Routine, given: list[Phrase], span: Span, scope: Scope
     ) -> tuple[Expr, ...]:
         self._context.need_heading(routine)
         is_action = routine.kind == "action"
@@ -150,7 +161,14 @@ class Choices:
             message = f"`{routine.name}` takes {len(wanted)} values, but is given {len(given)}."
             raise mistake(message.replace(" 1 values", " 1 value"), span, hint)
         args = []
-        for variable, node in zip(wanted, given, strict=False):
+        for variable, (node, label) in zip(
+            wanted, (argument.parts for argument in given), strict=False
+        ):
+            if label and label.key != fold(variable.name):
+                order = ", ".join(variable.name for variable in wanted)
+                message = f"The value in this place is `{variable.name}`, not `{label.text}`."
+                raise mistake(message, label.span, f"They go in this order: {order}.")
+            self._context.mention(label and label.span, variable)
             value = self._expressions.value(node, scope)
             if variable.type is Type.NOTHING:
                 # The first call decides what each value is.

@@ -114,6 +114,8 @@ def _counted(context: Context, least: int, most: int, noun: Name) -> Term:
     faces = context.rules.faces
     if noun.key in ("card", "cards"):
         return Term(least, most, frozenset(range(len(faces))))
+    if noun.key.startswith("any number"):
+        raise mistake("A combo needs at least one card.", noun.span, "Write `at least 1 cards`.")
     if "," in noun.text and noun.key not in context.symbols:
         raise mistake(
             "The cards of a combo are joined by `+`.", noun.span, "Write it like: Coin + 2 Gem"

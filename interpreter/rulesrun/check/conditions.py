@@ -9,7 +9,7 @@ from attrs import define, evolve
 from rulesrun.check.coercion import as_list, common_type, fit, misfit, present
 from rulesrun.check.context import Context, Lifted, Scope
 from rulesrun.check.lookup import Lookup
-from rulesrun.check.model import Combos
+from rulesrun.check.model import Column, Combos, Counter
 from rulesrun.check.typed import ITEM_OF, Expr, Type, Variable, constant, make
 from rulesrun.syntax.diagnostics import mistake
 from rulesrun.syntax.tree import Amount, Name, Node, Operation, Phrase
@@ -102,11 +102,24 @@ class Conditions:
         """Whether this is the `or B` of `x is A or B`, and not a condition of its own."""
         if isinstance(right, Operation) and right.operator in CONDITIONS:
             return False
+        if comparison.operator == "has":
+            is_name = isinstance(right, Name) and right.key in self.context.symbols
+            return is_name and not any(subject.type is Type.CARD for subject in scope.subjects)
+        if isinstance(right, Name) and self._is_a_state(right):
+            return not scope.subjects
         type = self.value(right, evolve(scope, lifted=Lifted())).type
         subject = comparison.operands[0]
         # In `where suit is led or Eight`, Eight describes the card, not its suit.
         is_column = isinstance(subject, Name) and subject.key in self.context.rules.columns
         return type is not Type.TRUTH and not (is_column and type is Type.NAME)
+
+    def _is_a_state(self, name: Name) -> bool:
+        """Whether this is the `safe` of `I am safe`."""
+        thing = self.context.values.get(name.key)
+        is_own = isinstance(thing, Column) or (
+            isinstance(thing, Counter) and thing.holder != "table"
+        )
+        return name.key == "eliminated" if thing is None else is_own and thing.type is Type.TRUTH
 
     def _not(self, node: Node, scope: Scope, operand: Node) -> Expr:
         return truth("not", self.check(operand, scope, "`not`"))
@@ -126,6 +139,8 @@ class Conditions:
             return truth("is_one_of", subject, ids)
         if subject.type is Type.NOTHING:
             raise misfit(subject, "something to look at", left, "`is`")
+        if isinstance(right, Name) and (state := self._state(subject, right, scope)):
+            return state
         takes_names = subject.type in (Type.CARD, Type.NAME, Type.COMBO, Type.ZONE, Type.CARDS)
         if takes_names and isinstance(right, Name):
             other = self.lookup.pattern(right, scope)
@@ -138,6 +153,21 @@ class Conditions:
                 hint = f"Write `{left.span.text} has {right.span.text}`, or ask about its top."
                 raise mistake(f"`{left.span.text}` is a pile, not one card.", left.span, hint)
         return self.matches(subject, other, right)
+
+    def _state(self, subject: Expr, name: Name, scope: Scope) -> Expr | None:
+        """`I am safe` and `the card is wild`, for a yes-or-no counter, column or definition."""
+        if subject.type not in (Type.PLAYER, Type.CARD) or name.key in scope.variables:
+            return None
+        if (
+            name.key == "eliminated"
+            and subject.type is Type.PLAYER
+            and name.key not in self.context.values
+        ):
+            return truth("not", truth("contains", make("players", Type.PLAYERS), subject))
+        if subject.type is Type.CARD and name.key in self.context.symbols:
+            return None
+        found = self.lookup.declared_property(name, subject, scope, is_implied=True)
+        return found if found and found.type is Type.TRUTH else None
 
     def _is_bound(
         self,
@@ -245,13 +275,16 @@ def _last_comparison(node: Node) -> Operation | None:
         return None
     if node.operator in ("or", "and", "not"):
         return _last_comparison(node.operands[-1])
-    return node if node.operator == "is" else None
+    return node if node.operator in ("is", "has") else None
 
 
 def _with_alternative(node: Node, alternative: Node) -> Node:
-    """The same condition, with one more thing that its last `is` may be."""
+    """The same condition, with one more thing that its last `is` or `has` accepts."""
     assert isinstance(node, Operation)
     *first, last = node.operands
     if node.operator == "is":
         return evolve(node, operands=(*node.operands, alternative))
+    if node.operator == "has":
+        either = Operation(alternative.span, "or", (last, alternative))
+        return evolve(node, operands=(*first, either))
     return evolve(node, operands=(*first, _with_alternative(last, alternative)))

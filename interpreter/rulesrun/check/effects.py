@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from typing import Any
 
 from rulesrun.check.coercion import fit, misfit, present, snapshot
 from rulesrun.check.context import Context, Scope
@@ -98,12 +99,19 @@ class Effects:
         lifted.variable = None
         return [Do(span, "deal", (count, eligible, source, zones))]
 
-    def draw(self, span: Span, scope: Scope, *parts: Node) -> Steps:
-        count, eligible, source, into = self._taking(scope, "`draw`", *parts)
+    def draw(self, span: Span, scope: Scope, amount: Amount, *parts: Any) -> Steps:
+        *places, name = parts
+        count, eligible, source, into = self._taking(scope, "`draw`", amount, *places)
+        type = (
+            Type.CARD
+            if isinstance(amount.least, Number) and amount.least.value == 1
+            else Type.CARDS
+        )
+        drawn = name and self._context.variable(name, type, may_be_absent=True)
         if scope.is_at_once and source.op == "zone" and not source.args[0].is_personal:
             message = "Players can't all draw from one pile at the same moment."
             raise mistake(message, span, "Deal the cards on a line before `each player at once`.")
-        return [Draw(span, scope.player(span, "`draw`"), count, source, eligible, into)]
+        return [Draw(span, scope.player(span, "`draw`"), count, source, eligible, into, drawn)]
 
     def pass_(self, span: Span, scope: Scope, name: Name, recipient: Node) -> Steps:
         giver = Variable("", Type.PLAYER)

@@ -11,7 +11,7 @@ from rulesrun.check.conditions import CONDITIONS, Conditions
 from rulesrun.check.context import Context, Scope
 from rulesrun.check.lookup import Lookup, column_of
 from rulesrun.check.model import Column, Combos
-from rulesrun.check.typed import ITEM_OF, LIST_OF, Expr, Type, Variable, constant, make
+from rulesrun.check.typed import ABSENT, ITEM_OF, LIST_OF, Expr, Type, Variable, constant, make
 from rulesrun.syntax import limits
 from rulesrun.syntax.diagnostics import mistake
 from rulesrun.syntax.tree import Name, Node, Number, Operation, Phrase, Property, Quantified
@@ -111,6 +111,10 @@ class Expressions:
 
     def _range(self, node: Node, scope: Scope, low: Node, high: Node) -> Expr:
         ends = [self.typed(end, Type.NUMBER, scope, "a range with `to`") for end in (low, high)]
+        is_written = isinstance(low, Number) and isinstance(high, Number)
+        if is_written and ends[0].args[0] > ends[1].args[0]:
+            hint = "Write the smaller number first. To count down, list them: (3, 2, 1)."
+            raise mistake("This range is empty.", node.span, hint)
         return make("range", Type.NUMBERS, *ends)
 
     def _minus(self, node: Node, scope: Scope, operand: Node) -> Expr:
@@ -135,6 +139,13 @@ class Expressions:
         if sign == "+" and not convert(first, Type.NUMBER) and not convert(second, Type.NUMBER):
             items = as_list(convert(first, Type.NAMES) or first, left, who)
             return make("union", items.type, items, fit(second, items.type, right, who))
+        if (
+            first.type is Type.COMBO
+            and convert(second, Type.CARDS)
+            and second.type is not Type.COMBO
+        ):
+            hint = "Put brackets around all the cards: best NAME in (these + those)."
+            raise mistake("This adds cards to a combo's worth.", node.span, hint)
         numbers = fit(first, Type.NUMBER, left, who), fit(second, Type.NUMBER, right, who)
         if sign in _FOLDED and all(number.op == "constant" for number in numbers):
             result = _FOLDED[sign](*(number.args[0] for number in numbers))
@@ -207,6 +218,8 @@ class Expressions:
 
     def _top(self, node: Node, scope: Scope, count: Node, source: Node) -> Expr:
         items, _ = self.items(source, scope, "`top`")
+        if isinstance(count, Name) and count.key == "card" and items.type is Type.CARDS:
+            return make("top", Type.CARD, items, constant(ABSENT, Type.CARD))
         return make("top_few", items.type, items, self.typed(count, Type.NUMBER, scope, "`top`"))
 
     def _position(self, node: Node, scope: Scope, place: Node, source: Node) -> Expr:

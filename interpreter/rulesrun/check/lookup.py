@@ -92,8 +92,9 @@ class Lookup:
                 f"`{name.text}` could be the {symbol.kind}, or what was named {variable.name}."
             )
             raise mistake(message, name.span, f"Use another name at {variable.span}.")
-        is_free = not self.context.is_taken(name.text) and name.key not in scope.variables
-        if not symbol and is_free:
+        # `2 Coins` are cards even if each player has `coins`, which could not stand alone here.
+        is_free = not self.context.is_taken(name.text) or self._holds(Type.PLAYER, name)
+        if not symbol and is_free and name.key not in scope.variables:
             symbol = self.context.symbol_for_noun(name)
         if symbol:
             return constant(self.context.mention(name.span, symbol).id, Type.NAME)
@@ -106,7 +107,7 @@ class Lookup:
         if isinstance(thing, Zone) and thing.is_personal and owner.type is Type.PLAYERS:
             scope.usage.zones.add(self.context.mention(name.span, thing))
             return make("cards_of_players", Type.CARDS, thing.base, owner)
-        if found := self._declared_property(name, owner, scope):
+        if found := self.declared_property(name, owner, scope):
             return found
         if found := self._built_in_property(name, owner):
             return found
@@ -173,7 +174,7 @@ class Lookup:
         failure: RulesError | None = None
         for subject in reversed(scope.subjects):
             try:
-                found = self._declared_property(name, subject, scope, is_implied=True)
+                found = self.declared_property(name, subject, scope, is_implied=True)
             except RulesError as error:
                 # A definition may suit an outer subject, though not this one.
                 failure = failure or error
@@ -199,7 +200,7 @@ class Lookup:
     def _is_declared(self, name: Name) -> bool:
         return name.key in self.context.values or name.key in self.context.symbols
 
-    def _declared_property(
+    def declared_property(
         self, name: Name, owner: Expr, scope: Scope, is_implied: bool = False
     ) -> Expr | None:
         thing: Any = self.context.values.get(name.key)
@@ -316,13 +317,16 @@ class Lookup:
         if thing is None and not any(name.key in names for names in PROPERTIES.values()):
             known = [*built_in, *(other.name for other in self.context.values.values())]
             hint = f"Built in for {type.value}: {', '.join(built_in)}." if built_in else ""
+            if type is Type.PLAYER:
+                hint = f"Declare it, like `each player has zone {name.text}: face up`, or as a counter."
             if name.key not in LIST_PROPERTIES:
                 return self.context.unknown(name, known, hint=hint)
         hint = did_you_mean(name.text, built_in)
         if isinstance(thing, Zone | Counter) and not _holder_hint(thing, name):
             hint = f"There is one `{name.text}` for the whole table, so write just `{name.text}`."
         elif type in ITEM_OF:
-            hint = f"Add it up with `total {name.text} of`, or take one at a time with `for each`."
+            pick = f"{name.text} of {'top' if type is Type.CARDS else 'first'} of {owner_node.span.text}"
+            hint = f"For just one, write `{pick}`. To add them up, write `total {name.text} of`."
         elif thing:
             hint = _holder_hint(thing, name)
         subject = {"my": "me", "its": "it"}.get(owner_node.span.text.lower(), owner_node.span.text)

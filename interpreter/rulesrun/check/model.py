@@ -153,6 +153,7 @@ class Routine:
     played: tuple[Zone, Zone] | None = None
     reacts_to: frozenset[Routine] = frozenset()
     allows_reactions: bool = True
+    is_once_for_each_action: bool = False
     # What a reaction may do to the action that it answers: "cancel", "redirect".
     effects: set[str] = field(factory=set)
 
@@ -170,7 +171,7 @@ class Trigger:
     """Runs `routine` when `happening` befalls one of `subjects`, or instead of it.
 
     Happenings: enters, leaves (subjects are zones), draws, does (routines), starts, ends (a
-    phase, TURN or GAME), eliminated (GAME).
+    phase, TURN or GAME), changes (a counter), eliminated (GAME).
     """
 
     happening: str

@@ -190,6 +190,11 @@ class Routines:
                 routine.details[name.key] = self._expressions.value(parts[1], scope)
             case "description":
                 routine.text = parts[0].value
+            case "only_once":
+                if routine.kind != "reaction":
+                    hint = "To limit an action, keep count with a counter and `only if`."
+                    raise mistake("This line is for reactions.", span, hint)
+                routine.is_once_for_each_action = True
             case "no_reactions":
                 routine.allows_reactions = False
         return scope

@@ -68,6 +68,8 @@ class Sources:
         found = path if path in given else find_game(name)
         if found is None:
             hint = did_you_mean(Path(path).stem, bundled_games())
+            if os.path.isfile(path + ".txt"):
+                hint = f"There is a `{path}.txt`. Your editor added the `.txt`: rename it."
             listing = f"The bundled games are {', '.join(bundled_games())}."
             message = f"I can't find the rules file `{path}`."
             raise UsageError(Diagnostic(message, None, hint or listing))

@@ -19,12 +19,14 @@ from rulesrun.check.typed import (
     NOBODY,
     TURN,
     TURNS,
+    YES,
     Assign,
     AtOnce,
     Block,
     Choose,
     Confirm,
     Do,
+    Draw,
     Expr,
     ForEach,
     If,
@@ -44,7 +46,17 @@ from rulesrun.syntax.diagnostics import mistake
 from rulesrun.syntax.tree import Command, Name, Node, Phrase, wording_of
 
 HEADINGS = frozenset(
-    {"reacts_to", "only_if", "costs", "counts_as", "no_reactions", "description", "detail", "then"}
+    {
+        "reacts_to",
+        "only_if",
+        "costs",
+        "counts_as",
+        "no_reactions",
+        "only_once",
+        "description",
+        "detail",
+        "then",
+    }
 )
 
 
@@ -69,11 +81,7 @@ class Statements:
                     checked = [_in_the_open(step) for step in checked]
                 steps += checked
                 if name:
-                    last = checked[-1]
-                    assert isinstance(last, Choose | Assign)
-                    scope = scope.binding(
-                        last.variable if isinstance(last, Choose) else last.target.args[0]
-                    )
+                    scope = scope.binding(_named_in(checked[-1]))
             if command.verb not in ("say", "set", "add", "subtract"):
                 is_public = command.verb == "reveal" and command.parts[2] is None
                 on_show = wording_of(command.parts[1]) if is_public else ""
@@ -131,6 +139,9 @@ class Statements:
         return [Assign(command.span, variable.value, value)]
 
     def _choose_line(self, command: Command, scope: Scope, *parts: Any) -> Steps:
+        if if_any := parts[-1]:
+            hint = "Here, put the choice under `if LIST is not empty`."
+            raise mistake("`if any` is for the choices at the top of an action.", if_any.span, hint)
         return [self.choices.choose(command, scope)]
 
     def _call_line(self, command: Command, scope: Scope, *parts: Any) -> Steps:
@@ -156,6 +167,8 @@ class Statements:
         else:
             wording = inner.span.text
             text = self._context.text(Template((wording[0].upper() + wording[1:],)))
+            if named_by(inner):
+                body_scope = scope.binding(_named_in(steps[-1]))
             question = Confirm(span, scope.player(span, "`may`"), text, was_made)
             then = steps
         body = (*then, *self.block(command.body, body_scope))
@@ -178,6 +191,17 @@ class Statements:
         goes_on = make("not", Type.TRUTH, self._guarded(test, Type.TRUTH, scope, "`until`"))
         label, body = self._loop(command, scope)
         return [Labelled(command.span, label, (While(command.span, goes_on, body),))]
+
+    def _repeat_forever_line(self, command: Command, scope: Scope) -> Steps:
+        label, body = self._loop(command, scope)
+        return [Labelled(command.span, label, (While(command.span, YES, body),))]
+
+    def _take_any_line(self, command: Command, scope: Scope, menu: Any) -> Steps:
+        span, acted = command.span, Variable("", Type.TRUTH)
+        player, done = scope.player(span, "Taking actions"), object()
+        offer = Offer(span, player, self.choices.actions(menu), was_made=acted, is_open_ended=True)
+        one_more = (offer, If(span, acted.value, (), (Leave(span, done),)))
+        return [Labelled(span, done, (While(span, YES, one_more),))]
 
     def _for_each_line(self, command: Command, scope: Scope, name: Name, source: Node) -> Steps:
         items = snapshot(as_list(self._expressions.value(source, scope), source, "`for each`"))
@@ -270,7 +294,13 @@ def _in_the_open(step: Statement) -> Statement:
 
 def named_by(command: Command) -> Name | None:
     """The name that a line introduces for the lines after it."""
-    name: Name | None = None
-    if command.verb in ("let", "choose"):
-        name = command.parts[0 if command.verb == "let" else 2]
-    return name
+    place = {"let": 0, "choose": 2, "draw": -1}.get(command.verb)
+    return None if place is None else command.parts[place]
+
+
+def _named_in(step: Statement) -> Variable:
+    variable = step.variable if isinstance(step, Choose | Draw) else None
+    variable = step.target.args[0] if isinstance(step, Assign) else variable
+    if variable is None:
+        raise mistake("One name can't stand for each player's cards.", step.span, "Leave it out.")
+    return variable

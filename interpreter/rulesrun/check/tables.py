@@ -134,6 +134,6 @@ def _name_from(pattern: Text, row: NamedRow, headers: dict[str, Cell]) -> Cell:
         if key not in headers:
             message = f"These tables have no `{found[1]}` column."
             raise mistake(message, pattern.span, did_you_mean(key, headers))
-        return row[key].text if key in row else ""
+        return unquoted(row[key].text) if key in row else ""
 
     return Cell(next(iter(row.values())).span, re.sub(r"\{([^{}]*)\}", fill, pattern.value))

@@ -8,7 +8,7 @@ from attrs import evolve
 
 from rulesrun.check.context import Context, Scope, Usage
 from rulesrun.check.expressions import Expressions
-from rulesrun.check.model import Trigger, Zone
+from rulesrun.check.model import Counter, Trigger, Zone
 from rulesrun.check.routines import Routines
 from rulesrun.check.statements import Statements
 from rulesrun.check.typed import GAME, IT, ME, TURN, YES, Type, constant, make
@@ -37,6 +37,15 @@ def check_trigger(
     elif happening in ("does", "happens"):
         happening, subjects = "does", expressions.lookup.routines_named(parts[0])
         scope = evolve(scope, it=IT.value, it_routines=frozenset(subjects))
+    elif happening.endswith("changes"):
+        happening, counter = "changes", context.lookup(parts[0], Counter, "counter")
+        subjects = [counter]
+        if (counter.holder == "player") != (head.words == "mine_changes"):
+            whose = "my " if counter.holder == "player" else ""
+            hint = f"Write `when {whose}{counter.name} changes`."
+            raise mistake(f"This is not how a rule names `{counter.name}`.", head.span, hint)
+        it = make("variable", Type.CARD, IT) if counter.holder == "card" else None
+        scope = evolve(scope, me=scope.me if counter.holder == "player" else None, it=it)
     elif happening == "eliminated":
         subjects = [GAME]
     elif happening == "turn_edge":

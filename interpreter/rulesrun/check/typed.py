@@ -169,6 +169,8 @@ class Choose(Statement):
     most: Expr | None = None
     into: Expr | None = None
     is_secret: bool = False
+    # In a heading: with nothing to choose, the action can still be taken, to no effect.
+    may_find_none: bool = False
     # Every item is taken, and the question is in what order.
     is_ordering: bool = False
     # For a choice that may be declined: set to whether it was made.
@@ -182,6 +184,8 @@ class Offer(Statement):
     player: Expr
     actions: tuple[Any, ...]
     budget: Expr | None = None
+    # One of any number, so that stopping is "Done".
+    is_open_ended: bool = False
     # A card to play from wherever it is. Only its own effect is then on offer.
     card: Expr | None = None
     is_forced: bool = False
@@ -205,6 +209,8 @@ class Draw(Statement):
     # The name that the cards must answer to, or ABSENT.
     eligible: Expr
     into: Expr
+    # Names the card, or the cards, that were drawn.
+    variable: Variable | None = None
 
 
 @frozen(eq=False)

@@ -66,6 +66,8 @@ def _dispatch(words: list[str]) -> int:
         from rulesrun.cli import welcome
 
         return welcome.run(words)
+    if words[0] == "play" and not os.path.isfile("play") and not os.path.isfile("play.rules"):
+        words = words[1:] or ["--help"]
     command = words[0] if words[0] in COMMANDS else None
     args = parser_for(command).parse_intermixed_args(words[1:] if command else words)
     status: int = args.run(args)

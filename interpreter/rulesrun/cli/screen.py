@@ -282,7 +282,7 @@ class Screen:
                         chunks[-1] += text(f" ({numbers})", "dim")
             if detail := group[0][1]["detail"]:
                 chunks.append(text(detail, "dim"))
-            rows.add_row(head, flowing(chunks, width, "  "))
+            rows.add_row(head, flowing(chunks, width, "  ") or Text(" "))
         return rows
 
     def _options(self, keyed: list[tuple[str, Data]]) -> RenderableType:

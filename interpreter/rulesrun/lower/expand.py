@@ -246,7 +246,23 @@ class Expander:
         return [line, *(self.fire_waiting(line.span) if line.op in MOVES_CARDS else ())]
 
     def _assign(self, line: Assign) -> Steps:
-        return [line]
+        if line.target.op != "counter" or not self.triggers("changes", line.target.args[0]):
+            return [line]
+        span, (counter, holder) = line.span, line.target.args
+        whose, before = temporary(), temporary(line.target.type)
+        target = make("counter", line.target.type, counter, whose)
+        me, it = (whose if counter.holder == kind else NOBODY for kind in ("player", "card"))
+        return [
+            Assign(span, whose, holder),
+            Assign(span, before, target),
+            evolve(line, target=target),
+            If(
+                span,
+                truth("equal", before, target),
+                (),
+                tuple(self.fire("changes", counter, me, it)),
+            ),
+        ]
 
     def _leave(self, line: Leave) -> Steps:
         return [line]
@@ -291,7 +307,14 @@ class Expander:
     def _offer(self, line: typed.Offer) -> Steps:
         span, player = line.span, line.player
         mode = PAID if line.budget else FORCED if line.is_forced else FREE
-        site = self._site("action", span, "", line.was_made, has_budget=mode == PAID)
+        site = self._site(
+            "action",
+            span,
+            "",
+            line.was_made,
+            has_budget=mode == PAID,
+            is_one_of_many=mode == PAID or line.is_open_ended,
+        )
         question = Suspend(span, "offer", (site, player, tuple(a.id for a in line.actions), mode))
         if line.card:
             question = evolve(question, op="offer_card", args=(*question.args, line.card))
@@ -314,17 +337,31 @@ class Expander:
         ]
 
     def _draw(self, line: typed.Draw) -> Steps:
-        span, left = line.span, temporary()
-        if not self._has_card_triggers:
+        span, left, card, enough = line.span, temporary(), temporary(Type.CARD), object()
+        if not self._has_card_triggers and line.variable is None:
             return [Do(span, "take", (line.count, line.eligible, line.source, line.into))]
-        drew = truth("draw", line.player, line.eligible, line.source, line.into)
-        count_down = Assign(span, left, make("subtract", Type.NUMBER, left, 1))
-        goes_on = truth("and", truth("more_than", left, 0), drew)
-        return [
+        drawn = temporary(Type.CARDS)
+        one_more = (
+            Assign(
+                span,
+                card,
+                make("draw", Type.CARD, line.player, line.eligible, line.source, line.into),
+            ),
+            If(span, truth("less_than", card, 0), (Leave(span, enough),)),
+            Assign(span, drawn, make("join", drawn.type, drawn, make("list", drawn.type, card))),
+            Assign(span, left, make("subtract", Type.NUMBER, left, 1)),
+            *self.fire_waiting(span),
+        )
+        steps = [
             Assign(span, left, line.count),
-            While(span, goes_on, (count_down, *self.fire_waiting(span))),
+            Assign(span, drawn, make("list", drawn.type)),
+            Labelled(span, enough, (While(span, truth("more_than", left, 0), one_more),)),
             *self.fire_waiting(span),
         ]
+        if line.variable:
+            is_one = line.variable.type is Type.CARD
+            steps.append(Assign(span, line.variable.value, card if is_one else drawn))
+        return steps
 
     def _together(self, line: typed.Together) -> Steps:
         body = Labelled(line.span, TOGETHER, self.block(line.body))

@@ -35,7 +35,7 @@ _WIDE = ("owner", "every_card", "cards_of_players", "can", "random", "of_event")
 def are_independent(block: AtOnce, rules: Rules) -> bool:
     """True only if each seat touches nothing but its own things, what nobody changes, and shared
     zones that it only adds to."""
-    if any(trigger.faces for trigger in rules.triggers):
+    if any(trigger.faces or trigger.happening == "changes" for trigger in rules.triggers):
         return False
     lines = [part for part in walk(block.body) if isinstance(part, Statement)]
     changed: list[Expr] = []

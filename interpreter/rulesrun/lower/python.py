@@ -200,7 +200,8 @@ class Writer:
             elif isinstance(line, Assign):
                 self._emit(self._assignment(line), line.span, indent)
             elif isinstance(line, ForEach):
-                head = f"for {self._slot(line.variable)} in values.metered(m, {self._text(line.items)}):"
+                items = f"values.metered(m, {self._text(line.items)})"
+                head = f"for {self._slot(line.variable)} in {items}:"
                 self._emit(head, line.span, indent)
                 self._straight(line.body, line.span, indent + 1)
             elif isinstance(line, If):

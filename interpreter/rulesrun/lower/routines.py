@@ -27,7 +27,7 @@ from rulesrun.check.typed import (
 )
 from rulesrun.lower.expand import Expander, Steps, actions_left, evaluate, temporary, truth
 from rulesrun.lower.ir import ANSWER, GIVEN, MODE, STATUS, WAS_ANSWERED, Return, Suspend
-from rulesrun.runtime.program import FORCED, NO_CHOICE, PAID, PENDING, RESOLVING
+from rulesrun.runtime.program import CANCELLED, FORCED, NO_CHOICE, PAID, PENDING, RESOLVING
 
 
 def expand_routine(routine: Routine, expander: Expander, can_be_answered: bool) -> Block:
@@ -57,7 +57,7 @@ def expand_routine(routine: Routine, expander: Expander, can_be_answered: bool) 
 def first_options(routine: Routine, expander: Expander) -> tuple[int, Expr]:
     """The kind of an action's first choice, and the values of it that lead to no dead end."""
     first = next(iter(routine.choices), None)
-    if first is None or first.least:
+    if first is None or first.least or first.may_find_none:
         return NO_CHOICE, _possible(routine, 0)
     index = routine.heading.index(first)
     options = _candidates(routine, index)
@@ -85,11 +85,10 @@ def _possible(routine: Routine, start: int, end: int | None = None) -> Expr:
     for line in reversed(routine.heading[start:end]):
         if isinstance(line, Require):
             possible = _both(line.condition, possible)
+        elif isinstance(line, Choose) and line.may_find_none:
+            possible = YES
         elif isinstance(line, Choose) and line.least:
-            enough = truth(
-                "at_least", make("count", Type.NUMBER, _source(routine, line)), line.least
-            )
-            possible = _both(enough, possible)
+            possible = _both(_has_enough(_source(routine, line), line), possible)
         elif isinstance(line, Choose):
             possible = truth("any", line.variable, _source(routine, line), possible)
     return possible
@@ -140,18 +139,25 @@ def _affordable(routine: Routine) -> Expr:
 def _action(routine: Routine, expander: Expander, body: Steps, can_be_answered: bool) -> Steps:
     span, me = routine.span, ME.value
     steps: Steps = []
+    may_lapse = any(choice.may_find_none for choice in routine.choices)
+    stands = truth("not", truth("equal", STATUS.value, CANCELLED)) if may_lapse else YES
     for number, choice in enumerate(routine.choices):
-        ask = expander.ask(choice, _candidates(routine, routine.heading.index(choice)))
-        steps.append(If(choice.span, truth("at_most", GIVEN.value, number), tuple(ask)))
-    pricing, paying = _pay(routine)
+        options = _candidates(routine, routine.heading.index(choice))
+        ask = tuple(expander.ask(choice, options))
+        if choice.may_find_none:
+            lapse = Assign(span, STATUS.value, constant(CANCELLED))
+            ask = (If(choice.span, _has_enough(options, choice), ask, (lapse,)),)
+        steps.append(If(choice.span, _both(truth("at_most", GIVEN.value, number), stands), ask))
+    pricing, payments = _pay(routine)
+    paying = expander.block(payments)
     steps += pricing
     if routine.played:
         pile = routine.played[1]
         to = make("zone", Type.ZONE, pile, me if pile.is_personal else 0)
         spend = Do(span, "move", (make("list", Type.CARDS, CARD.value), to, False))
         steps.append(If(span, truth("at_least", CARD.value, 0), (spend,)))
-    for choice in routine.choices:
-        steps += expander.move_chosen(choice, is_told=False)
+    moves = [step for c in routine.choices for step in expander.move_chosen(c, is_told=False)]
+    steps += [If(span, stands, tuple(moves))] if may_lapse else moves
     steps += [Do(span, "announce"), *paying, *expander.fire_waiting(span)]
     it = make("this_frame", Type.EVENT)
     effect: Block = (*body, *expander.fire("does", routine, me, it))
@@ -159,16 +165,20 @@ def _action(routine: Routine, expander: Expander, body: Steps, can_be_answered: 
         is_idle = truth("not", truth("is_running", trigger.routine.id))
         applies = truth("and", is_idle, evaluate(trigger.condition, me, it))
         effect = (If(trigger.routine.span, applies, (expander.run(trigger, me, it),), effect),)
-    if not can_be_answered:
-        return [*steps, Do(span, "set_last_actor", (me,)), *effect]
-    is_pending = truth("equal", STATUS.value, PENDING)
-    return [
-        *steps,
-        Do(span, "set_last_actor", (me,)),
-        Assign(span, STATUS.value, constant(PENDING)),
-        If(span, truth("equal", MODE.value, FORCED), (), _reactions(routine, expander)),
-        If(span, is_pending, (Assign(span, STATUS.value, constant(RESOLVING)), *effect)),
-    ]
+    if can_be_answered:
+        resolve = (Assign(span, STATUS.value, constant(RESOLVING)), *effect)
+        effect = (
+            Assign(span, STATUS.value, constant(PENDING)),
+            If(span, truth("equal", MODE.value, FORCED), (), _reactions(routine, expander)),
+            If(span, truth("equal", STATUS.value, PENDING), resolve),
+        )
+    if may_lapse:
+        effect = (If(span, stands, effect, (Do(span, "fizzle"),)),)
+    return [*steps, Do(span, "set_last_actor", (me,)), *effect]
+
+
+def _has_enough(options: Expr, choice: Choose) -> Expr:
+    return truth("at_least", make("count", Type.NUMBER, options), choice.least or 1)
 
 
 def _pay(routine: Routine) -> tuple[Steps, Steps]:
@@ -216,8 +226,9 @@ def _recheck(routine: Routine, choice: Choose, expander: Expander) -> Block:
     remedy: Statement = Do(span, "fizzle")
     if chosen.type not in (Type.PLAYER, Type.PLAYERS):
         options = _candidates(routine, routine.heading.index(choice))
-        enough = truth("at_least", make("count", Type.NUMBER, options), choice.least or 1)
-        may_retry = truth("and", truth("at_least", NEW_TARGET.value, 0), enough)
+        may_retry = truth(
+            "and", truth("at_least", NEW_TARGET.value, 0), _has_enough(options, choice)
+        )
         told = Do(
             span, "tell_choice", (ME.value, list(Type).index(chosen.type), chosen, choice.is_secret)
         )

@@ -51,6 +51,7 @@ from rulesrun.runtime.program import (
     ROUTINE,
     STATUS,
     STEP,
+    Action,
     Frame,
 )
 from rulesrun.runtime.values import note_combo
@@ -72,12 +73,13 @@ def offer(
             m.answer = None
             return False
         names = [m.program.rules.routines[action].name for action in actions[:8]]
+        none = f"not one of {', '.join(names)} is" if names[1:] else f"{''.join(names)} is not"
         raise Fault(
-            f"{player_name(seat)} has no legal move: not one of {', '.join(names)} is possible.",
-            "Add an action that is always possible, write `may`, or check first with `if I can`.",
+            f"{player_name(seat)} has no legal move: {none} possible.",
+            "Write `may`, or check first with `if I can`. A card's action needs the card.",
         )
     if is_optional:
-        moves.append(m.program.moves[DONE if mode == PAID else DECLINE])
+        moves.append(m.program.moves[DONE if m.program.sites[site].is_one_of_many else DECLINE])
         options.append(None)
     elif len(actions) == 1 and mode != PAID and m.program.actions[actions[0]].kind == NO_CHOICE:
         m.answer = options[0]
@@ -135,7 +137,7 @@ def announce(m: Machine, frame: Frame) -> None:
     if routine.kind == "reaction":
         parts += [" in answer to ", _whose(m, m.frames[frame[IT]])]
     for index, choice in enumerate(routine.choices):
-        if choice.variable.type is Type.COMBO:
+        if choice.variable.type is Type.COMBO and frame[STATUS] != CANCELLED:
             combo = frame[FIRST_VALUE + index]
             note_combo(m, combo[2], combo[4], combo[3])
     card = seen(m, () if frame[CARD] == ABSENT else (frame[CARD],))
@@ -156,6 +158,8 @@ def describe_action(m: Machine, frame: Frame) -> list[Part]:
         is_target = routine.played and variable.type is Type.PLAYER
         joint = ", " if index else " on " if is_target else " "
         value, type = frame[FIRST_VALUE + index], variable.type
+        if value == ABSENT and frame[STATUS] == CANCELLED:
+            break
         words: list[Part] = [joint, describe(m, type, value)]
         if type in (Type.CARD, Type.CARDS, Type.COMBO) and value != ABSENT:
             cards = (value,) if type is Type.CARD else value if type is Type.CARDS else value[3]
@@ -211,7 +215,7 @@ def amend(m: Machine, it: int, routines: Sequence[int], slots: Sequence[int], va
 def fizzle(m: Machine, frame: Frame) -> None:
     frame[STATUS] = CANCELLED
     if m.log is not None:
-        record(m, "fizzle", frame[ME], f"{_whose(m, frame)} now has no effect.")
+        record(m, "fizzle", frame[ME], f"{_whose(m, frame)} has no effect.")
 
 
 def open_window(m: Machine, used: tuple[tuple[int, int], ...]) -> None:
@@ -229,7 +233,11 @@ def next_reactor(m: Machine, frame: Frame) -> bool:
     while frame[_ASKED_SO_FAR] < count:
         seat = (frame[ME] + 1 + frame[_ASKED_SO_FAR]) % count
         if seat in m.active:
-            unused = [r for r in reactions if table[r].sources or (r, seat) not in used]
+            unused = (
+                [r for r in reactions if not _is_used_up(table[r], seat, used)]
+                if used
+                else reactions
+            )
             moves, options = _gather(m, seat, unused, it, FREE)
             if moves:
                 frame[STEP] = WINDOW_ANSWERED
@@ -239,6 +247,15 @@ def next_reactor(m: Machine, frame: Frame) -> bool:
     m.frames.pop()
     m.answer = None
     return False
+
+
+def _is_used_up(reaction: Action, seat: int, used: tuple[tuple[int, int], ...]) -> bool:
+    users = [who for number, who in used if number == reaction.routine.id]
+    return (
+        bool(users)
+        if reaction.routine.is_once_for_each_action
+        else seat in users and not reaction.sources
+    )
 
 
 def window_answered(m: Machine, frame: Frame) -> None:

@@ -47,6 +47,7 @@ class Site:
     is_quiet: bool = False
     is_about_cards: bool = False
     has_budget: bool = False
+    is_one_of_many: bool = False
     is_ordering: bool = False
 
 

@@ -48,6 +48,9 @@ def end_turns(m: Machine, outer_turn: int) -> None:
     m.turn = outer_turn
     if outer_turn == ABSENT:
         m.skips = m.extra_turns = ()
+        m.direction = 1
+        for seat in range(len(m.pools)) if m.expiring else ():
+            wear_off(m, MY_NEXT_TURN, seat)
 
 
 def take_extra_turn(m: Machine) -> int:

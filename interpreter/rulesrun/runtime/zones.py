@@ -94,7 +94,7 @@ def _move(m: Machine, cards: Sequence[int], to: int, is_told: bool, is_followed:
     for source, group in groups:
         _take_out(m, group, source, to, is_followed)
         _put_in(m, group, source, to)
-        if m.log is not None and is_told:
+        if m.log is not None and is_told and (source != to or len(groups) == 1):
             _tell_move(m, group, source, to)
 
 
@@ -154,15 +154,15 @@ def deal(m: Machine, count: int, name: int, source: int, zones: Sequence[int]) -
         count -= rounds or 1
 
 
-def draw(m: Machine, player: int, name: int, source: int, to: int) -> bool:
-    """Draws one card for a player. False if there was none."""
+def draw(m: Machine, player: int, name: int, source: int, to: int) -> int:
+    """Draws one card for a player and returns it, or ABSENT if there was none."""
     cards = _next_cards(m, 1, name, source)
     program = m.program
     if cards and not _is_replaced(m, program.instead_of_drawing, player, cards[0]):
         move(m, cards, to)
         if m.where[cards[0]] == to:
             _queue(m, program.on_drawing, player, cards)
-    return bool(cards)
+    return cards[0] if cards else ABSENT
 
 
 def pass_round(m: Machine, base: int, takers: Sequence[int]) -> None:

@@ -307,7 +307,8 @@ def _abbreviated(state: State, seat: int, words: Words) -> list[Move]:
     keys, found = [fold(word) for word in words], []
     for move in state.legal_moves() if state.current_player == seat else ():
         parts = iter(fold(part) for part in (*move.parts, *move.cards[:1] * bool(move.zone)))
-        if keys[0] == fold(move.action or keys[0]) and all(key in parts for key in keys):
+        is_short = keys[0] == fold(move.action or keys[0]) and all(key in parts for key in keys)
+        if is_short or " ".join(keys) == fold(move.label):
             found.append(move)
     return found
 

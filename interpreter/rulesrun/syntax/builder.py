@@ -17,7 +17,7 @@ _PHRASES = frozenset(
     {"holder", "routine_kind", "extreme", "deck_trait", "zone_trait", "combo_trait", "edge"}
     | {"menu_item", "expiry", "other", "up_to", "secretly", "force", "bound", "negated", "ability"}
     | {"add_sign", "multiply_sign", "reducer", "quantifier", "term_amount", "pattern", "worth"}
-    | {"game_status", "setting", "unshown", "reopening", "any_order", "never"}
+    | {"game_status", "setting", "unshown", "reopening", "any_order", "never", "if_any"}
 )
 _PLAIN_PHRASES = frozenset(
     {"me", "it", "other_players", "current_player", "previous", "enters", "leaves", "draws"}
@@ -32,6 +32,7 @@ _PLAIN_PHRASES = frozenset(
         "item",
         "eliminated",
     }
+    | {"changes", "mine_changes", "argument"}
 )
 _SEQUENCES = frozenset({"names", "menu", "items", "names_of_bots"})
 _OPERATIONS = frozenset(

@@ -27,7 +27,17 @@ def explain(stuck: Stuck, words: list[Word], source: Source) -> Diagnostic:
         return Diagnostic(f"I didn't expect `{word.text}` here.", word.span(source), hint)
     wanted = _describe(expected)
     models = {"_AT_TOP": DECLARATIONS, "_IN_BLOCK": STEPS}.get(stuck.context, {})
-    model = f" For example: {models[words[0].keyword]}" if words[0].keyword in models else ""
+    colons = [index + 1 for index, word in enumerate(words[: stuck.index]) if word.keyword == ":"]
+    start = [word.keyword for word in words[max(colons, default=0) :][:2]]
+    models = STEPS if colons and words[0].keyword not in DECLARATIONS else models
+    opener = (
+        "turns"
+        if start == ["take", "turns"]
+        else start[0]
+        if start and models is STEPS
+        else words[0].keyword
+    )
+    model = f" For example: {models[opener]}" if opener in models else ""
     if stuck.index >= len(words):
         last = words[-1]
         span = Span.at(source, last.line, last.end_column)
@@ -64,12 +74,14 @@ def _slip(stuck: Stuck, words: list[Word], expected: set[str]) -> tuple[Word, st
         openers = accepted(Stuck(stuck.context, [], 0)) - {before.keyword}
         if close := did_you_mean(before.text, filter(str.islower, openers)):
             return before, close
+    if word.keyword == "or" and words[0].keyword == "choose" and stuck.index == 2:
+        return words[0], "To offer actions, leave out `choose`: Buy or Sell"
     if word.kind != "word":
         return None
     if word.keyword in RESERVED:
         is_name_due = "WORD" in expected and "DIGITS" not in expected
         hint = f'`{word.text}` is part of the language. As a name it needs quotes: "{word.text}".'
-        return (word, hint) if is_name_due and stuck.index else None
+        return (word, hint) if is_name_due and stuck.index and stuck.context == "_AT_TOP" else None
     if close := did_you_mean(word.text, filter(str.islower, expected)):
         return word, close
     is_declaring = stuck.context == "_AT_TOP" and (

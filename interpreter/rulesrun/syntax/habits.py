@@ -35,6 +35,11 @@ HABITS = {
     "min": "Write `lowest`.",
     "all": "Leave out `all`: `Coin in my hand` is every Coin there.",
     "draws": "Write it for `me`, like `each player in turn: draw ...` or `when I draw ...`.",
+    "someone": "Write `any player's ...`, like `any player's hand is empty`.",
+    "anyone": "Write `any player's ...`, like `any player's hand is empty`.",
+    "reaches": "Write `is at least`.",
+    "whose": "Write `where`, like `players where hand is empty`.",
+    "who": "Write `where`, like `players where hand is empty`.",
     "true": "Write `yes`.",
     "false": "Write `no`.",
     "none": "Write `nothing` or `nobody`.",
@@ -42,6 +47,7 @@ HABITS = {
 
 VERBS = {
     "discard": "Write `move CARDS to ZONE`, with a zone for the discards.",
+    "next": "Write `as the next of me:` and then the step.",
     "put": "Write `move CARDS to ZONE`.",
     "gain": "Write `add N to COUNTER`, or `move CARDS to ZONE`.",
     "lose": "Write `subtract N from COUNTER`.",
@@ -50,7 +56,7 @@ VERBS = {
 RULE_FORMS = (
     "A rule holds for every player, as `I`. It starts `when I ACTION`, `when I draw CARD`, "
     "`when CARD enters ZONE` (or `leaves`), `when my turn starts` (or `ends`), "
-    "`when PHASE starts`, `when EVENT happens` or `when I am eliminated`."
+    "`when PHASE starts`, `when my COUNTER changes`, `when EVENT happens` or `when I am eliminated`."
 )
 
 # By a line's first word.
@@ -86,7 +92,9 @@ STEPS = {
     "for": "for each card in my hand",
     "each": "each player in turn",
     "take": "take 2 actions: Buy or Sell",
+    "turns": "take turns, until count of players is 1",
+    "play": "play Spells",
     "swap": "swap my hand with my left's hand",
-    "skip": "skip the next turn of my left",
+    "skip": "skip the next turn of the next of me",
     "give": "give an extra turn to me",
 }

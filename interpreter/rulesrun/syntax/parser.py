@@ -23,7 +23,18 @@ _GIVEN = ("_IN_GIVEN",)
 
 # Lines that hold a block. All but `play`, `test` and `given` may have it after a colon instead.
 _NEEDS_BLOCK = frozenset(
-    {"if", "otherwise", "repeat", "repeat_until", "for_each", "in_turn", "at_once", "turns", "as"}
+    {
+        "if",
+        "otherwise",
+        "repeat",
+        "repeat_until",
+        "repeat_forever",
+        "for_each",
+        "in_turn",
+        "at_once",
+        "turns",
+        "as",
+    }
     | {"together", "phase", "trigger", "instead", "play", "test"}
 )
 _MAY_HAVE_BLOCK = frozenset({"may", "action", "reaction", "event", "given"})
