@@ -68,7 +68,7 @@ def item_phrase(item: Data) -> str:
     name = item_name(item)
     return {
         "card": f"get the card {name}",
-        "place": f"put {item['name']} in the {item.get('zone')}",
+        "place": f"get {item['name']} into `{item.get('zone')}`",
         "combo": f"make the combo {name}",
         "rule": f"set off `{name}`",
     }.get(item["kind"], f"use {name}")
