@@ -23,7 +23,7 @@ class Careful:
 
     def choose(self, seat: Seat) -> rulesrun.Move:
         view = seat.view()
-        played = [zone for zone in view["zones"] if zone["name"] == "played"]
+        played = [zone for zone in view["zones"] if zone["name"] == "trick"]
         suits = {card["name"].split()[-1] for zone in played for card in zone["cards"]}
         can_follow = any(move.label.split()[-1] in suits for move in seat.moves)
         is_free = "Pass" in view["phases"] or (bool(suits) and not can_follow)
