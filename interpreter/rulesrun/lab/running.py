@@ -13,7 +13,7 @@ from rulesrun.lab.workers import Pending, WorkerDied, Workers
 from rulesrun.syntax.diagnostics import Diagnostic, UsageError
 
 # Long enough that handing a batch over costs little, short enough for a lively progress bar.
-_BATCH_SECONDS = 0.4
+_BATCH_SECONDS = 0.8
 _LARGEST_BATCH = 500
 _TRIES_FOR_ONE_GAME = 2
 _LOST_IN_A_ROW = 3
