@@ -12,7 +12,7 @@ play
   move 2 Coins from the deck into P1's hand
   set P1's safe to yes
   eliminate P2
-  as P1: set my coins to 1 if {}
+  as P1: if {}: set my coins to 1
 score: my coins
 """
 

@@ -60,6 +60,11 @@ CASES = {
         ),
         "more than 5,000 rows",
     ),
+    "zones": (game("".join(f"zone z{n}: hidden\n" for n in range(3000))), "more than 200 zones"),
+    "doubling variants": (
+        play("do nothing", more="change play\n  as before\n  as before\n" * 40),
+        "too long",
+    ),
     "players": ({"game.rules": "players 2 to 999999\n"}, "1 to 20 players"),
     "written number": (play("set pot to " + "9" * 100_000), "too large"),
     "growing number": (play("set pot to 2", "repeat 99 times: set pot to pot * pot"), "grew past"),

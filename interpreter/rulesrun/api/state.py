@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import operator
 from collections.abc import Callable
 from typing import TYPE_CHECKING, Any
 
@@ -36,6 +37,8 @@ if TYPE_CHECKING:
 
 # Each pause copies the table or starts a fresh budget of steps, so it counts as many.
 _PAUSES_BETWEEN_DECISIONS = limits.STEPS_BETWEEN_DECISIONS // 50
+_CAP = limits.DECISIONS
+_FAILURES = (Fault, RecursionError, RulesError)
 
 
 class IllegalMove(ValueError):
@@ -114,7 +117,7 @@ class State:
         return self._table.log or []
 
     def legal_moves(self) -> list[Move]:
-        return self._m.moves[:]
+        return self._m.moves.copy()
 
     def move_named(self, label: str) -> Move:
         for move in self.legal_moves():
@@ -125,7 +128,7 @@ class State:
     def apply(self, move: Move) -> None:
         m = self._m
         if type(move) is not Move:
-            raise self._illegal(move)
+            raise IllegalMove(f"{move!r} is no move: take one from legal_moves() or move_named()")
         try:
             m.answer = m.options[m.moves.index(move)]
         except ValueError:
@@ -134,7 +137,13 @@ class State:
         if huddle := self._huddle:
             answers = (*huddle.answers, (m.asked, move))
             self._huddle = Huddle(huddle.table, huddle.undecided, answers, huddle.runs_ahead)
-        self._advance()
+        try:
+            m.run()
+            is_routine = m.pause == DECIDING and (not huddle or huddle.runs_ahead)
+            if not is_routine or self._checks or self._decisions >= _CAP:
+                self._settle()
+        except _FAILURES as failure:
+            raise self._stopped_by(failure) from None
 
     def clone(self) -> State:
         twin = State.__new__(State)
@@ -154,7 +163,7 @@ class State:
 
     def view(self, seat: Viewer) -> View:
         """`seat` may also be None, for an onlooker, or `rulesrun.EVERYTHING`."""
-        self._check_viewer(seat)
+        seat = self._viewer(seat)
         if self._huddle is None:
             return View(view(self._m, seat))
         table = self._private_table(seat) if isinstance(seat, int) else self._table
@@ -162,7 +171,7 @@ class State:
 
     def events(self, seat: Viewer, start: int = 0) -> list[dict[str, Any]]:
         """What this viewer was told, from entry `start` of `log`. Needs `record=True`."""
-        self._check_viewer(seat)
+        seat = self._viewer(seat)
         return [event.to_dict(seat) for event in self.log[start:] if event.is_told_to(seat)]
 
     def asking(self, seat: int) -> State:
@@ -177,7 +186,7 @@ class State:
         return twin
 
     def resample(self, seat: int, seed: int = 0) -> State:
-        self._check_viewer(int(seat))
+        seat, seed = self._seat(seat), operator.index(seed)
         twin = self.clone()
         # An imagined world may break an `always` rule about cards that the seat can't see.
         twin._checks = False
@@ -247,24 +256,26 @@ class State:
         self._settle()
 
     def _advance(self) -> None:
-        m = self._m
         try:
-            m.run()
-            if m.pause != DECIDING or (self._huddle and not self._huddle.runs_ahead):
-                self._settle()
-            if self._checks and not self._huddle and self._m.pause in (DECIDING, OVER):
-                outcome.check_invariants(self._m)
-        except (Fault, RecursionError) as fault:
-            error = outcome.as_error(self._m, fault)
-            self._abandon()
-            raise error from None
-        except RulesError:
-            self._abandon()
-            raise
-        if self._decisions >= limits.DECISIONS and self._m.pause == DECIDING:
-            self._abandon()
+            self._m.run()
+            self._settle()
+        except _FAILURES as failure:
+            raise self._stopped_by(failure) from None
+
+    def _stopped_by(self, failure: Fault | RecursionError | RulesError) -> RulesError:
+        error = failure if isinstance(failure, RulesError) else outcome.as_error(self._m, failure)
+        self._abandon()
+        return error
 
     def _settle(self) -> None:
+        if self._m.pause != DECIDING or (self._huddle and not self._huddle.runs_ahead):
+            self._run_through_pauses()
+        if self._checks and not self._huddle and self._m.pause in (DECIDING, OVER):
+            outcome.check_invariants(self._m)
+        if self._decisions >= _CAP and self._m.pause == DECIDING:
+            self._abandon()
+
+    def _run_through_pauses(self) -> None:
         """Runs on through every pause that is not a decision or the end."""
         for _ in range(_PAUSES_BETWEEN_DECISIONS):
             m, huddle = self._m, self._huddle
@@ -285,9 +296,13 @@ class State:
         self._huddle = None
         m.pause, m.asked, m.moves, m.options = UNFINISHED, ABSENT, [], []
 
-    def _check_viewer(self, seat: Viewer) -> None:
-        if seat not in (None, EVERYTHING, *range(self.game.players)):
+    def _viewer(self, seat: Viewer) -> Viewer:
+        return seat if seat is None or seat == EVERYTHING else self._seat(seat)
+
+    def _seat(self, seat: int) -> int:
+        if seat not in range(self.game.players):
             raise ValueError(f"seats go from 0 to {self.game.players - 1}, not {seat!r}")
+        return operator.index(seat)
 
     def _illegal(self, move: object) -> IllegalMove:
         if self.is_over:

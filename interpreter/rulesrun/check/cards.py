@@ -15,7 +15,9 @@ from rulesrun.syntax.words import fold, read_number
 
 # Columns that say how a card looks. Rules can't read them, so they may hold any text.
 LOOKS = ("text", "image", "symbol", "corner")
-_SPECIAL = ("name", "count", "counts as", *LOOKS)
+# Columns for the designer alone.
+_NOTES = ("notes", "flavour", "flavor")
+_SPECIAL = ("name", "count", "counts as", *LOOKS, *_NOTES)
 _NUMBER_LIKE = re.compile(r"[+-]?\s*[0-9]*[.,]?[0-9]+")
 TRUTHS = {"yes": True, "no": False, "true": True, "false": False}
 

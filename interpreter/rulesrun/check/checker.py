@@ -18,8 +18,9 @@ from rulesrun.check.routines import Routines
 from rulesrun.check.statements import Statements
 from rulesrun.check.triggers import check_trigger, named_zone, waits_for_a_call
 from rulesrun.check.typed import ME, Expr, Type, Variable, make
+from rulesrun.syntax import limits
 from rulesrun.syntax.diagnostics import Diagnostic, RulesError, Span, UsageError, mistake
-from rulesrun.syntax.tree import Declaration, Name, Node
+from rulesrun.syntax.tree import Declaration, Name, Node, wording_of
 from rulesrun.syntax.words import fold
 
 
@@ -41,7 +42,11 @@ class Checker:
         self._top = Span.at(merged.main, 1)
         self.rules = Rules()
         self.context = Context(
-            self.rules, list(merged.mistakes), set(merged.unread_words), merged.removals
+            self.rules,
+            list(merged.mistakes),
+            set(merged.unread_words),
+            merged.removals,
+            merged.has_unread_sheet,
         )
         self.expressions = Expressions(self.context)
         self._statements = Statements(self.context, self.expressions)
@@ -89,6 +94,10 @@ class Checker:
                 components.check_option(context, declaration, self.expressions, options)
         if not context.mistakes:
             components.check_options_exist(self._each("option"), options)
+        for extra in self._each("zones")[limits.ZONES :]:
+            raise mistake(
+                f"This game has more than {limits.ZONES} zones.", extra.span, "Use fewer."
+            )
         for declaration in self._each("zones"):
             with context.recovering():
                 components.declare_zone(context, declaration)
@@ -140,7 +149,11 @@ class Checker:
     def _declare_definitions(self) -> list[Definition]:
         declarations = self._each("define")
         for score in self._each("score"):
-            if not self.context.is_taken("score"):
+            if self.context.is_taken("score") and wording_of(score.parts[0]) != "my score":
+                message = "`score` already names something else, so it would mean two things."
+                hint = "Rename that, or leave out this line to score by a counter called `score`."
+                self.context.mistakes.append(Diagnostic(message, score.span, hint))
+            elif not self.context.is_taken("score"):
                 name = Name(
                     Span.at(score.span.source, score.span.line, score.span.column, 5), "score"
                 )

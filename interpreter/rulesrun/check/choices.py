@@ -4,8 +4,9 @@ from __future__ import annotations
 
 from attrs import evolve
 
-from rulesrun.check.coercion import as_list, convert, fit, misfit, present, snapshot
+from rulesrun.check.coercion import as_list, convert, fit, misfit, snapshot
 from rulesrun.check.context import Context, Scope
+from rulesrun.check.effects import refuse_trailing_if
 from rulesrun.check.expressions import Expressions
 from rulesrun.check.model import Routine
 from rulesrun.check.typed import (
@@ -84,18 +85,14 @@ class Choices:
             )
             player = scope.player(command.span, "`play`")
             return Offer(command.span, player, effects, card=card, is_forced=bool(force))
-        if (
-            len(menu) > 1
-            or menu[0].words
-            or routine is None
-            or (routine.kind == "action" and not given)
-        ):
-            if given and routine:
+        if len(menu) > 1 or menu[0].words or routine is None or routine.kind == "action":
+            actions = self.actions(menu)
+            if given and len(actions) != 1:
                 hint = "Give values to one action at a time."
                 raise mistake("`with` can't follow a choice of actions.", given[0].span, hint)
-            actions = self.actions(menu)
+            first = self._arguments(actions[0], given, command.span, scope)[0] if given else None
             player = scope.player(command.span, f"`{name.text}`")
-            return Offer(command.span, player, actions, is_forced=bool(force))
+            return Offer(command.span, player, actions, first=first, is_forced=bool(force))
         self._context.mention(name.span, routine)
         if routine.kind == "reaction":
             hint = "It is offered by itself, whenever what it answers is announced."
@@ -139,8 +136,6 @@ class Choices:
         return self._expressions.typed(node, Type.NUMBER, scope, "`choose`")
 
     def _caller(self, routine: Routine, name: Name, scope: Scope) -> Expr:
-        if routine.kind == "action":
-            return scope.player(name.span, f"`{name.text}`")
         if scope.me is None:
             self._context.playerless_calls.append((routine, name.span))
         elif scope.me.args[0] is ME:
@@ -153,7 +148,9 @@ class Choices:
         self._context.need_heading(routine)
         is_action = routine.kind == "action"
         wanted = (
-            [choice.variable for choice in routine.choices] if is_action else routine.parameters
+            [c.variable for c in routine.choices[:1] if not c.least and not c.may_find_none]
+            if is_action
+            else routine.parameters
         )
         if len(given) > len(wanted) or (len(given) < len(wanted) and not is_action):
             names = ", ".join(variable.name for variable in wanted)
@@ -169,7 +166,8 @@ class Choices:
                 message = f"The value in this place is `{variable.name}`, not `{label.text}`."
                 raise mistake(message, label.span, f"They go in this order: {order}.")
             self._context.mention(label and label.span, variable)
-            value = self._expressions.value(node, scope)
+            refuse_trailing_if(node)
+            value = self._expressions.value(node, scope.without_chance() if is_action else scope)
             if variable.type is Type.NOTHING:
                 # The first call decides what each value is.
                 if value.type is Type.NOTHING:
@@ -180,8 +178,6 @@ class Choices:
                     )
                 variable.type = value.type
             value = fit(value, variable.type, node, f"`{routine.name}`")
-            if is_action and value.type in (Type.PLAYER, Type.CARD):
-                value = present(value)
             args.append(value if value.type is Type.ZONE else snapshot(value))
         self._context.need_body(routine)
         return tuple(args)

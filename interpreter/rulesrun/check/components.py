@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Mapping
-from typing import Any
+from typing import Any, SupportsIndex
 
 from rulesrun.check.cards import TRUTHS
 from rulesrun.check.context import Context, Scope
@@ -26,12 +26,12 @@ def check_seats(context: Context, declaration: Declaration, wanted: int | None) 
         raise mistake(message, declaration.span, "Write the smaller number first: players 2 to 4")
     if usual is not None and usual not in counts:
         raise mistake("The usual number is outside the range.", declaration.span, "Change one.")
-    if wanted is not None and (type(wanted) is not int or wanted not in counts):
+    if wanted is not None and (not isinstance(wanted, SupportsIndex) or wanted not in counts):
         span = f"{counts[0]} to {counts[-1]}" if len(counts) > 1 else str(counts[0])
         message = f"This game is for {span} players, not {wanted!r}."
         raise UsageError(Diagnostic(message, declaration.span, f"Play with {span}."))
     context.rules.player_counts = counts
-    context.rules.players = wanted or usual or fewest
+    context.rules.players = int(wanted or usual or fewest)
 
 
 def add_built_ins(context: Context) -> None:

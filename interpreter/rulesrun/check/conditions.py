@@ -9,10 +9,11 @@ from attrs import define, evolve
 from rulesrun.check.coercion import as_list, common_type, fit, misfit, present
 from rulesrun.check.context import Context, Lifted, Scope
 from rulesrun.check.lookup import Lookup
-from rulesrun.check.model import Column, Combos, Counter
-from rulesrun.check.typed import ITEM_OF, Expr, Type, Variable, constant, make
+from rulesrun.check.model import Combos
+from rulesrun.check.typed import ABSENT, ITEM_OF, Expr, Type, Variable, constant, make, uses_chance
 from rulesrun.syntax.diagnostics import mistake
 from rulesrun.syntax.tree import Amount, Name, Node, Operation, Phrase
+from rulesrun.syntax.words import fold
 
 CONDITIONS = frozenset(
     {"or", "and", "not", "is", "is_bound", "is_between", "is_empty", "is_in", "has", "makes"}
@@ -66,8 +67,22 @@ class Conditions:
             if pattern.op != "constant":
                 return truth("answers_to", item, pattern)
             symbol = self.context.rules.symbols[pattern.args[0]]
+            if (
+                pattern.args[0] != ABSENT
+                and not symbol.faces
+                and isinstance(node, Name)
+                and node.key == fold(symbol.name)
+            ):
+                hint = "Name a card, a deck or a word in a card table."
+                if symbol.kind == "combo":
+                    hint = "For a combo, write `CARDS makes COMBO`, or `TABLE in CARDS has COMBO`."
+                raise mistake(f"No card is a `{symbol.name}`.", node.span, hint)
             faces = range(len(self.context.rules.faces) + 1)
-            return truth("by_face", tuple(face in symbol.faces for face in faces), item)
+            return truth(
+                "by_face",
+                tuple(face in symbol.faces and pattern.args[0] != ABSENT for face in faces),
+                item,
+            )
         if item.type is Type.COMBO and pattern.type is Type.COMBO:
             return truth("equal", *_ranks(item, pattern))
         type = common_type(item, pattern)
@@ -105,21 +120,23 @@ class Conditions:
         if comparison.operator == "has":
             is_name = isinstance(right, Name) and right.key in self.context.symbols
             return is_name and not any(subject.type is Type.CARD for subject in scope.subjects)
-        if isinstance(right, Name) and self._is_a_state(right):
-            return not scope.subjects
+        if all(
+            self._is_a_state(comparison, part, scope) for part in (comparison.operands[2], right)
+        ):
+            return True
         type = self.value(right, evolve(scope, lifted=Lifted())).type
         subject = comparison.operands[0]
         # In `where suit is led or Eight`, Eight describes the card, not its suit.
-        is_column = isinstance(subject, Name) and subject.key in self.context.rules.columns
-        return type is not Type.TRUTH and not (is_column and type is Type.NAME)
+        column = self.context.rules.columns.get(subject.key) if isinstance(subject, Name) else None
+        if column and type is Type.NAME:
+            symbol = self.context.symbols.get(right.key) if isinstance(right, Name) else None
+            return symbol is None or symbol.id in column.values
+        return type is not Type.TRUTH
 
-    def _is_a_state(self, name: Name) -> bool:
+    def _is_a_state(self, comparison: Operation, word: Node, scope: Scope) -> bool:
         """Whether this is the `safe` of `I am safe`."""
-        thing = self.context.values.get(name.key)
-        is_own = isinstance(thing, Column) or (
-            isinstance(thing, Counter) and thing.holder != "table"
-        )
-        return name.key == "eliminated" if thing is None else is_own and thing.type is Type.TRUTH
+        subject = self.value(comparison.operands[0], evolve(scope, lifted=Lifted()))
+        return isinstance(word, Name) and self._state(subject, word, scope) is not None
 
     def _not(self, node: Node, scope: Scope, operand: Node) -> Expr:
         return truth("not", self.check(operand, scope, "`not`"))
@@ -127,11 +144,16 @@ class Conditions:
     def _is(
         self, node: Node, scope: Scope, left: Node, negated: Phrase | None, *right: Node
     ) -> Expr:
-        subject = self.value(left, scope)
+        subject = found = self.value(left, scope)
+        once = Variable("", found.type, may_be_absent=True)
+        if right[1:] and uses_chance(found):
+            subject = once.value
         condition = self._is_one(subject, left, right[0], scope)
         for alternative in right[1:]:
             condition = truth("or", condition, self._is_one(subject, left, alternative, scope))
-        return _unless(negated, condition)
+        return _unless(
+            negated, condition if subject is found else truth("let", once, found, condition)
+        )
 
     def _is_one(self, subject: Expr, left: Node, right: Node, scope: Scope) -> Expr:
         if subject.type is Type.EVENT and isinstance(right, Name):

@@ -10,7 +10,7 @@ from typing import Any, NoReturn, TypeVar
 from attrs import define, evolve, field, frozen
 
 from rulesrun.check.model import Function, Named, Routine, Rules, Symbol, Template, Zone
-from rulesrun.check.typed import ME, Expr, Type, Variable
+from rulesrun.check.typed import GAME, ME, NOBODY, TURN, Expr, Type, Variable, make
 from rulesrun.syntax import limits
 from rulesrun.syntax.diagnostics import (
     Diagnostic,
@@ -95,6 +95,12 @@ class Scope:
     def about(self, subject: Variable) -> Scope:
         return evolve(self, subjects=(*self.subjects, subject.value), lifted=None)
 
+    @property
+    def me_or_nobody(self) -> Expr:
+        if self.me and self.me.op == "some_player":
+            return make("maybe", Type.PLAYER, self.me.args[0])
+        return self.me or NOBODY
+
     def without_chance(self) -> Scope:
         return evolve(self, allows_chance=False)
 
@@ -127,6 +133,7 @@ class Context:
     mistakes: list[Diagnostic]
     unread_words: set[str]
     removals: dict[str, Span]
+    has_unread_sheet: bool
     values: dict[str, Any] = field(factory=dict)
     symbols: dict[str, Symbol] = field(factory=dict)
     routines: dict[str, Routine] = field(factory=dict)
@@ -213,6 +220,14 @@ class Context:
             raise self.unknown(name, known, what)
         return self.mention(name.span, found)
 
+    def built_in_stretch(self, name: Name) -> str | None:
+        """GAME or TURN, if that is what this names."""
+        label = {GAME: GAME, TURN: TURN}.get(name.key)
+        if label and (routine := self.routines.get(name.key)):
+            message = f"This could be the {label} itself, or the {routine.kind} `{routine.name}`."
+            raise mistake(message, name.span, f"Rename the {routine.kind}, at {routine.span}.")
+        return label
+
     def phase(self, name: Name) -> Routine:
         found = self.routines.get(name.key)
         if found and found.kind != "phase":
@@ -225,7 +240,7 @@ class Context:
     def unknown(
         self, name: Name, known: Iterable[str], what: str = "", hint: str = ""
     ) -> RulesError:
-        if name.key in self.unread_words:
+        if name.key in self.unread_words or self.has_unread_sheet:
             return RulesError()
         known = list(known)
         close = did_you_mean(name.text, known)

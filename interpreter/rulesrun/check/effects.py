@@ -5,6 +5,8 @@ from __future__ import annotations
 import re
 from typing import Any
 
+from attrs import evolve
+
 from rulesrun.check.coercion import fit, misfit, present, snapshot
 from rulesrun.check.context import Context, Scope
 from rulesrun.check.expressions import Expressions
@@ -13,6 +15,7 @@ from rulesrun.check.typed import (
     ABSENT,
     IT,
     NOBODY,
+    TURN,
     Assign,
     Choose,
     Do,
@@ -23,6 +26,7 @@ from rulesrun.check.typed import (
     Variable,
     constant,
     make,
+    uses_chance,
 )
 from rulesrun.syntax.diagnostics import Span, mistake
 from rulesrun.syntax.parser import parse_fragment
@@ -33,6 +37,25 @@ TURN_ENDS = -1
 MY_NEXT_TURN = -2
 _ANY = constant(ABSENT, Type.NAME)
 Steps = list[Statement]
+
+
+def refuse_trailing_if(value: Node) -> None:
+    if isinstance(value, Operation) and value.operator == "conditional" and not value.operands[2]:
+        raise mistake(
+            "This line would run even when its `if` is not so.",
+            value.span,
+            "To run it only then, put the `if` first: if TEST: STEP. Or add `otherwise VALUE`.",
+        )
+
+
+def _found_once(span: Span, target: Expr) -> tuple[Steps, Expr]:
+    """Settles whose counter it is, if chance decides that."""
+    if target.op != "counter" or not uses_chance(target):
+        return [], target
+    holder = Variable("", target.args[1].type).value
+    return [Assign(span, holder, target.args[1])], make(
+        "counter", target.type, target.args[0], holder
+    )
 
 
 def _is_event_number(value: Expr) -> bool:
@@ -71,11 +94,12 @@ class Effects:
         if isinstance(place, Operation) and place.operator == "position":
             position, pile = place.operands
             depth = self._typed(position, Type.NUMBER, scope, "`position`")
-            chooser = NOBODY if depth.op == "constant" else scope.me or NOBODY
+            chooser = NOBODY if depth.op == "constant" else scope.me_or_nobody
             return [Do(span, "insert", (cards, self._zone(pile, scope), depth, chooser))]
-        if isinstance(place, Property) and place.name.key == "bottom":
+        is_end = isinstance(place, Property) and not self._context.is_taken(place.name.text)
+        if is_end and isinstance(place, Property) and place.name.key == "bottom":
             return [Do(span, "move_under", (cards, self._zone(place.owner, scope)))]
-        if isinstance(place, Property) and place.name.key == "top":
+        if is_end and isinstance(place, Property) and place.name.key == "top":
             place = place.owner
         zone = self._zone(place, scope)
         if moved.op == "top" and moved.args[0].op == "cards":
@@ -118,7 +142,11 @@ class Effects:
         zone = self._expressions.lookup.property(name, giver.value, name, scope)
         taker = Variable("", Type.PLAYER)
         fit(zone, Type.ZONE, name, "`pass`")
-        who = present(self._typed(recipient, Type.PLAYER, scope.about(taker), "`pass ... to`"))
+        who = present(
+            self._typed(
+                recipient, Type.PLAYER, evolve(scope.about(taker), me=taker.value), "`pass ... to`"
+            )
+        )
         if zone.op != "zone":
             raise mistake("`pass` needs the name of a zone.", name.span, "Name the zone itself.")
         takers = make("map", Type.PLAYERS, taker, make("players", Type.PLAYERS), who)
@@ -157,14 +185,15 @@ class Effects:
         return [Do(span, "reveal_that", (zone, self._name(thing, scope), not is_none))]
 
     def set(self, span: Span, scope: Scope, place: Node, new: Node, until: Phrase | None) -> Steps:
-        target = self._target(place, scope, "`set`")
+        refuse_trailing_if(new)
+        find, target = _found_once(span, self._target(place, scope, "`set`"))
         is_for_each = scope.lifted and scope.lifted.variable
         value = self._typed(new, target.type, scope, f"`{place.span.text}`")
         if scope.lifted and scope.lifted.variable and not is_for_each:
             hint = "To add them up, write `total NAME of players`."
             raise mistake("This would set one thing once for each player.", new.span, hint)
-        undo = self._expiry(span, scope, until, target, "restore_later")
-        return [*undo, Assign(span, target, snapshot(value))]
+        undo = self._expiry(span, scope, until, target)
+        return [*find, *undo, Assign(span, target, snapshot(value))]
 
     def add(
         self, span: Span, scope: Scope, amount: Node, place: Node, until: Phrase | None
@@ -266,21 +295,22 @@ class Effects:
     def _adjust(
         self, span: Span, scope: Scope, verb: str, amount: Node, place: Node, until: Phrase | None
     ) -> Steps:
-        target = self._target(place, scope, f"`{verb}`")
+        find, target = _found_once(span, self._target(place, scope, f"`{verb}`"))
         if target.type is not Type.NUMBER:
             raise misfit(target, Type.NUMBER.value, place, f"`{verb}`")
         number = self._typed(amount, Type.NUMBER, scope, f"`{verb}`")
         if until is None:
-            return [Assign(span, target, make(verb, Type.NUMBER, target, number))]
+            return [*find, Assign(span, target, make(verb, Type.NUMBER, target, number))]
         change = Variable("", Type.NUMBER)
         return [
+            *find,
             Assign(span, change.value, make(verb, Type.NUMBER, constant(0), number)),
-            *self._expiry(span, scope, until, target, "undo_later", change.value),
+            *self._expiry(span, scope, until, target, change.value),
             Assign(span, target, make("add", Type.NUMBER, target, change.value)),
         ]
 
     def _expiry(
-        self, span: Span, scope: Scope, until: Phrase | None, target: Expr, op: str, *change: Expr
+        self, span: Span, scope: Scope, until: Phrase | None, target: Expr, *change: Expr
     ) -> Steps:
         if until is None:
             return []
@@ -289,6 +319,8 @@ class Effects:
         when, player = TURN_ENDS, NOBODY
         if not until.parts:
             when, player = MY_NEXT_TURN, scope.player(until.span)
-        elif until.parts[0].key != "turn":
+        elif self._context.built_in_stretch(until.parts[0]) is not TURN:
             when = self._context.phase(until.parts[0]).id
-        return [Do(span, op, (make("slot", Type.NUMBER, *target.args), when, player, *change))]
+        return [
+            Do(span, "undo_later", (make("slot", Type.NUMBER, *target.args), when, player, *change))
+        ]

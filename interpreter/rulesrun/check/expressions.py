@@ -36,6 +36,10 @@ class Expressions:
                 return constant(node.value)
             case Name():
                 return self.lookup.bare(node, scope)
+            case Property(owner=Phrase(words="it")) if self.lookup.is_of_the_action(
+                node.name, scope
+            ):
+                return self.value(node, evolve(scope, subjects=()))
             case Property():
                 return self.lookup.property(
                     node.name, self.value(node.owner, scope), node.owner, scope
@@ -76,6 +80,11 @@ class Expressions:
                 raise mistake(
                     message, node.span, "It belongs in `change define` or `change score`."
                 )
+        if scope.subjects and scope.it and scope.it.type is scope.subjects[-1].type:
+            hint = (
+                "Above this, name the rule's card: let found = it. An item's columns need no `its`."
+            )
+            raise mistake("`it` could be the rule's card, or the one looked at.", node.span, hint)
         if it := scope.subjects[-1] if scope.subjects else scope.it:
             return it
         hint = "`it` is the item inside `where`, or what a `when` or a reaction is about."
@@ -86,14 +95,16 @@ class Expressions:
         if lifted is None:
             hint = "For the whole group write `players`; for all their cards, `everyone's hand`."
             raise mistake(f"`{node.span.text}` can't be used here.", node.span, hint)
+        is_for_others = lifted.players is not None and lifted.players.op == "other_players"
         if lifted.variable is None:
             everyone = make("players", Type.PLAYERS)
             lifted.players = self.other_players(node, scope) if node.others_only else everyone
             lifted.variable, lifted.quantifier = Variable("", Type.PLAYER), node.quantifier
-        elif (lifted.quantifier, node.quantifier) != ("each", "each"):
-            message = (
-                f"`{node.span.text}` can't share a comparison with `{lifted.quantifier} player`."
-            )
+        elif (lifted.quantifier, node.quantifier) != (
+            "each",
+            "each",
+        ) or is_for_others != node.others_only:
+            message = f"`{node.span.text}` can't be mixed with the other players named here."
             raise mistake(message, node.span, "Use `players where ...` for one of them.")
         return lifted.variable.value
 

@@ -113,6 +113,22 @@ class Lookup:
             return found
         raise self._no_such_property(name, owner, owner_node)
 
+    def is_of_the_action(self, name: Name, scope: Scope) -> bool:
+        """Whether `its NAME`, inside a selection, speaks of the action that the rule is about."""
+        details = (key for routine in scope.it_routines for key in self._details(routine))
+        if (
+            not scope.subjects
+            or not scope.it_routines
+            or name.key not in {*_EVENT_PROPERTIES, *details}
+        ):
+            return False
+        if self._holds(scope.subjects[-1].type, name):
+            hint = "Give the action's choice another name."
+            raise mistake(
+                f"`its {name.text}` could be the action's, or the item's.", name.span, hint
+            )
+        return True
+
     def routines_named(self, name: Name) -> list[Routine]:
         """The actions, reactions and events that go by a name, singly or as a group."""
         context = self.context
@@ -180,7 +196,7 @@ class Lookup:
                 failure = failure or error
                 continue
             is_built_in = name.key in PROPERTIES.get(subject.type, ())
-            if not found and is_built_in and not self._is_declared(name):
+            if not found and is_built_in and not self._is_declared(name, subject):
                 found = self._built_in_property(name, subject)
             if found:
                 return found
@@ -197,8 +213,9 @@ class Lookup:
             isinstance(thing, Column) if type is Type.CARD else is_personal and type is Type.PLAYER
         )
 
-    def _is_declared(self, name: Name) -> bool:
-        return name.key in self.context.values or name.key in self.context.symbols
+    def _is_declared(self, name: Name, subject: Expr) -> bool:
+        is_kind_of_card = name.key in self.context.symbols and subject.type is not Type.PLAYER
+        return name.key in self.context.values or is_kind_of_card
 
     def declared_property(
         self, name: Name, owner: Expr, scope: Scope, is_implied: bool = False
@@ -242,6 +259,9 @@ class Lookup:
         cases: list[tuple[Routine, Expr]] = []
         for routine in sorted(scope.it_routines, key=lambda routine: routine.id):
             if value := self._details(routine).get(name.key):
+                if name.key == "player" or (name.key == "card" and routine.played):
+                    message = f"`its {name.text}` could be the action's own, or what it chose."
+                    raise mistake(message, name.span, f"Rename the choice in `{routine.name}`.")
                 cases.append((routine, value))
                 if value.op == "variable":
                     self.context.mention(name.span, value.args[0])
@@ -318,14 +338,15 @@ class Lookup:
             known = [*built_in, *(other.name for other in self.context.values.values())]
             hint = f"Built in for {type.value}: {', '.join(built_in)}." if built_in else ""
             if type is Type.PLAYER:
-                hint = f"Declare it, like `each player has zone {name.text}: face up`, or as a counter."
+                hint = f"Declare it, like `each player has zone {name.text}: face up`."
             if name.key not in LIST_PROPERTIES:
                 return self.context.unknown(name, known, hint=hint)
         hint = did_you_mean(name.text, built_in)
         if isinstance(thing, Zone | Counter) and not _holder_hint(thing, name):
             hint = f"There is one `{name.text}` for the whole table, so write just `{name.text}`."
         elif type in ITEM_OF:
-            pick = f"{name.text} of {'top' if type is Type.CARDS else 'first'} of {owner_node.span.text}"
+            end = "top" if type is Type.CARDS else "first"
+            pick = f"{name.text} of {end} of {owner_node.span.text}"
             hint = f"For just one, write `{pick}`. To add them up, write `total {name.text} of`."
         elif thing:
             hint = _holder_hint(thing, name)

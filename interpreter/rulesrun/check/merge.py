@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+from itertools import islice
 
 from attrs import define, evolve, field
 
@@ -26,6 +27,7 @@ from rulesrun.syntax.tree import (
     Operation,
     Phrase,
     rewrite,
+    walk,
     wording_of,
 )
 from rulesrun.syntax.words import fold
@@ -50,6 +52,8 @@ class Merged:
     dropped_tests: list[tuple[str, str]] = field(factory=list)
     mistakes: list[Diagnostic] = field(factory=list)
     unread_words: set[str] = field(factory=set)
+    # Then any unknown name may be one of its cards or columns.
+    has_unread_sheet: bool = False
     removals: dict[str, Span] = field(factory=dict)
 
     def is_inherited(self, test: Declaration) -> bool:
@@ -147,6 +151,7 @@ class _Merger:
                 self.merged.mistakes += error.diagnostics
                 if single.name and single.edit != "remove":
                     self.merged.unread_words.add(single.name.key)
+                self.merged.has_unread_sheet |= single.kind == "deck" and bool(single.parts[0])
                 cells = (cell for table in single.tables for row in table for cell in row)
                 self.merged.unread_words.update(fold(cell.text) for cell in cells)
 
@@ -198,16 +203,23 @@ class _Merger:
             raise mistake(message, name.span, did_you_mean(name.text, known))
 
     def _existing(self, edit: Declaration, key: Key) -> Key:
+        if any(
+            other[0] == key[0] and other[1].startswith(key[1] + " #")
+            for other in self.merged.declarations
+            if edit.kind in _RULES
+        ):
+            hint = "In the base game, join them or give each its own `if`."
+            raise mistake("Several rules are worded like this.", edit.span, hint)
         if key in self.merged.declarations:
             return key
         word, wanted = key
         known = [name for kind, name in self.merged.declarations if kind == word]
-        if len(close := [name for name in known if name.startswith(wanted + " if ")]) == 1:
-            return word, close[0]
         if wanted in self.merged.unread_words:
             raise RulesError()
         what = f"`{word} {edit.name.text}`" if edit.name else "rule worded like this"
         hint = did_you_mean(wanted, known)
+        if fuller := [name for name in known if name.startswith(wanted + " if ")]:
+            hint = f"Write its `if` too: {fuller[0]}"
         if not hint and edit.edit == "change":
             hint = "To add something new, leave out `change`."
         span = edit.name.span if edit.name else edit.span
@@ -237,4 +249,8 @@ def _changed(old: Declaration, new: Declaration) -> Declaration:
             return Operation(node.span, "group", (old.parts[-1],))
         return None
 
-    return evolve(new, parts=rewrite(new.parts, previous), body=rewrite(new.body, previous))
+    changed = evolve(new, parts=rewrite(new.parts, previous), body=rewrite(new.body, previous))
+    if next(islice(walk(changed), limits.LINES, None), None):
+        message = "With all that `as before` stands for, this is too long."
+        raise mistake(message, new.span, "Move the shared lines to a `phase` or a `define`.")
+    return changed

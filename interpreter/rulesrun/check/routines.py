@@ -6,15 +6,15 @@ A routine that takes values is checked once its first call has shown what they a
 from __future__ import annotations
 
 from collections import deque
-from collections.abc import Iterator
 
 from attrs import evolve
 
 from rulesrun.check.coercion import snapshot
 from rulesrun.check.context import Context, Scope, no_player
 from rulesrun.check.expressions import Expressions
-from rulesrun.check.model import Routine, Zone
+from rulesrun.check.model import Routine, Rules, Zone
 from rulesrun.check.statements import HEADINGS, Statements, named_by
+from rulesrun.check.traffic import zones_of
 from rulesrun.check.typed import (
     CARD,
     IT,
@@ -160,7 +160,7 @@ class Routines:
                 break
         self._scopes[routine] = scope
         with self._context.recovering():
-            _check_no_dead_ends(routine)
+            _check_no_dead_ends(routine, self._context.rules)
 
     def _heading_line(self, routine: Routine, command: Command, scope: Scope) -> Scope:
         typed, span, parts = self._expressions.typed, command.span, command.parts
@@ -181,6 +181,9 @@ class Routines:
             case "costs":
                 amount = typed(parts[0], Type.NUMBER, scope, "`costs`")
                 counter = parts[1] and typed(parts[1], Type.NUMBER, scope, "`costs ... from`")
+                if routine.kind == "reaction" and not counter:
+                    hint = "Say what it is paid from, like: costs 1 from my coins"
+                    raise mistake("A reaction uses none of a turn's actions.", span, hint)
                 if counter and counter.op != "counter":
                     raise mistake("A cost is paid from a counter.", parts[1].span, "Name one.")
                 condition = typed(parts[2], Type.TRUTH, scope, "`if`") if parts[2] else YES
@@ -214,14 +217,23 @@ class Routines:
         return scope
 
 
-def _flattened(commands: tuple[Command, ...]) -> Iterator[Command]:
-    for command in commands:
-        yield from _flattened(command.body) if command.verb == "block" else (command,)
-
-
-def _check_no_dead_ends(routine: Routine) -> None:
+def _check_no_dead_ends(routine: Routine, rules: Rules) -> None:
     """Whether an action is possible can't hang on which several cards get chosen."""
     several = {choice.variable for choice in routine.choices if choice.least}
+    may_lapse = any(choice.may_find_none for choice in routine.choices)
+    chosen = {choice.variable for choice in routine.choices if may_lapse}
+    for cost in (line for line in routine.heading if isinstance(line, Cost)):
+        if any(
+            isinstance(p, Expr) and p.op == "variable" and p.args[0] in chosen for p in walk(cost)
+        ):
+            message = "This cost depends on a choice that may never be made."
+            raise mistake(message, cost.span, "Take it in the effect, with `subtract`.")
+    spent: set[Zone] = set()
+    for choice in (choice for choice in routine.choices if choice.source.type is Type.CARDS):
+        if spent & zones_of(choice.source, rules):
+            message = "This could pick a card that an earlier line has already given up."
+            raise mistake(message, choice.span, "Put this line above that one, or under `then`.")
+        spent |= zones_of(choice.source, rules) if choice.least and choice.into else frozenset()
     for line in routine.heading:
         for part in walk(line):
             if isinstance(part, Expr) and part.op == "variable" and part.args[0] in several:
@@ -236,13 +248,20 @@ def _check_no_dead_ends(routine: Routine) -> None:
 
 def _split(body: tuple[Command, ...], routine: Routine) -> tuple[list[Command], list[Command]]:
     """An action's heading, which is settled before it is announced, and its effect."""
-    lines = list(_flattened(body))
-    if not routine.is_announced:
-        return [], lines
     opening = HEADINGS | {"unread"} | (set() if routine.kind == "event" else {"choose"})
-    for index, line in enumerate(lines):
-        if line.verb == "then":
-            return lines[:index], lines[index + 1 :]
-        if line.verb not in opening:
-            return lines[:index], lines[index:]
-    return lines, []
+    heading: list[Command] = []
+    effect: list[Command] = []
+    is_heading = routine.is_announced
+    for line in body:
+        if line.verb == "block":
+            # `as before`: the old heading stays a heading, wherever the line stands.
+            old_heading, old_effect = _split(line.body, routine)
+            heading += old_heading
+            effect += old_effect
+            is_heading = is_heading and not old_effect
+        elif is_heading and line.verb == "then":
+            is_heading = False
+        else:
+            is_heading = is_heading and line.verb in opening
+            (heading if is_heading else effect).append(line)
+    return heading, effect

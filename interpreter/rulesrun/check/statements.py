@@ -245,7 +245,7 @@ class Statements:
         if first:
             return present(self._guarded(first, Type.PLAYER, scope, "`starting with`"))
         # A phase may be run with no player, and then the first seat starts.
-        return make("or_first_seat", Type.PLAYER, scope.me or NOBODY)
+        return make("or_first_seat", Type.PLAYER, scope.me_or_nobody)
 
     def _as_line(self, command: Command, scope: Scope, who: Node) -> Steps:
         player = Variable("me", Type.PLAYER)
@@ -263,8 +263,8 @@ class Statements:
 
     def _end_line(self, command: Command, scope: Scope, name: Name) -> Steps:
         routine = self._context.routines.get(name.key)
-        if name.key in (GAME, TURN):
-            return [Leave(command.span, GAME if name.key == GAME else TURN)]
+        if label := self._context.built_in_stretch(name):
+            return [Leave(command.span, label)]
         if routine is None:
             known = [GAME, TURN, *(routine.name for routine in self._context.routines.values())]
             raise self._context.unknown(name, known, "phase or action")

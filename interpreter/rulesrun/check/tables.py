@@ -48,6 +48,8 @@ def read_tables(declaration: Declaration, sources: Sources, old: Sheet | None = 
             message = f"This table has more than {limits.CARDS:,} rows."
             raise mistake(message, declaration.span, "Use fewer.")
         rows = [row | extra for extra in more for row in rows]
+    if not rows and declaration.kind == "deck":
+        raise mistake("This table has no cards in it.", tables[0][0][0].span, "Add a row for each.")
     pattern = next((trait.parts[0] for trait in traits if trait.words == "named"), None)
     if old and pattern is None and "name" not in headers and next(iter(headers)) in old.headers:
         rows = _spread(rows, next(iter(headers)), old)

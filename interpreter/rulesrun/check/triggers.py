@@ -53,11 +53,13 @@ def check_trigger(
     else:
         name, edge = parts
         happening = edge.words
-        subjects = [{GAME: GAME, TURN: TURN}.get(name.key) or context.phase(name)]
+        subjects = [context.built_in_stretch(name) or context.phase(name)]
         scope = scope if name.key == TURN else evolve(scope, me=None)
     if head.words == "happens" and any(routine.kind == "event" for routine in subjects):
         # An event may happen to nobody in particular, so `me` is checked when it is used.
-        scope = evolve(scope, me=make("some_player", Type.PLAYER, ME.value))
+        scope = evolve(
+            scope, me=make("some_player", Type.PLAYER, make("maybe", Type.PLAYER, ME.value))
+        )
     is_instead = declaration.kind == "instead"
     wording = f"{'instead of' if is_instead else 'when'} {head.span.text}"
     routine = routines.new(wording, declaration, declaration.kind)

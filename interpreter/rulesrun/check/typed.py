@@ -184,6 +184,8 @@ class Offer(Statement):
     player: Expr
     actions: tuple[Any, ...]
     budget: Expr | None = None
+    # The only value on offer for the action's first choice.
+    first: Expr | None = None
     # One of any number, so that stopping is "Done".
     is_open_ended: bool = False
     # A card to play from wherever it is. Only its own effect is then on offer.
@@ -268,6 +270,10 @@ def source_zones(cards: Expr, functions: Sequence[Any]) -> list[Expr] | None:
         first, second = (source_zones(cards.args[side], functions) for side in (0, 2))
         return first + second if first and second else None
     return [cards] if cards.type is Type.ZONE else None
+
+
+def uses_chance(value: Any) -> bool:
+    return any(isinstance(part, Expr) and part.op in ("random", "draw") for part in walk(value))
 
 
 def own_values(statement: Statement) -> list[Expr]:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import difflib
+import unicodedata
 from collections import Counter
 from collections.abc import Iterator
 
@@ -10,7 +11,8 @@ from rulesrun.check import typed
 from rulesrun.check.checker import Checker
 from rulesrun.check.combo_model import ComboTable, Recipe, Term
 from rulesrun.check.leaks import leaky_choices
-from rulesrun.check.model import Routine, Rules, Zone
+from rulesrun.check.model import Routine, Rules, Symbol, Zone
+from rulesrun.check.sources import RULES
 from rulesrun.check.traffic import card_moves, statements_of
 from rulesrun.check.typed import ABSENT, Call, Do, Expr, Offer, Type
 from rulesrun.syntax import tree
@@ -26,6 +28,7 @@ def find_warnings(checker: Checker) -> list[Diagnostic]:
         *_unused(checker),
         *_cards_without_effect(rules),
         *_misspelt_changes(rules),
+        *_near_twins(rules),
         *_reactions_at_once(rules),
         *_impossible_combos(rules),
         *_oversized_deals(rules),
@@ -97,6 +100,28 @@ def _misspelt_changes(rules: Rules) -> Iterator[Finding]:
                     face.span,
                     f"Did you mean `{close[0]}`?",
                 )
+
+
+def _near_twins(rules: Rules) -> Iterator[Finding]:
+    """A name that no rule uses, in a column with a used one made of the same letters."""
+    used = {id(thing) for span, thing in rules.mentions.items() if not _is_in_a_table(span)}
+    for column in (column for column in rules.columns.values() if column.type is Type.NAME):
+        symbols = [rules.symbols[i] for i in dict.fromkeys(column.values) if i is not None]
+        by_letters: dict[str, Symbol] = {}
+        for symbol in sorted(symbols, key=lambda s: (id(s) not in used, -len(s.faces))):
+            letters = "".join(
+                filter(str.isalnum, unicodedata.normalize("NFKC", symbol.name).casefold())
+            )
+            twin = by_letters.setdefault(
+                "".join(sorted(letters)) if len(letters) > 4 else letters, symbol
+            )
+            if letters and twin is not symbol and id(symbol) not in used and id(twin) in used:
+                message = f"`{symbol.name}` and `{twin.name}` are two different names."
+                yield message, symbol.span, f"Did you mean `{twin.name}`?"
+
+
+def _is_in_a_table(span: Span) -> bool:
+    return not span.source.path.endswith(RULES) or span.source.line(span.line).lstrip()[:1] == "|"
 
 
 def _reactions_at_once(rules: Rules) -> Iterator[Finding]:

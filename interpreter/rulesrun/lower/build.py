@@ -12,8 +12,8 @@ from rulesrun.lower.ir import MODE
 from rulesrun.lower.python import Writer
 from rulesrun.lower.routines import expand_routine, first_options
 from rulesrun.runtime import actions, choices, flow, outcome, turns, values, zones
-from rulesrun.runtime.moves import MoveTable
-from rulesrun.runtime.program import GENERATED, Action, Program, Site
+from rulesrun.runtime.moves import ALONE, MoveTable
+from rulesrun.runtime.program import CARDS_OF_ONE_ZONE, GENERATED, Action, Program, Site
 from rulesrun.syntax import limits
 
 _OPTION_PARAMETERS = {ME: "me", CARD: "this", IT: "it", MODE: "mode"}
@@ -27,6 +27,7 @@ def lower(rules: Rules, is_for_tests: bool = False) -> Program:
     program.steps += (actions.next_reactor, actions.window_answered, actions.window_closed)
     program.asked_by |= {flow.FIRE_CHOSEN: flow.FIRE, flow.WINDOW_ANSWERED: flow.OPEN_WINDOW}
     program.exits += [{}] * len(program.steps)
+    program.turn_depths += [0] * len(program.steps)
     program.step_spans += [None] * len(program.steps)
     program.sites += (
         Site(kind, None, is_optional=True, is_quiet=True) for kind in ("order", "reaction")
@@ -61,22 +62,32 @@ def _generate(program: Program, expander: Expander) -> None:
         if routine.played:
             zone = routine.played[0]
             sources = tuple(zone.base + seat * zone.is_personal for seat in range(rules.players))
-        answers = tuple(reactions.get(routine, ()))
+        moves = MoveTable(program, routine.id)
         program.actions[routine.id] = Action(
             routine,
             kind,
-            namespace[f"o{routine.id}"],
-            MoveTable(program, routine.id),
-            sources,
-            answers,
+            options=namespace[f"o{routine.id}"],
+            moves=moves,
+            alone=moves[ALONE],
+            is_among_unique_cards=kind == CARDS_OF_ONE_ZONE and not program.has_twins,
+            face=ABSENT if routine.face is None else routine.face,
+            sources=sources,
+            reactions=tuple(reactions.get(routine, ())),
         )
 
 
 def _run(program: Program, writer: Writer) -> dict[str, Any]:
     modules = (actions, choices, flow, outcome, turns, values, zones)
     namespace: dict[str, Any] = {module.__name__.rpartition(".")[2]: module for module in modules}
-    namespace |= {name: table for table, name in writer.tables.items()}
+    namespace |= {name: table for table, name in writer.expressions.tables.items()}
     namespace |= {
+        "BLANK_FRAMES": program.blank_frames,
+        "FACE_MOVES": program.face_moves,
+        "FIRST_FACES": program.first_faces,
+        "IN_PLAIN_VIEW": program.in_plain_view,
+        "IS_PLAIN_ROUTE": program.is_plain_route,
+        "TELLS": program.tells,
+        "DEEPEST": limits.RULES_IN_PROGRESS,
         "LARGEST": limits.NUMBER,
         "SEATS": program.rules.players,
         "NAMES_OF": program.names_of,

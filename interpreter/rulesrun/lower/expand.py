@@ -1,23 +1,21 @@
-"""Expands checked statements into the IR: choices, offers, draws, turns and simultaneous play."""
+"""Expands checked statements into the IR: choices, offers, draws, and the rules they set off."""
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from typing import Any
 
 from attrs import evolve
 
 from rulesrun.check import typed
 from rulesrun.check.coercion import convert
-from rulesrun.check.model import ACTIONS_LEFT, Function, Trigger
+from rulesrun.check.model import ACTIONS_LEFT, Routine, Trigger
 from rulesrun.check.typed import (
     ABSENT,
     GAME,
     ITEM_OF,
-    NO,
     NOBODY,
     TURN,
-    TURNS,
     YES,
     Assign,
     Block,
@@ -35,14 +33,23 @@ from rulesrun.check.typed import (
     make,
     source_zones,
 )
-from rulesrun.lower.independence import are_independent
-from rulesrun.lower.ir import ANSWER, WAS_ANSWERED, Suspend
+from rulesrun.lower.ir import (
+    ANSWER,
+    WAS_ANSWERED,
+    Steps,
+    Suspend,
+    actions_left,
+    evaluate,
+    temporary,
+    truth,
+)
 from rulesrun.lower.operations import LOOPS, MOVES_CARDS
+from rulesrun.lower.optimise import FEW_CARDS
+from rulesrun.lower.turn_order import expand_at_once, expand_turns
 from rulesrun.runtime import program as layout
-from rulesrun.runtime.program import AT_ONCE, FORCED, FREE, PAID, TOGETHER, Program, Site
+from rulesrun.runtime.program import ENDING, FORCED, FREE, PAID, TOGETHER, Program, Site
 from rulesrun.syntax.diagnostics import Span
 
-Steps = list[Statement]
 _PARTS_IN_A_STEP = 8
 _LONG_BLOCK = 8
 _KINDS = {
@@ -54,22 +61,6 @@ _KINDS = {
 }
 
 
-def truth(op: str, *args: Any) -> Expr:
-    return make(op, Type.TRUTH, *args)
-
-
-def temporary(type: Type = Type.NUMBER) -> Expr:
-    return Variable("", type).value
-
-
-def actions_left(player: Expr) -> Expr:
-    return make("value_at", Type.NUMBER, ACTIONS_LEFT, player)
-
-
-def evaluate(function: Function, me: Expr = NOBODY, *given: Expr) -> Expr:
-    return make("call", function.value.type, function.id, me, *given)
-
-
 def _is_open_ended(choice: Choose) -> bool:
     return (
         choice.least is not None
@@ -78,32 +69,56 @@ def _is_open_ended(choice: Choose) -> bool:
     )
 
 
+def _parts_with(lines: Sequence[Statement], cards: Variable) -> bool:
+    first = next((line for line in lines if not isinstance(line, Assign)), None)
+    if isinstance(first, If):
+        return _parts_with(first.body, cards) and _parts_with(first.otherwise, cards)
+    if not isinstance(first, Do):
+        return False
+    is_parting = first.op in MOVES_CARDS or (first.op == "reveal" and first.args[1].op == "table")
+    parts = (part for part in typed.walk(first.args) if isinstance(part, Expr))
+    return is_parting and any(part.op == "variable" and part.args[0] is cards for part in parts)
+
+
 class Expander:
     """With `is_for_tests`, it also marks lines as they run and can pause at phases and turns."""
 
     def __init__(self, program: Program, is_for_tests: bool) -> None:
         self.program = program
         self.is_for_tests = is_for_tests
-        self._rules = rules = program.rules
+        self.rules = rules = program.rules
         self._has_card_triggers = any(trigger.faces for trigger in rules.triggers)
-        self._left = {
-            part.label
-            for routine in rules.routines
-            for part in typed.walk(routine.body)
-            if isinstance(part, Leave)
-        } | {GAME}
+        parts = [part for routine in rules.routines for part in typed.walk(routine.body)]
+        self._left = {part.label for part in parts if isinstance(part, Leave)} | {GAME}
+        self._take_turns = sum(isinstance(part, typed.Turns) for part in parts)
         self._triggers: dict[tuple[str, Any], list[Trigger]] = {}
         for trigger in rules.triggers:
             for subject in trigger.subjects:
                 self._triggers.setdefault((trigger.happening, subject), []).append(trigger)
+        self._move_one = "move_one_of_few" if rules.card_count <= FEW_CARDS else "move_one"
+        self.has_reactions = any(routine.reacts_to for routine in rules.routines)
         self._covered: dict[Span, int] = {}
 
-    def block(self, statements: Iterable[Statement]) -> Block:
+    def block(self, statements: Sequence[Statement]) -> Block:
         steps: Steps = []
-        for statement in statements:
+        for index, statement in enumerate(statements):
             steps += self.cover(statement.span)
             steps += getattr(self, f"_{type(statement).__name__.lower()}")(statement)
+            if isinstance(statement, Choose):
+                following = statements[index + 1 : index + 5]
+                if statement.was_made and following and isinstance(following[0], If):
+                    hiding = self.hide_pick(statement, following[0].body)
+                    steps.append(If(statement.span, statement.was_made.value, tuple(hiding)))
+                else:
+                    steps += self.hide_pick(statement, following)
         return tuple(steps)
+
+    def hide_pick(self, choice: Choose, following: Sequence[Statement]) -> Steps:
+        """Needless when the very next thing is to move the cards, or show them to all."""
+        cards = convert(choice.variable.value, Type.CARDS)
+        if cards is None or choice.into or _parts_with(following, choice.variable):
+            return []
+        return [Do(choice.span, "hide_pick", (cards, choice.chooser))]
 
     def charge(self, span: Span, block: Block) -> Steps:
         """A long block counts as many steps, so that repeating it can't take for ever."""
@@ -120,7 +135,18 @@ class Expander:
         return [Do(span, "cover", (self._covered[span],))]
 
     def labelled(self, span: Span, label: Any, body: Iterable[Statement]) -> Steps:
-        return [Labelled(span, label, tuple(body))] if label in self._left else list(body)
+        if label not in self._left:
+            return list(body)
+        # Leaving may cut short a `take turns` or a `together` further in.
+        may_cut_turns = self._take_turns > (label is TURN) and (
+            isinstance(label, Routine) or label in ENDING
+        )
+        tidying = [Suspend(span, "end_turns")] if may_cut_turns else []
+        return [Labelled(span, label, tuple(body)), *tidying, *self.fire_waiting(span)]
+
+    def ending(self, span: Span, label: str, me: Expr = NOBODY) -> Steps:
+        rules = self.fire("ends", label, me)
+        return [Labelled(span, ENDING[label], tuple(rules))] if rules else []
 
     def triggers(self, happening: str, subject: Any) -> list[Trigger]:
         return self._triggers.get((happening, subject), [])
@@ -144,7 +170,7 @@ class Expander:
         item = ITEM_OF[source.type]
         if item is not Type.CARD:
             return _KINDS[item]
-        is_one_zone = source_zones(source, self._rules.functions)
+        is_one_zone = source_zones(source, self.rules.functions)
         return layout.CARDS_OF_ONE_ZONE if is_one_zone else layout.CARDS
 
     def ask(self, choice: Choose, source: Expr) -> Steps:
@@ -183,27 +209,32 @@ class Expander:
             *made,
             If(span, truth("not", ANSWER), (Leave(span, done),)),
             Assign(span, chosen, make("join", chosen.type, chosen, ANSWER)),
+            If(
+                span,
+                truth("at_least", make("count", Type.NUMBER, chosen), choice.most),
+                (Leave(span, done),),
+            ),
         )
         start = Assign(span, chosen, make("list", chosen.type))
         return [start, Labelled(span, done, (While(span, YES, one_more),))]
 
     def _is_from_a_hand(self, choice: Choose) -> bool:
         zones = (
-            source_zones(choice.source, self._rules.functions)
+            source_zones(choice.source, self.rules.functions)
             if choice.source.type is Type.CARDS
             else None
         )
         is_hand = zones and all(
             z.op == "zone" and z.args[0].sight == "seen by owner" for z in zones
         )
-        return bool(is_hand) and choice.was_made is None
+        return bool(is_hand) and choice.was_made is None and not self.program.has_twins
 
     def move_chosen(self, choice: Choose, is_told: bool) -> Steps:
         if choice.into is None:
             return []
         cards = convert(choice.variable.value, Type.CARDS)
         if choice.variable.type is Type.CARD:
-            return [Do(choice.span, "move_one", (choice.variable.value, choice.into, is_told))]
+            return [Do(choice.span, self._move_one, (choice.variable.value, choice.into, is_told))]
         return [
             Do(
                 choice.span,
@@ -220,19 +251,19 @@ class Expander:
         self.program.sites.append(Site(kind, span, noun, is_optional, **traits))
         return len(self.program.sites) - 1
 
-    def _check_endings(self, span: Span) -> Steps:
+    def check_endings(self, span: Span) -> Steps:
         return [
             If(
                 ending.span,
                 truth("and", evaluate(ending), truth("is_settled")),
                 (Leave(span, GAME),),
             )
-            for ending in self._rules.endings
+            for ending in self.rules.endings
         ]
 
     def _do(self, line: Do) -> Steps:
         if line.op == "move" and line.args[0].op == "list" and len(line.args[0].args) == 1:
-            one = Do(line.span, "move_one", (*line.args[0].args, line.args[1]))
+            one = Do(line.span, self._move_one, (*line.args[0].args, line.args[1], True))
             return [one, *self.fire_waiting(line.span)]
         player = Variable("", Type.PLAYER)
         if line.op == "eliminate" and (farewell := self.fire("eliminated", GAME, player.value)):
@@ -280,11 +311,12 @@ class Expander:
 
     def _call(self, line: typed.Call) -> Steps:
         routine = line.routine
+        if line.me.op == "some_player" and not routine.uses_me:
+            line = evolve(line, me=line.me.args[0])
         if not routine.is_announced:
             return [Suspend(line.span, "call", (routine.id, line.me, NOBODY, *line.args))]
         args = (routine.id, line.me, FORCED if line.is_forced else FREE, *line.args)
-        endings = self._check_endings(line.span) if routine.kind == "action" else []
-        return [Suspend(line.span, "start_with", args), *endings]
+        return [Suspend(line.span, "start_with", args)]
 
     def _choose(self, line: Choose) -> Steps:
         span, chosen = line.span, line.variable.value
@@ -316,9 +348,11 @@ class Expander:
             is_one_of_many=mode == PAID or line.is_open_ended,
         )
         question = Suspend(span, "offer", (site, player, tuple(a.id for a in line.actions), mode))
+        if line.first:
+            question = evolve(question, op="offer_with", args=(*question.args, line.first))
         if line.card:
             question = evolve(question, op="offer_card", args=(*question.args, line.card))
-        act = (Suspend(span, "start", (ANSWER, player, NOBODY, mode)), *self._check_endings(span))
+        act = (Suspend(span, "start", (ANSWER, player, NOBODY, mode)), *self.check_endings(span))
         if line.budget is None:
             if line.was_made is None:
                 return [question, If(span, WAS_ANSWERED, act)] if line.card else [question, *act]
@@ -330,10 +364,12 @@ class Expander:
         stop = Do(span, "set_value", (ACTIONS_LEFT, player, 0))
         is_in = truth("contains", make("players", Type.PLAYERS), player)
         goes_on = truth("and", truth("more_than", actions_left(player), 0), is_in)
+        outer = temporary()
         return [
+            Assign(span, outer, actions_left(player)),
             Do(span, "set_value", (ACTIONS_LEFT, player, line.budget)),
             While(span, goes_on, (question, If(span, WAS_ANSWERED, act, (stop,)))),
-            stop,
+            Do(span, "set_value", (ACTIONS_LEFT, player, outer)),
         ]
 
     def _draw(self, line: typed.Draw) -> Steps:
@@ -368,74 +404,7 @@ class Expander:
         return [body, *self.fire_waiting(line.span, line.orderer)]
 
     def _atonce(self, line: typed.AtOnce) -> Steps:
-        span, plan, chance = line.span, temporary(), temporary()
-        seats, streams = (make("item", Type.NUMBERS, plan, index) for index in (0, 1))
-        one_seat = (
-            Do(span, "set_chance", (make("item", Type.NUMBER, streams, line.player.value),)),
-            *self.block(line.body),
-            Suspend(span, "seat_done"),
-        )
-        return [
-            Suspend(span, "all_decide", (line.players, are_independent(line, self._rules))),
-            Assign(span, plan, ANSWER),
-            Assign(span, chance, make("chance", Type.NOTHING)),
-            Labelled(span, AT_ONCE, (ForEach(span, line.player, seats, one_seat),)),
-            Do(span, "set_chance", (chance,)),
-        ]
+        return expand_at_once(self, line)
 
     def _turns(self, line: typed.Turns) -> Steps:
-        span, me = line.span, line.player.value
-        # An extra turn does not move the regular order on.
-        regular, outer = temporary(Type.PLAYER), temporary(Type.PLAYER)
-        pause: Steps = []
-        if self.is_for_tests:
-            handed_over = (Assign(span, me, ANSWER), Assign(span, regular, ANSWER))
-            pause = [
-                Suspend(span, "at_turn", (me,)),
-                If(span, truth("equal", me, ANSWER), (), handed_over),
-            ]
-        body = [
-            *self.charge(span, line.body),
-            *self.fire("starts", TURN, me),
-            *self.block(line.body),
-        ]
-        move_on = (
-            Assign(span, regular, make("next_turn", Type.PLAYER, regular)),
-            Assign(span, me, regular),
-        )
-        turn = (
-            *pause,
-            Do(span, "begin_turn", (me,)),
-            *self.labelled(span, TURN, body),
-            *self.fire("ends", TURN, me),
-            Do(span, "end_turn"),
-            *self._check_endings(span),
-            *self._check_final_round(span, me),
-            Assign(span, me, make("take_extra_turn", Type.PLAYER)),
-            If(span, truth("less_than", me, 0), move_on),
-            *self._check_final_round_over(span),
-        )
-        goes_on = truth("at_least", me, 0)
-        if line.until is not NO:
-            goes_on = truth("and", goes_on, truth("not", line.until))
-        return [
-            Assign(span, outer, make("current_player", Type.PLAYER)),
-            Assign(span, regular, make("first_turn", Type.PLAYER, line.first)),
-            Assign(span, me, regular),
-            Labelled(span, TURNS, (While(span, goes_on, turn),)),
-            Do(span, "end_turns", (outer,)),
-        ]
-
-    def _check_final_round(self, span: Span, me: Expr) -> Steps:
-        otherwise: Block = ()
-        for rule in reversed(self._rules.final_rounds):
-            otherwise = (
-                If(rule.span, evaluate(rule), (Do(rule.span, "begin_final_round"),), otherwise),
-            )
-        count = (Do(span, "count_final_turn", (me,)),)
-        return [If(span, truth("is_final_round"), count, otherwise)] if otherwise else []
-
-    def _check_final_round_over(self, span: Span) -> Steps:
-        if not self._rules.final_rounds:
-            return []
-        return [If(span, truth("is_final_round_over"), (Leave(span, GAME),))]
+        return expand_turns(self, line)

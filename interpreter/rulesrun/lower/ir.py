@@ -10,7 +10,8 @@ from typing import Any
 
 from attrs import frozen
 
-from rulesrun.check.typed import Statement, Type, Variable, make
+from rulesrun.check.model import ACTIONS_LEFT, Function
+from rulesrun.check.typed import NOBODY, Expr, Statement, Type, Variable, make
 
 
 @frozen(eq=False)
@@ -33,3 +34,20 @@ GIVEN = Variable("given", Type.NUMBER)
 
 ANSWER = make("answer", Type.NUMBER)
 WAS_ANSWERED = make("was_answered", Type.TRUTH)
+Steps = list[Statement]
+
+
+def truth(op: str, *args: Any) -> Expr:
+    return make(op, Type.TRUTH, *args)
+
+
+def temporary(type: Type = Type.NUMBER) -> Expr:
+    return Variable("", type).value
+
+
+def actions_left(player: Expr) -> Expr:
+    return make("value_at", Type.NUMBER, ACTIONS_LEFT, player)
+
+
+def evaluate(function: Function, me: Expr = NOBODY, *given: Expr) -> Expr:
+    return make("call", function.value.type, function.id, me, *given)

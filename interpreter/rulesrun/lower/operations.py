@@ -1,5 +1,7 @@
 """Every operation of the IR, with its Python. `m` is the machine and `fr` the current frame;
-Z, V and F are the machine's zones, counter values and faces."""
+Z, V and F are the machine's zones, counter values and faces. The plain numbers are frame slots
+(runtime/program.py) and the built-in counters (check/model.py).
+"""
 
 from __future__ import annotations
 
@@ -9,6 +11,7 @@ LOOPS = {
     for op, template in {
         "filter": "(ITEMS and [{0} for LOOP if {2}])",
         "prefer": "(ITEMS and [{0} for LOOP if {2}] or {t})",
+        "prefer_unless": "(ITEMS and not {3} and [{0} for LOOP if {2}] or {t})",
         "map": "(ITEMS and [{2} for LOOP])",
         "any": "(any(True for LOOP if {2}) if ITEMS else False)",
         "all": "(not any(True for LOOP if not {2}) if ITEMS else True)",
@@ -20,11 +23,24 @@ LOOPS = {
         "values_in": "(ITEMS and sorted({{{2} for LOOP}}.intersection({3})))",
     }.items()
 }
+# The commonest loops again, as statements that leave the result in {t}.
+LOOP_STATEMENTS = {
+    "filter": "{t} = []\nfor {0} in {1}:\n if {2}: {t}.append({0})",
+    "prefer": "{t} = []; items = {1}\nfor {0} in items:\n"
+    " if {2}: {t}.append({0})\n{t} = {t} or items",
+    "prefer_unless": "{t} = []; items = {1}\nif not {3}:\n for {0} in items:\n"
+    "  if {2}: {t}.append({0})\n{t} = {t} or items",
+    "any": "{t} = False\nfor {0} in {1}:\n if {2}: {t} = True; break",
+    "total": "{t} = 0\nfor {0} in {1}: {t} += {2}\nvalues.bounded({t})",
+    "with_highest": "{t} = []; best = None\nfor {0} in {1}:\n key = {2}\n"
+    " if best is None or key > best: {t} = [{0}]; best = key\n elif key == best: {t}.append({0})",
+}
 
 VALUES = LOOPS | {
     "constant": "{0}",
     "variable": "{0}",
     "table": "{0}",
+    "maybe": "{0}",
     "call": "f{0}(m, {rest})",
     "let": "({2} if ({0} := {1}) is not None else 0)",
     "either": "({0} if {1} else {2})",
@@ -74,6 +90,7 @@ VALUES = LOOPS | {
     "value_at": "V[{0} + {1}]",
     "cards": "Z[{0}]",
     "cards_of_players": "values.cards_of_players(m, {0}, {1})",
+    "concatenation": "[{starred}]",
     "every_card": "values.metered(m, [card for zone in m.zones for card in zone])",
     "by_face": "{0}[F[{1}]]",
     "answers_to": "({1} in NAMES_OF[F[{0}]])",
@@ -92,7 +109,8 @@ VALUES = LOOPS | {
     "around": "values.around(m, {0})",
     "or_first_seat": "max({0}, 0)",
     "first_turn": "turns.first_turn(m, {0})",
-    "next_turn": "turns.next_turn(m, {0})",
+    "next_turn": "({t} if ({t} := ({0} + m.direction) % SEATS) in m.active and not m.skips"
+    " else turns.next_turn(m, {0}))",
     "take_extra_turn": "(turns.take_extra_turn(m) if m.extra_turns else -1)",
     "is_final_round": "(m.final_turns is not None)",
     "is_final_round_over": "(m.final_turns == ())",
@@ -120,10 +138,36 @@ VALUES = LOOPS | {
     "draw": "zones.draw(m, {each})",
 }
 
+# The three commonest things that a game does are written out, with a call for the rarer cases.
+_MOVE_ONE_OF_FEW = """\
+card = {0}; to = {1}; source = m.where[card]
+if m.log is None and IS_PLAIN_ROUTE[to][source] and source not in m.clues and to not in m.lacks:
+ Z[source].remove(card); Z[to].append(card); m.where[card] = to
+ for seer in TELLS[to]: m.known[seer] |= 1 << card
+else: zones.move_one(m, card, to, {2})"""
+_CHOOSE_HELD = """\
+cards = {3}
+if not cards or m.where[cards[0]] not in IN_PLAIN_VIEW[{1}]:
+ return choices.choose(m, {0}, {1}, {2}, cards, {4})
+m.options = cards = sorted(cards) if F is FIRST_FACES else sorted(cards, key=F.__getitem__)
+m.moves = moves = []
+for card in cards: moves.append(FACE_MOVES[F[card]])
+m.pause = 0; m.asked = {1}; m.question = ({0}, {4}, (), 1, 1)
+return True"""
+_START = """\
+if len(m.frames) >= DEEPEST: raise flow.endless_chain(m)
+action, card, first = {0}; frame = BLANK_FRAMES[action].copy()
+frame[1] = {1}; frame[4] = card; frame[7] = {3}
+if first is not None: frame[9] = first; frame[8] = 1
+m.frames.append(frame); return"""
+
 _IF_RECORDING = "if m.log is not None: "
 EFFECTS = {
     "move": "zones.move(m, {each})",
     "move_one": "zones.move_one(m, {each})",
+    "move_one_of_few": _MOVE_ONE_OF_FEW,
+    "set_counter": "slot = {0} + {1}; value = {2}\n"
+    "if m.log is None: V[slot] = value\nelse: turns.set_counter(m, slot, value)",
     "move_in_order": "zones.move(m, {each}keeps_order=True)",
     "move_openly": "zones.move(m, {0}, {1}, is_followed=True)",
     "move_under": "zones.move_under(m, {each})",
@@ -133,6 +177,7 @@ EFFECTS = {
     "pass": "zones.pass_round(m, {each})",
     "swap_zones": "zones.swap_zones(m, {each})",
     "swap_cards": "zones.swap_cards(m, {each})",
+    "hide_pick": "zones.hide_pick(m, {each})",
     "hide_order": "zones.hide_order(m, {each})",
     "shuffle": "zones.shuffle(m, {each})",
     "reveal": "zones.reveal(m, {each})",
@@ -142,13 +187,12 @@ EFFECTS = {
     "skip": "turns.skip(m, {each})",
     "extra_turn": "turns.extra_turn(m, {each})",
     "reverse": "turns.reverse(m)",
-    "begin_turn": "turns.begin_turn(m, {each})",
-    "end_turn": "turns.end_turn(m)",
-    "end_turns": "turns.end_turns(m, {each})",
+    "begin_turn": "m.turn = {0}; V[0] += 1\n"
+    "if m.log is not None or m.expiring: turns.begin_turn(m)",
+    "end_turn": "V[1 + {0}] = 0\nif m.expiring: turns.wear_off(m, -1, len(m.outer_turns))",
     "begin_final_round": "turns.begin_final_round(m)",
     "count_final_turn": "turns.count_final_turn(m, {each})",
     "undo_later": "turns.undo_later(m, {each})",
-    "restore_later": "turns.restore_later(m, {each})",
     "wear_off": "if m.expiring: turns.wear_off(m, {each})",
     "set_value": "V[{0} + {1}] = {2}",
     "set_chance": "m.chance = {0}",
@@ -182,23 +226,26 @@ MOVES_CARDS = frozenset(
 
 # These can be asked afresh.
 QUESTIONS = {
-    "choose": "choices.choose(m, {each})",
-    "choose_held": "choices.choose_held(m, {each})",
-    "choose_more": "choices.choose_more(m, {each})",
-    "confirm": "choices.confirm(m, {each})",
-    "offer_card": "actions.offer_card(m, {each})",
-    "offer": "actions.offer(m, {each})",
+    "choose": "return choices.choose(m, {each})",
+    "choose_held": _CHOOSE_HELD,
+    "choose_more": "return choices.choose_more(m, {each})",
+    "confirm": "return choices.confirm(m, {each})",
+    "offer_with": "return actions.offer_with(m, {each})",
+    "offer_card": "return actions.offer_card(m, {each})",
+    "offer": "return actions.offer(m, {each})",
 }
 SUSPENSIONS = QUESTIONS | {
-    "call": "flow.enter(m, {each})",
-    "leave": "flow.leave(m, {each})",
-    "finish": "flow.finish(m)",
-    "fire_waiting": "flow.fire_waiting(m, {each})",
-    "start": "actions.start(m, {each})",
-    "start_with": "actions.start_with(m, {each})",
-    "open_window": "actions.open_window(m, {each})",
-    "all_decide": "turns.all_decide(m, {each})",
-    "seat_done": "turns.seat_done(m)",
-    "at_phase": "turns.at_phase(m, {each})",
-    "at_turn": "turns.at_turn(m, {each})",
+    "call": "return flow.enter(m, {each})",
+    "leave": "return flow.leave(m, {each})",
+    "leave_if_due": "return flow.leave_if_due(m)",
+    "end_turns": "return turns.end_turns(m)",
+    "finish": "return flow.finish(m)",
+    "fire_waiting": "return flow.fire_waiting(m, {each})",
+    "start": _START,
+    "start_with": "return actions.start_with(m, {each})",
+    "open_window": "return actions.open_window(m, {each})",
+    "all_decide": "return turns.all_decide(m, {each})",
+    "seat_done": "return turns.seat_done(m)",
+    "at_phase": "return turns.at_phase(m, {each})",
+    "at_turn": "return turns.at_turn(m, {each})",
 }

@@ -16,7 +16,7 @@ from rulesrun.check.typed import ME, NO, Expr, Type, Variable, constant, make, w
 from rulesrun.lower.operations import LOOPS
 
 _INLINE_SIZE = 60
-_FEW_CARDS = 120
+FEW_CARDS = 120
 _ARITHMETIC: dict[str, Callable[..., int]] = {
     "add": operator.add,
     "subtract": operator.sub,
@@ -40,7 +40,7 @@ _HARMLESS = frozenset(
 class Optimiser:
     def __init__(self, rules: Rules) -> None:
         self._rules = rules
-        self._has_few_cards = rules.card_count <= _FEW_CARDS
+        self._has_few_cards = rules.card_count <= FEW_CARDS
         self._bodies: dict[int, Expr | None] = {}
 
     def optimise(self, value: Any) -> Any:
@@ -60,6 +60,9 @@ class Optimiser:
             return unrolled
         if value.op == "can" and len(args[1]) == 1 and self._is_simple(args[1][0]):
             return make("is_possible", value.type, args[1][0], args[0])
+        if value.op == "cards_of_players" and args[1].op == "table" and self._has_few_cards:
+            piles = (make("cards", Type.CARDS, args[0] + seat) for seat in args[1].args[0])
+            return make("concatenation", Type.CARDS, *piles)
         simpler = Expr(value.op, value.type, args)
         return _tabulate(simpler) if value.op in _ARITHMETIC else simpler
 
@@ -140,9 +143,20 @@ def _hoist(value: Any) -> Any:
     if value.op in LOOPS:
         args[2] = _without_invariants(args[2], {args[0]}, hoisted)
     result = Expr(value.op, value.type, tuple(args))
+    if value.op == "prefer" and args[2].op == "or":
+        # A test of `this or that`, where one side is the same for every item, may need no loop.
+        for fixed, other in (args[2].args, reversed(args[2].args)):
+            if _is_invariant(fixed, {args[0]}) and all(p.op in _HARMLESS for p in _parts(other)):
+                result = make("prefer_unless", value.type, *args[:2], other, fixed)
     for variable, invariant in hoisted:
         result = make("let", value.type, variable, invariant, result)
     return result
+
+
+def _is_invariant(value: Expr, bound: set[Variable]) -> bool:
+    parts = list(_parts(value))
+    is_fixed = not any(part.op == "variable" and part.args[0] in bound for part in parts)
+    return is_fixed and all(part.op in _HARMLESS for part in parts)
 
 
 def _without_invariants(
@@ -150,10 +164,8 @@ def _without_invariants(
 ) -> Any:
     if not isinstance(value, Expr) or value.op in (*LOOPS, "let", "of_event"):
         return value
-    parts = list(_parts(value))
-    is_fixed = not any(part.op == "variable" and part.args[0] in bound for part in parts)
-    is_worth_it = sum(part.op in ("by_face", "top", "first", "count", "owner") for part in parts)
-    if is_fixed and is_worth_it and all(part.op in _HARMLESS for part in parts):
+    is_worth_it = any(p.op in ("by_face", "top", "first", "count", "owner") for p in _parts(value))
+    if is_worth_it and _is_invariant(value, bound):
         found.append((Variable("", value.type), value))
         return found[-1][0].value
     args = tuple(_without_invariants(arg, bound, found) for arg in value.args)

@@ -1,19 +1,14 @@
-"""Writes the IR as Python: one function for each stretch between two jumps.
-
-The source is made only of operations.py's fixed text and of integers, which `_number` enforces,
-so nothing that a designer wrote can become code.
-"""
+"""Writes the IR as Python: one function for each stretch between two jumps."""
 
 from __future__ import annotations
 
 import re
-from collections.abc import Mapping
 from typing import Any
 
 from attrs import define, field
 
 from rulesrun.check import typed
-from rulesrun.check.model import Counter, Routine, Zone
+from rulesrun.check.model import Routine
 from rulesrun.check.typed import (
     Assign,
     Block,
@@ -25,15 +20,15 @@ from rulesrun.check.typed import (
     Leave,
     Type,
     Variable,
+    make,
 )
 from rulesrun.lower import ir
-from rulesrun.lower.operations import EFFECTS, LOOPS, QUESTIONS, SUSPENSIONS, VALUES
-from rulesrun.lower.optimise import Optimiser
+from rulesrun.lower.expressions import ExpressionWriter, Names, fill
+from rulesrun.lower.operations import EFFECTS, QUESTIONS, SUSPENSIONS
 from rulesrun.runtime import program as layout
 from rulesrun.runtime.program import AT_ONCE, Program
 from rulesrun.syntax.diagnostics import Span
 
-Names = Mapping[Variable, str]
 _FIXED_SLOTS = {
     typed.ME: layout.ME,
     typed.IT: layout.IT,
@@ -43,8 +38,10 @@ _FIXED_SLOTS = {
     ir.MODE: layout.MODE,
     ir.GIVEN: layout.GIVEN,
 }
-_JUMPS_FOLLOWED = 3
-_SHORT_STEP = 8
+_JUMPS_FOLLOWED = 4
+# In characters of Python.
+_SHORT_STEP = 1200
+_SHORT_BRANCH = 200
 _SHORTHANDS = {"Z": "m.zones", "V": "m.values", "F": "m.faces"}
 _SHORTHAND = re.compile(r"\b([ZVF])\[")
 
@@ -60,13 +57,14 @@ class _Step:
 class Writer:
     def __init__(self, program: Program) -> None:
         self._program = program
-        self._optimiser = Optimiser(program.rules)
-        self.tables: dict[tuple[int, ...], str] = {}
+        self.expressions = ExpressionWriter(program.rules, self._slot)
+        # Statements that must run before the next line that is written.
+        self._before: list[str] = []
         self.lines: list[str] = []
         self.spans: list[Span | None] = [None]
         self._steps: dict[int, _Step] = {}
         self._slots = dict(_FIXED_SLOTS)
-        self._frame_size = self._names_made = 0
+        self._frame_size = 0
         self._exits: tuple[tuple[Any, int], ...] = ()
         self._step: _Step | None = None
         self._jumps: dict[typed.Statement, bool] = {}
@@ -76,9 +74,9 @@ class Writer:
                 self._slots[variable] = layout.FIRST_VALUE + index
 
     def function(self, name: str, parameters: Names, value: Expr, span: Span) -> None:
-        text = self._value(self._optimiser.optimise(value), parameters)
+        text = self.expressions.write(value, parameters, self._before)
         header = f"{name}(m, {', '.join(parameters.values())})"
-        self._write(header, [(0, f"return {text}", span)], span)
+        self._write(header, [(0, self._prepared(f"return {text}"), span)], span)
 
     def routine(self, routine: Routine, body: Block) -> None:
         self._frame_size = layout.FIRST_VALUE + len(_given(routine))
@@ -100,6 +98,7 @@ class Writer:
             lines = self._with_jumps_followed(step, step, _JUMPS_FOLLOWED)
             self._write(f"s{number}(m, fr)", lines or [(0, "pass", step.span)], step.span)
             self._program.exits.append(_within_reach(step))
+            self._program.turn_depths.append(sum(label is typed.TURNS for label, _ in step.exits))
             self._program.step_spans.append(step.span)
         return [f"s{number}" for number in self._steps]
 
@@ -107,8 +106,9 @@ class Writer:
         used = sorted({name for _, text, _ in lines for name in _SHORTHAND.findall(text)})
         prologue = [(0, f"{name} = {_SHORTHANDS[name]}", span) for name in used]
         for indent, text, at in [(-1, f"def {header}:", span), *prologue, *lines]:
-            self.lines.append(" " * (indent + 1) + text)
-            self.spans.append(at)
+            for line in text.split("\n"):
+                self.lines.append(" " * (indent + 1) + line)
+                self.spans.append(at)
 
     def _with_jumps_followed(
         self, step: _Step, start: _Step, more: int
@@ -122,43 +122,14 @@ class Writer:
             target = self._steps[text]
             # The runtime tells from the current step whether players are deciding at once.
             is_alike = _is_at_once(target) == _is_at_once(start)
-            if more and is_alike and len(target.lines) <= _SHORT_STEP:
+            if more and is_alike and _length(target) <= (_SHORT_BRANCH if indent else _SHORT_STEP):
                 followed = self._with_jumps_followed(
-                    target, start, more // 2 if indent else more - 1
+                    target, start, min(more - 1, 1) if indent else more - 1
                 )
                 lines += [(indent + inner, line, at) for inner, line, at in followed]
             else:
                 lines.append((indent, f"fr[0] = {text}; return", span))
         return lines
-
-    # Expressions
-
-    def _value(self, value: Any, names: Names) -> str:
-        if isinstance(value, Variable):
-            return names.get(value) or self._slot(value)
-        if isinstance(value, Zone | Counter):
-            return _number(value.base)
-        if isinstance(value, tuple):
-            return self.tables.setdefault(value, f"T{len(self.tables)}")
-        if not isinstance(value, Expr):
-            return _number(value)
-        op, args = value.op, value.args
-        if op == "by_routine":
-            cases = zip(args[1::2], args[2::2], strict=True)
-            chain = "".join(
-                f"{self._value(e, names)} if fr[2] == {_number(r)} else " for r, e in cases
-            )
-            return f"({chain}{self._value(args[0], names)})"
-        if op == "of_event":
-            return _fill(VALUES[op], [self._value(args[0], names), self._value(args[1], {})])
-        if op in LOOPS or op == "let":
-            self._names_made += 1
-            inner = {**names, args[0]: f"v{self._names_made}"}
-            texts = [self._value(arg, names if i == 1 else inner) for i, arg in enumerate(args)]
-        else:
-            texts = [self._value(arg, names) for arg in args]
-        self._names_made += 1
-        return _fill(VALUES[op], texts, f"t{self._names_made}")
 
     def _slot(self, variable: Variable) -> str:
         if variable not in self._slots:
@@ -167,11 +138,17 @@ class Writer:
         return f"fr[{self._slots[variable]}]"
 
     def _text(self, value: Any) -> str:
-        return self._value(self._optimiser.optimise(value), {})
+        return self.expressions.write(value, {}, self._before)
+
+    def _prepared(self, text: str) -> str:
+        lines = [*self._before, text]
+        self._before.clear()
+        return "\n".join(lines)
 
     # Statements that run straight through
 
     def _emit(self, text: str | int, span: Span, indent: int = 0) -> None:
+        text = self._prepared(text) if isinstance(text, str) else text
         if self._step:
             self._step.lines.append((indent, text, span))
 
@@ -194,9 +171,7 @@ class Writer:
             self._emit("pass", span, indent)
         for line in block:
             if isinstance(line, Do):
-                self._emit(
-                    _fill(EFFECTS[line.op], [*map(self._text, line.args)]), line.span, indent
-                )
+                self._emit(fill(EFFECTS[line.op], [*map(self._text, line.args)]), line.span, indent)
             elif isinstance(line, Assign):
                 self._emit(self._assignment(line), line.span, indent)
             elif isinstance(line, ForEach):
@@ -208,13 +183,14 @@ class Writer:
                 self._straight_if(line, indent)
 
     def _straight_if(self, line: If, indent: int) -> None:
-        keyword = "if"
+        head = f"if {self._text(line.condition)}:"
         while True:
-            self._emit(f"{keyword} {self._text(line.condition)}:", line.span, indent)
+            self._emit(head, line.span, indent)
             self._straight(line.body, line.span, indent + 1)
             if len(line.otherwise) != 1 or not isinstance(line.otherwise[0], If):
                 break
-            keyword, line = "elif", line.otherwise[0]
+            line = line.otherwise[0]
+            head = f"elif {self.expressions.write(line.condition, {}, None)}:"
         if line.otherwise:
             self._emit("else:", line.span, indent)
             self._straight(line.otherwise, line.span, indent + 1)
@@ -237,7 +213,7 @@ class Writer:
         counter, owner = map(self._text, line.target.args)
         if not line.target.args[0].is_shown:
             return f"V[{counter} + {owner}] = {value}"
-        return f"turns.set_counter(m, {counter} + {owner}, {value})"
+        return fill(EFFECTS["set_counter"], [counter, owner, value])
 
     # Statements that jump. After one that never comes back, there is no current step.
 
@@ -262,6 +238,10 @@ class Writer:
                 self._straight((line,), line.span, 0)
 
     def _if(self, line: If) -> None:
+        is_exit = len(line.body) == 1 and not line.otherwise and isinstance(line.body[0], Leave)
+        if is_exit and (after := self._exit_of(line.body[0])):
+            self._jump_unless(self._text(make("not", Type.TRUTH, line.condition)), after, line.span)
+            return
         otherwise = self._new_step(line.span)
         after = self._new_step(line.span) if line.otherwise else otherwise
         self._jump_unless(self._text(line.condition), otherwise, line.span)
@@ -298,20 +278,24 @@ class Writer:
         self._exits = outside
         self._go_on_at(after, line.span)
 
+    def _exit_of(self, leave: typed.Statement) -> int:
+        """The step that it goes on at, if what it leaves is in this routine; otherwise 0."""
+        assert isinstance(leave, Leave)
+        label, after = next((e for e in self._exits if e[0] in (leave.label, AT_ONCE)), (None, 0))
+        return after if label is leave.label else 0
+
     def _leave(self, line: Leave) -> None:
-        label, after = next((e for e in self._exits if e[0] in (line.label, AT_ONCE)), (None, 0))
-        if label is line.label:
+        if after := self._exit_of(line):
             self._emit(after, line.span)
+            self._step = None
         else:
             self._program.labels.append(line.label)
             self._suspend(ir.Suspend(line.span, "leave", (len(self._program.labels) - 1,)))
-        self._step = None
 
     def _suspend(self, line: ir.Suspend) -> None:
         after = self._new_step(line.span)
-        call = (
-            f"fr[0] = {after}; return {_fill(SUSPENSIONS[line.op], [*map(self._text, line.args)])}"
-        )
+        args = [*map(self._text, line.args)]
+        call = self._prepared(f"fr[0] = {after}\n{fill(SUSPENSIONS[line.op], args)}")
         self._emit(call, line.span)
         if line.op in QUESTIONS:
             again = self._program.asked_by[after] = self._new_step(line.span)
@@ -321,6 +305,10 @@ class Writer:
     def _return(self, line: ir.Return) -> None:
         self._emit("m.frames.pop(); return", line.span)
         self._step = None
+
+
+def _length(step: _Step) -> int:
+    return sum(len(str(text)) for _, text, _ in step.lines)
 
 
 def _within_reach(step: _Step) -> dict[Any, int]:
@@ -337,15 +325,3 @@ def _is_at_once(step: _Step) -> bool:
 
 def _given(routine: Routine) -> list[Variable]:
     return [*routine.parameters, *(choice.variable for choice in routine.choices)]
-
-
-def _number(value: object) -> str:
-    if not isinstance(value, int):
-        raise TypeError(f"only integers may reach generated code, not {type(value)}")
-    return f"({value:d})" if value < 0 else f"{value:d}"
-
-
-def _fill(template: str, args: list[str], fresh: str = "") -> str:
-    return template.format(
-        *args, t=fresh, each="".join(f"{arg}, " for arg in args), rest=", ".join(args[1:])
-    )

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from rulesrun.check.coercion import convert
 from rulesrun.check.model import ACTIONS_LEFT, Routine
 from rulesrun.check.typed import (
     CARD,
@@ -24,9 +25,23 @@ from rulesrun.check.typed import (
     While,
     constant,
     make,
+    walk,
 )
-from rulesrun.lower.expand import Expander, Steps, actions_left, evaluate, temporary, truth
-from rulesrun.lower.ir import ANSWER, GIVEN, MODE, STATUS, WAS_ANSWERED, Return, Suspend
+from rulesrun.lower.expand import Expander
+from rulesrun.lower.ir import (
+    ANSWER,
+    GIVEN,
+    MODE,
+    STATUS,
+    WAS_ANSWERED,
+    Return,
+    Steps,
+    Suspend,
+    actions_left,
+    evaluate,
+    temporary,
+    truth,
+)
 from rulesrun.runtime.program import CANCELLED, FORCED, NO_CHOICE, PAID, PENDING, RESOLVING
 
 
@@ -35,8 +50,8 @@ def expand_routine(routine: Routine, expander: Expander, can_be_answered: bool) 
     body = expander.labelled(span, routine, expander.block(routine.body))
     body = [*expander.charge(span, routine.body), *body]
     if routine.kind == "play":
-        game = Labelled(span, GAME, (*expander.fire("starts", GAME), *body))
-        return (game, *expander.fire("ends", GAME), Suspend(span, "finish"))
+        game = expander.labelled(span, GAME, (*expander.fire("starts", GAME), *body))
+        return (*game, *expander.ending(span, GAME), Suspend(span, "finish"))
     if routine.kind == "phase":
         pause = [Suspend(span, "at_phase", (routine.id,))] if expander.is_for_tests else []
         steps = [
@@ -72,9 +87,16 @@ def _both(first: Expr, second: Expr) -> Expr:
 
 
 def _source(routine: Routine, choice: Choose) -> Expr:
-    if routine.played and choice.source.type is Type.CARDS:
-        return make("without", Type.CARDS, choice.source, make("list", Type.CARDS, CARD.value))
-    return choice.source
+    """A choice's options, less the action's own card and those already given up for it."""
+    source = choice.source
+    if source.type is Type.CARDS:
+        earlier = routine.choices[: routine.choices.index(choice)]
+        spent = [c.variable for c in earlier if c.into and not c.least] + [CARD] * bool(
+            routine.played
+        )
+        for variable in spent:
+            source = make("without", Type.CARDS, source, convert(variable.value, Type.CARDS))
+    return source
 
 
 def _possible(routine: Routine, start: int, end: int | None = None) -> Expr:
@@ -86,11 +108,27 @@ def _possible(routine: Routine, start: int, end: int | None = None) -> Expr:
         if isinstance(line, Require):
             possible = _both(line.condition, possible)
         elif isinstance(line, Choose) and line.may_find_none:
-            possible = YES
+            possible = _regardless_of_choices(routine, routine.heading.index(line))
         elif isinstance(line, Choose) and line.least:
             possible = _both(_has_enough(_source(routine, line), line), possible)
         elif isinstance(line, Choose):
             possible = truth("any", line.variable, _source(routine, line), possible)
+    return possible
+
+
+def _regardless_of_choices(routine: Routine, start: int) -> Expr:
+    """The conditions and costs that hold even when these choices are never made."""
+    lines = routine.heading[start:]
+    unmade = {line.variable for line in lines if isinstance(line, Choose)}
+    possible = YES
+    for test in (
+        *(line.condition for line in lines if isinstance(line, Require)),
+        _affordable(routine),
+    ):
+        if not any(
+            isinstance(p, Expr) and p.op == "variable" and p.args[0] in unmade for p in walk(test)
+        ):
+            possible = _both(test, possible)
     return possible
 
 
@@ -157,6 +195,7 @@ def _action(routine: Routine, expander: Expander, body: Steps, can_be_answered: 
         spend = Do(span, "move", (make("list", Type.CARDS, CARD.value), to, False))
         steps.append(If(span, truth("at_least", CARD.value, 0), (spend,)))
     moves = [step for c in routine.choices for step in expander.move_chosen(c, is_told=False)]
+    moves += [step for c in routine.choices for step in expander.hide_pick(c, routine.body)]
     steps += [If(span, stands, tuple(moves))] if may_lapse else moves
     steps += [Do(span, "announce"), *paying, *expander.fire_waiting(span)]
     it = make("this_frame", Type.EVENT)
@@ -174,7 +213,9 @@ def _action(routine: Routine, expander: Expander, body: Steps, can_be_answered: 
         )
     if may_lapse:
         effect = (If(span, stands, effect, (Do(span, "fizzle"),)),)
-    return [*steps, Do(span, "set_last_actor", (me,)), *effect]
+    if expander.has_reactions:
+        steps.append(Do(span, "set_last_actor", (me,)))
+    return [*steps, *effect]
 
 
 def _has_enough(options: Expr, choice: Choose) -> Expr:

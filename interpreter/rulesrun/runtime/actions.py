@@ -7,6 +7,7 @@ depth and resolve last in, first out.
 from __future__ import annotations
 
 from collections.abc import Sequence
+from itertools import repeat
 from typing import Any
 
 from attrs import evolve
@@ -15,6 +16,7 @@ from rulesrun.check.model import Routine
 from rulesrun.check.typed import ABSENT, Type
 from rulesrun.runtime.choices import ask
 from rulesrun.runtime.events import (
+    Cards,
     Part,
     Private,
     describe,
@@ -30,11 +32,10 @@ from rulesrun.runtime.flow import (
     REACTION_SITE,
     WINDOW_ANSWERED,
     WINDOW_CLOSED,
-    endless_chain,
     enter,
 )
-from rulesrun.runtime.machine import Machine
-from rulesrun.runtime.moves import ALONE, DECLINE, DONE, Move, labelled
+from rulesrun.runtime.machine import DECIDING, Machine
+from rulesrun.runtime.moves import DECLINE, DONE, Move, labelled
 from rulesrun.runtime.program import (
     CANCELLED,
     CARD,
@@ -55,7 +56,6 @@ from rulesrun.runtime.program import (
     Frame,
 )
 from rulesrun.runtime.values import note_combo
-from rulesrun.syntax import limits
 
 # An action that could be taken: (action, card, first choice or None).
 Option = tuple[int, int, Any]
@@ -67,24 +67,51 @@ def offer(
     m: Machine, site: int, seat: int, actions: Sequence[int], mode: int, card: int = ABSENT
 ) -> bool:
     moves, options = _gather(m, seat, actions, ABSENT, mode, card)
-    is_optional = m.program.sites[site].is_optional
-    if not moves:
-        if is_optional:
+    asked_at = m.program.sites[site]
+    if asked_at.is_optional:
+        if not moves:
             m.answer = None
             return False
-        names = [m.program.rules.routines[action].name for action in actions[:8]]
-        none = f"not one of {', '.join(names)} is" if names[1:] else f"{''.join(names)} is not"
-        raise Fault(
-            f"{player_name(seat)} has no legal move: {none} possible.",
-            "Write `may`, or check first with `if I can`. A card's action needs the card.",
-        )
-    if is_optional:
-        moves.append(m.program.moves[DONE if m.program.sites[site].is_one_of_many else DECLINE])
+        moves.append(m.program.moves[DONE if asked_at.is_one_of_many else DECLINE])
         options.append(None)
+    elif not moves:
+        raise _no_legal_move(m, seat, actions)
     elif len(actions) == 1 and mode != PAID and m.program.actions[actions[0]].kind == NO_CHOICE:
         m.answer = options[0]
         return False
-    return ask(m, seat, moves, options, (site,))
+    m.pause = DECIDING
+    m.asked = seat
+    m.question = (site,)
+    m.moves = moves
+    m.options = options
+    return True
+
+
+def _no_legal_move(m: Machine, seat: int, actions: Sequence[int]) -> Fault:
+    names = [m.program.rules.routines[action].name for action in actions[:8]]
+    none = f"not one of {', '.join(names)} is" if names[1:] else f"{''.join(names)} is not"
+    return Fault(
+        f"{player_name(seat)} has no legal move: {none} possible.",
+        "Write `may`, or check first with `if I can`. A card's action needs the card.",
+    )
+
+
+def offer_with(
+    m: Machine, site: int, seat: int, actions: Sequence[int], mode: int, first: Any
+) -> bool:
+    (number,) = actions
+    action = m.program.actions[number]
+    card = _card_for(m, action, seat)
+    is_possible = card is not None and first in (action.options(m, seat, card, ABSENT, mode) or ())
+    m.answer = (number, card, first) if is_possible else None
+    if not m.program.sites[site].is_optional:
+        if not is_possible:
+            raise _no_legal_move(m, seat, actions)
+        return False
+    if not is_possible:
+        return False
+    moves, _ = labelled(m, seat, action.kind, [first], action.moves)
+    return ask(m, seat, [*moves, m.program.moves[DECLINE]], [m.answer, None], (site,))
 
 
 def offer_card(
@@ -100,29 +127,25 @@ def offer_card(
 def can(m: Machine, seat: int, actions: Sequence[int]) -> bool:
     m.spend(10 * len(actions))
     for number in actions:
-        action, card = m.program.actions[number], ABSENT
-        if action.sources:
-            held = m.zones[action.sources[seat]]
-            card = next((c for c in held if m.faces[c] == action.routine.face), ABSENT)
-        if (card != ABSENT or not action.sources) and action.options(m, seat, card, ABSENT, FREE):
+        action = m.program.actions[number]
+        card = _card_for(m, action, seat)
+        if card is not None and action.options(m, seat, card, ABSENT, FREE):
             return True
     return False
 
 
+def _card_for(m: Machine, action: Action, seat: int) -> int | None:
+    """ABSENT if the action needs no card, and None if the seat lacks the one that it needs."""
+    if not action.sources:
+        return ABSENT
+    return next((c for c in m.zones[action.sources[seat]] if m.faces[c] == action.face), None)
+
+
 def start(m: Machine, option: Option, seat: int, it: int, mode: int) -> None:
-    frames = m.frames
-    if len(frames) >= limits.RULES_IN_PROGRESS:
-        raise endless_chain(m)
     action, card, first = option
-    frame = m.program.blank_frames[action].copy()
-    frame[ME] = seat
-    frame[IT] = it
-    frame[CARD] = card
-    frame[MODE] = mode
-    if first is not None:
-        frame[FIRST_VALUE] = first
-        frame[GIVEN] = 1
-    frames.append(frame)
+    enter(m, action, seat, it, *(() if first is None else (first,)))
+    frame = m.frames[-1]
+    frame[CARD], frame[MODE], frame[GIVEN] = card, mode, int(first is not None)
 
 
 def start_with(m: Machine, action: int, seat: int, mode: int, *values: Any) -> None:
@@ -163,9 +186,23 @@ def describe_action(m: Machine, frame: Frame) -> list[Part]:
         words: list[Part] = [joint, describe(m, type, value)]
         if type in (Type.CARD, Type.CARDS, Type.COMBO) and value != ABSENT:
             cards = (value,) if type is Type.CARD else value if type is Type.CARDS else value[3]
-            words = [evolve(seen(m, cards), lead=joint, if_unseen=_whereabouts(m, cards, joint))]
+            words = [
+                evolve(
+                    _as_announced(m, cards, seat),
+                    lead=joint,
+                    if_unseen=_whereabouts(m, cards, joint),
+                )
+            ]
         parts += [Private(tell(words, seat), 1 << seat)] if is_secret and seat != ABSENT else words
     return parts
+
+
+def _as_announced(m: Machine, cards: Sequence[int], seat: int) -> Cards:
+    """Which cards of their own hand a player picked is known to them alone."""
+    program, told = m.program, seen(m, cards)
+    if any(program.is_hand[m.where[c]] and program.owner[m.where[c]] == seat for c in cards):
+        return Cards(tuple((name, who & 1 << seat) for name, who in told.cards))
+    return told
 
 
 def _whereabouts(m: Machine, cards: Sequence[int], joint: str) -> str:
@@ -278,24 +315,35 @@ def _gather(
     program, faces = m.program, m.faces
     moves: list[Move] = []
     options: list[Option | None] = []
-    held: dict[int, dict[int | None, int]] = {}
+    zone, held = ABSENT, None
     for number in actions:
         action, card = program.actions[number], given
         if action.sources and given == ABSENT:
-            zone = action.sources[seat]
-            if zone not in held:
-                held[zone] = {faces[card]: card for card in m.zones[zone]}
-            card = held[zone].get(action.routine.face, ABSENT)
+            if held is None or zone != action.sources[seat]:
+                zone = action.sources[seat]
+                held = dict(zip(map(faces.__getitem__, m.zones[zone]), m.zones[zone], strict=True))
+            card = held.get(action.face, ABSENT)
             if card == ABSENT:
                 continue
-        if items := action.options(m, seat, card, it, mode):
-            if action.kind == NO_CHOICE:
-                moves.append(action.moves[ALONE])
-                options.append((number, card, None))
-            else:
-                more, firsts = labelled(m, seat, action.kind, items, action.moves)
-                moves += more
-                options += [(number, card, first) for first in firsts]
+        items = action.options(m, seat, card, it, mode)
+        if not items:
+            continue
+        if action.kind == NO_CHOICE:
+            moves.append(action.alone)
+            options.append((number, card, None))
+        elif action.is_among_unique_cards and m.where[items[0]] in program.in_plain_view[seat]:
+            table = action.moves
+            if len(items) > 1:
+                items = sorted(
+                    items, key=None if faces is program.first_faces else faces.__getitem__
+                )
+            for first in items:
+                moves.append(table[faces[first]])
+                options.append((number, card, first))
+        else:
+            more, firsts = labelled(m, seat, action.kind, items, action.moves)
+            moves += more
+            options += zip(repeat(number), repeat(card), firsts)
     return moves, options
 
 

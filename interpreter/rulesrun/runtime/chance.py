@@ -5,6 +5,8 @@ A number below n is the top 64 bits of output * n. A shuffle is Fisher-Yates, fr
 
 from __future__ import annotations
 
+import operator
+
 _MASK = (1 << 64) - 1
 
 
@@ -25,7 +27,7 @@ def shuffle(state: int, items: list[int]) -> int:
 
 
 def from_seed(seed: int) -> int:
-    return seed & _MASK
+    return operator.index(seed) & _MASK
 
 
 def branch(state: int, number: int) -> int:

@@ -14,7 +14,7 @@ from rulesrun.runtime.faults import Fault
 from rulesrun.runtime.machine import DECIDING, Machine
 from rulesrun.runtime.moves import DECLINE, DONE, Key, Move, labelled, word
 from rulesrun.runtime.program import CARDS_OF_ONE_ZONE, PLAYERS
-from rulesrun.runtime.values import note_combo, without
+from rulesrun.runtime.values import note_combo
 
 
 def ask(
@@ -51,24 +51,6 @@ def choose(m: Machine, site: int, seat: int, kind: int, items: Sequence[Any], in
     return ask(m, seat, moves, options, (site, into, (), 1, 1))
 
 
-def choose_held(
-    m: Machine, site: int, seat: int, kind: int, cards: Sequence[int], into: int
-) -> bool:
-    """`choose`, made quick for the commonest case: one card that must be picked from a hand."""
-    program = m.program
-    if not cards or program.has_twins or m.where[cards[0]] not in program.in_plain_view[seat]:
-        return choose(m, site, seat, kind, cards, into)
-    faces, face_moves = m.faces, program.face_moves
-    m.options = options = sorted(cards, key=faces.__getitem__)
-    m.moves = moves = []
-    for card in options:
-        moves.append(face_moves[faces[card]])
-    m.pause = DECIDING
-    m.asked = seat
-    m.question = (site, into, (), 1, 1)
-    return True
-
-
 def choose_more(
     m: Machine,
     site: int,
@@ -81,7 +63,11 @@ def choose_more(
     most: int,
 ) -> bool:
     """The answer is the next items to add to `chosen`: none when the choice is complete."""
-    left = without(m, items, chosen)
+    left = [*items]
+    m.fuel -= len(left) * (1 + len(chosen) // 8)
+    for item in chosen:
+        if item in left:
+            left.remove(item)
     may_decline = m.program.sites[site].is_optional and not chosen
     needed = least - len(chosen)
     if len(left) < needed or (may_decline and not left):
@@ -100,7 +86,7 @@ def choose_more(
         m.answer = tuple(sorted(left, key=lambda card: _sorting_key(m, kind, card)))
         return False
     moves, found = labelled(m, seat, kind, left, m.program.moves)
-    options: list[Any] = list(zip(found))
+    options: list[Any] = [*zip(found)]
     if may_decline or needed <= 0:
         moves.append(m.program.moves[DECLINE if may_decline else DONE])
         options.append(None if may_decline else ())

@@ -12,6 +12,7 @@ from rulesrun.runtime.machine import OVER, Machine
 from rulesrun.runtime.moves import Key, word
 from rulesrun.runtime.program import (
     AT_ONCE,
+    ENDING,
     FIRST_VALUE,
     IT,
     ME,
@@ -20,6 +21,7 @@ from rulesrun.runtime.program import (
     TOGETHER,
     Frame,
 )
+from rulesrun.runtime.turns import wear_off
 from rulesrun.syntax import limits
 
 # The engine's own steps and sites come before those of a game. Their frames have no routine.
@@ -59,17 +61,28 @@ def leave(m: Machine, label: int) -> None:
         depth -= 1
         around = exits[frames[depth][STEP]]
         if around.get(wanted, ABSENT) != ABSENT:
+            for frame in frames[:depth:-1] if m.expiring else ():
+                if frame[ROUTINE] != ABSENT:
+                    wear_off(m, frame[ROUTINE])
             del frames[depth + 1 :]
             frames[depth][STEP] = around[wanted]
             return
+        if around and ENDING.get(wanted) in around:
+            return
         if AT_ONCE in around:
-            hint = "Note it in a counter, and act on that after the block."
-            raise Fault("This can't be ended from inside `each player at once`.", hint)
+            m.due_to_leave = label
+            return
     what = {GAME: "The game", TURN: "A turn", TURNS: "`take turns`"}.get(wanted)
     raise Fault(
         f"{what or f'`{wanted.name}`'} is not under way here, so it can't be ended.",
         "Use this line only inside what it ends.",
     )
+
+
+def leave_if_due(m: Machine) -> None:
+    label, m.due_to_leave = m.due_to_leave, ABSENT
+    if label != ABSENT:
+        leave(m, label)
 
 
 def is_inside(m: Machine, label: str) -> bool:

@@ -4,7 +4,8 @@
 the cards that everyone can. Every other card is in one of the seat's `pools`: the seat knows which
 cards a pool is made of, but not which is which. A shuffle, or an unseen pick from a hand, joins the
 pools of all the cards involved. `clues` are public facts: at least so many of a zone's cards do, or
-do not, answer to a name. The model errs only towards forgetting, so it never gives too much away.
+do not, answer to a name; `lacks` has the names that none of them does. The model errs only towards
+forgetting, so it never gives too much away.
 """
 
 from __future__ import annotations
@@ -28,35 +29,34 @@ def known_to(m: Machine, seat: int | None) -> int:
 
 def lose_track(m: Machine, seats: Iterable[int], mask: int) -> None:
     """These seats can no longer tell the cards of `mask` apart."""
-    known = m.known
-    _make_private(m, mask)
+    known, pools, outside = m.known, m.pools, ~mask
+    if public := known[-1] & mask:
+        known[-1] ^= public
+        for seat in range(len(pools)):
+            known[seat] |= public
     for seat in seats:
         unknown = ~(known[seat] | known[-1])
-        joined, others = mask, []
-        for pool in m.pools[seat]:
+        joined = mask
+        others: tuple[int, ...] = ()
+        for pool in pools[seat]:
             pool &= unknown
             if pool & mask:
                 joined |= pool
             elif pool:
-                others.append(pool)
-        m.pools[seat] = (*others, joined)
-        known[seat] &= ~mask
-
-
-def blind_to(m: Machine, zone: int) -> list[int]:
-    seers = m.program.seers[zone]
-    return [seat for seat in range(len(m.pools)) if seat not in seers]
+                others += (pool,)
+        pools[seat] = (*others, joined)
+        known[seat] &= outside
 
 
 def leave_hand(m: Machine, cards: Sequence[int], hand: int, destination: int) -> None:
     """Accounts for cards about to leave a hand, from places in it that only its owner can see."""
     program, held = m.program, m.zones[hand]
-    is_public = len(program.seers[destination]) == len(m.pools)
-    if len(cards) == len(held) and (len(held) == 1 or program.is_hand[destination] or is_public):
+    blind = program.blind[destination]
+    if len(cards) == len(held) and (len(held) == 1 or program.is_hand[destination] or not blind):
         return
-    if not is_public:
+    if blind:
         owner = program.owner[hand]
-        lose_track(m, [seat for seat in blind_to(m, destination) if seat != owner], mask_of(held))
+        lose_track(m, filter(owner.__ne__, blind) if owner in blind else blind, mask_of(held))
     if program.has_twins:
         show_from_hand(m, cards, hand, program.seers[destination])
 
@@ -83,7 +83,7 @@ def show_from_hand(m: Machine, cards: Sequence[int], hand: int, seats: Iterable[
 def weaken_clues(m: Machine, cards: Sequence[int], zone: int, destination: int) -> None:
     """Any of these departing cards may have been one that a clue was about."""
     names_of, faces = m.program.names_of, m.faces
-    are_unseen = len(m.program.seers[destination]) < len(m.pools)
+    are_unseen = bool(m.program.blind[destination])
     weaker = {}
     for clue, count in m.clues[zone].items():
         for card in cards:
@@ -95,14 +95,19 @@ def weaken_clues(m: Machine, cards: Sequence[int], zone: int, destination: int) 
         del m.clues[zone]
 
 
+def before_arrival(m: Machine, zone: int) -> None:
+    """What a zone lacks will be known only of the cards that it has now."""
+    count = len(m.zones[zone])
+    if count:
+        facts = {(name, False): count for name in m.lacks[zone]}
+        m.clues = m.clues | {zone: m.clues.get(zone, {}) | facts}
+    m.lacks = {other: names for other, names in m.lacks.items() if other != zone}
+
+
 def clues_of(m: Machine) -> list[tuple[int, int, bool, int]]:
     """Each is (zone, name, answers to it, at least how many)."""
-    return sorted((zone, *clue, n) for zone, clues in m.clues.items() for clue, n in clues.items())
-
-
-def _make_private(m: Machine, mask: int) -> None:
-    known = m.known
-    if public := known[-1] & mask:
-        known[-1] ^= public
-        for seat in range(len(known) - 1):
-            known[seat] |= public
+    facts = {(zone, *clue): n for zone, clues in m.clues.items() for clue, n in clues.items()}
+    facts |= {
+        (zone, name, False): len(m.zones[zone]) for zone, names in m.lacks.items() for name in names
+    }
+    return sorted((*fact, count) for fact, count in facts.items() if count)

@@ -9,6 +9,7 @@ from rulesrun.runtime.faults import Fault
 from rulesrun.runtime.program import STEP, Frame, Program
 from rulesrun.syntax import limits
 
+_STEPS = limits.STEPS_BETWEEN_DECISIONS
 # Why a machine is not running.
 DECIDING, ALL_DECIDING, SEAT_DONE, AT_PHASE, AT_TURN, OVER, UNFINISHED = range(7)
 
@@ -21,10 +22,10 @@ class Machine:
     """
 
     __slots__ = (
-        "active", "answer", "asked", "chance", "clues", "direction",
-        "expiring", "extra_turns", "faces", "final_turns", "frames", "fuel", "known",
-        "last_actor", "log", "moves", "options", "pause", "pools", "program", "question",
-        "script", "skips", "turn", "values", "waiting", "where", "zones",
+        "active", "answer", "asked", "chance", "clues", "direction", "due_to_leave", "expiring",
+        "extra_turns", "faces", "final_turns", "frames", "fuel", "known", "lacks", "last_actor",
+        "log", "moves", "options", "outer_turns", "pause", "pools", "program", "question", "script",
+        "skips", "turn", "values", "waiting", "where", "zones",
     )  # fmt: skip
 
     def __init__(self, program: Program, chance: int) -> None:
@@ -33,18 +34,23 @@ class Machine:
         self.faces = program.first_faces
         self.where = program.first_where[:]
         # Each zone from bottom to top.
-        self.zones = [zone[:] for zone in program.first_zones]
+        self.zones = [*map(list.copy, program.first_zones)]
         self.values = program.first_values[:]
         # See knowledge.py.
         self.known = [0] * rules.players + [(1 << len(self.where)) - 1]
         self.pools: list[tuple[int, ...]] = [()] * rules.players
         self.clues: dict[int, dict[tuple[int, bool], int]] = {}
+        self.lacks: dict[int, tuple[int, ...]] = {}
         self.frames: list[Frame] = [program.blank_frames[0][:]]
         self.chance = chance
         # Outcomes that a test supplies: the top cards of coming shuffles, and coming picks.
         self.script: tuple[tuple[tuple[int, ...], ...], tuple[int, ...]] | None = None
         self.active = tuple(range(rules.players))
         self.turn = ABSENT
+        # For each `take turns` under way: whose turn it was as that began, and their actions left.
+        self.outer_turns: tuple[tuple[int, int], ...] = ()
+        # What a seat has ended from inside `each player at once`, which waits for the others.
+        self.due_to_leave = ABSENT
         self.direction = 1
         self.skips: tuple[int, ...] = ()
         self.extra_turns: tuple[int, ...] = ()
@@ -76,10 +82,13 @@ class Machine:
         twin.program = self.program
         twin.faces = self.faces
         twin.clues = self.clues
+        twin.lacks = self.lacks
         twin.chance = self.chance
         twin.script = self.script
         twin.active = self.active
         twin.turn = self.turn
+        twin.outer_turns = self.outer_turns
+        twin.due_to_leave = self.due_to_leave
         twin.direction = self.direction
         twin.skips = self.skips
         twin.extra_turns = self.extra_turns
@@ -98,13 +107,11 @@ class Machine:
 
     def run(self) -> None:
         frames, steps = self.frames, self.program.steps
-        self.fuel = limits.STEPS_BETWEEN_DECISIONS
-        while self.fuel >= 0:
-            frame = frames[-1]
-            if steps[frame[STEP]](self, frame):
-                return
+        self.fuel = _STEPS
+        while not steps[(frame := frames[-1])[0]](self, frame):
             self.fuel -= 1
-        raise endless()
+            if self.fuel < 0:
+                raise endless()
 
     def take_back_question(self) -> None:
         """The next step will ask the open question afresh."""

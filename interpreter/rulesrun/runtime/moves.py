@@ -70,10 +70,11 @@ def labelled(
         where = m.where
         is_one_zone = kind == CARDS_OF_ONE_ZONE or len({where[card] for card in items}) == 1
         if is_one_zone and where[items[0]] in program.in_plain_view[seat]:
-            cards = sorted(items, key=faces.__getitem__)
+            cards = sorted(items, key=None if faces is program.first_faces else faces.__getitem__)
             if program.has_twins:
                 cards = list({faces[card]: card for card in cards}.values())
-            return [table[faces[card]] for card in cards], cards
+            by_face = program.face_moves if table is program.moves else table
+            return [by_face[faces[card]] for card in cards], cards
         options = _keyed_by_place(m, seat, items, names_zones=not is_one_zone)
     elif kind == COMBOS:
         options = {(_COMBO, c[2], c[4], tuple(sorted(faces[k] for k in c[3]))): c for c in items}
@@ -90,9 +91,10 @@ def _keyed_by_place(
     program, known = m.program, known_to(m, seat)
     options: dict[Key, int] = {}
     blind: dict[int, list[int]] = {}
+    partly_unseen = {m.where[card] for card in cards if not known >> card & 1}
     for card in cards:
         zone = m.where[card]
-        if program.is_hand[zone] and not all(known >> other & 1 for other in m.zones[zone]):
+        if program.is_hand[zone] and zone in partly_unseen:
             blind.setdefault(zone, []).append(card)
         elif known >> card & 1:
             tokens = tuple(m.values[counter.base + card] for counter in program.card_counters)

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Any
 from attrs import define, field
 
 from rulesrun.check.model import BOX, Counter, Routine, Rules, Trigger, Zone
-from rulesrun.check.typed import ABSENT
+from rulesrun.check.typed import ABSENT, GAME, TURN
 from rulesrun.runtime.combo_solver import Solver
 from rulesrun.syntax.diagnostics import Span
 
@@ -33,6 +33,8 @@ CARDS, CARDS_OF_ONE_ZONE, PLAYERS, NUMBERS, NAMES, TRUTHS, COMBOS, NO_CHOICE = r
 # Labels of blocks that only the engine looks for.
 TOGETHER = "together"
 AT_ONCE = "at once"
+# Around the rules that run as a game or a turn ends, in which ending it again does nothing.
+ENDING = {GAME: "game ending", TURN: "turn ending"}
 
 
 @define
@@ -60,6 +62,11 @@ class Action:
     # NO_CHOICE, just whether the action is possible.
     options: Callable[..., Any]
     moves: dict[Any, Any]
+    # Its move when it has no first choice, and whether that choice is among cards of one zone,
+    # all different.
+    alone: Any
+    is_among_unique_cards: bool
+    face: int
     # The zone that each seat plays its card from.
     sources: tuple[int, ...] = ()
     reactions: tuple[int, ...] = ()
@@ -72,6 +79,7 @@ class Program:
     zone_of: list[Zone] = field(factory=list)
     owner: list[int] = field(factory=list)
     seers: list[tuple[int, ...]] = field(factory=list)
+    blind: list[tuple[int, ...]] = field(factory=list)
     # Which entries of Machine.known a card is added to on arriving.
     tells: list[tuple[int, ...]] = field(factory=list)
     # A hand is a zone whose owner can rearrange it unseen.
@@ -106,6 +114,8 @@ class Program:
     exits: list[dict[Any, int]] = field(factory=list)
     # For each step that takes an answer: a step that only asks its question.
     asked_by: dict[int, int] = field(factory=dict)
+    # For each step: how many `take turns` of its own routine it is inside.
+    turn_depths: list[int] = field(factory=list)
     labels: list[Any] = field(factory=list)
     blank_frames: list[Frame] = field(factory=list)
     functions: list[Callable[..., Any]] = field(factory=list)
@@ -177,6 +187,7 @@ class Program:
         self.zone_of.append(zone)
         self.owner.append(owner)
         self.seers.append(seers)
+        self.blind.append(tuple(seat for seat in seats if seat not in seers))
         self.tells.append((len(seats),) if zone.sight == "face up" else seers)
         self.is_hand.append(zone.sight == "seen by owner")
         self.on_entering.append(self._triggers("enters", zone, is_instead=False))

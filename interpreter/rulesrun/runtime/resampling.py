@@ -57,7 +57,9 @@ def _imagine(real: Machine, seat: int, also_known: int, state: int) -> Machine |
     pool_of = {card: number for number, pool in enumerate(pools) for card in pool}
     faces = m.faces = m.faces[:]
     for zone, is_hand in enumerate(m.program.is_hand):
-        if is_hand and m.program.owner[zone] != seat:
+        # A blind pick that the seat has already seen must find the same card again.
+        was_picked_from = also_known & ~known_to(m, seat) & mask_of(m.zones[zone]) if is_hand else 0
+        if is_hand and m.program.owner[zone] != seat and not was_picked_from:
             m.zones[zone].sort(key=lambda c: (pool_of[c], 0) if c in pool_of else (-1, faces[c]))
     for pool in pools:
         shuffled = sorted(faces[card] for card in pool)

@@ -9,6 +9,7 @@ from __future__ import annotations
 
 from typing import NamedTuple
 
+from rulesrun.check.typed import ABSENT
 from rulesrun.runtime.events import player_name, zone_name
 from rulesrun.runtime.faults import Fault
 from rulesrun.runtime.machine import ALL_DECIDING, AT_PHASE, AT_TURN, DECIDING, SEAT_DONE, Machine
@@ -59,6 +60,14 @@ def check_trial(m: Machine, huddle: Huddle, seat: int) -> None:
         if m.zones[zone][: len(before)] != before and m.program.owner[zone] != seat:
             name = zone_name(m.program, zone)
             raise Fault(f"Players can't all take from {name} at the same moment.", _HINT)
+        if m.program.owner[zone] not in (seat, ABSENT) and len(m.zones[zone]) > len(before):
+            own = m.program.zone_of[zone].base + seat
+            if any(m.where[card] != own for card in huddle.table.zones[own]):
+                name = m.program.zone_of[zone].name
+                hint = (
+                    f"Put the cards in another zone, then write: pass each player's {name} to ..."
+                )
+                raise Fault(f"Players can't both take from `{name}` and add to each other's.", hint)
 
 
 def next_seat(m: Machine, huddle: Huddle | None) -> tuple[Machine, Huddle | None]:

@@ -20,37 +20,34 @@ from rulesrun.runtime.events import (
     zone_name,
 )
 from rulesrun.runtime.machine import ALL_DECIDING, AT_PHASE, AT_TURN, SEAT_DONE, Machine
-from rulesrun.runtime.values import around, end_item
+from rulesrun.runtime.program import STEP
 
 
 def first_turn(m: Machine, seat: int) -> int:
-    return end_item(around(m, seat), 0, ABSENT)
+    m.outer_turns += ((m.turn, 0 if m.turn == ABSENT else m.values[ACTIONS_LEFT + m.turn]),)
+    return next_turn(m, (seat - m.direction) % len(m.pools))
 
 
-def begin_turn(m: Machine, seat: int) -> None:
-    m.turn = seat
-    m.values[TURN_NUMBER] += 1
-    if m.log is not None:
-        record(m, "turn", seat, f"{player_name(seat)}'s turn.", number=m.values[TURN_NUMBER])
-    if m.expiring:
-        wear_off(m, MY_NEXT_TURN, seat)
+def begin_turn(m: Machine) -> None:
+    record(m, "turn", m.turn, f"{player_name(m.turn)}'s turn.", number=m.values[TURN_NUMBER])
+    wear_off(m, MY_NEXT_TURN, m.turn)
 
 
-def end_turn(m: Machine) -> None:
-    if m.turn != ABSENT:
-        m.values[ACTIONS_LEFT + m.turn] = 0
-    if m.expiring:
-        wear_off(m, TURN_ENDS)
-
-
-def end_turns(m: Machine, outer_turn: int) -> None:
-    end_turn(m)
-    m.turn = outer_turn
-    if outer_turn == ABSENT:
-        m.skips = m.extra_turns = ()
-        m.direction = 1
-        for seat in range(len(m.pools)) if m.expiring else ():
-            wear_off(m, MY_NEXT_TURN, seat)
+def end_turns(m: Machine) -> None:
+    """Tidies up after each `take turns` that is no longer under way, however it was left."""
+    depth = sum(m.program.turn_depths[frame[STEP]] for frame in m.frames)
+    while len(m.outer_turns) > depth:
+        if m.turn != ABSENT:
+            m.values[ACTIONS_LEFT + m.turn] = 0
+        wear_off(m, TURN_ENDS, len(m.outer_turns))
+        (m.turn, budget), m.outer_turns = m.outer_turns[-1], m.outer_turns[:-1]
+        if m.turn != ABSENT:
+            m.values[ACTIONS_LEFT + m.turn] = budget
+        if not m.outer_turns:
+            m.skips = m.extra_turns = ()
+            m.direction = 1
+            for seat in range(len(m.pools)):
+                wear_off(m, MY_NEXT_TURN, seat)
 
 
 def take_extra_turn(m: Machine) -> int:
@@ -145,25 +142,33 @@ def set_counter(m: Machine, slot: int, value: int) -> None:
         record(m, "counter", player, *parts, name=counter.name, value=shown)
 
 
-def undo_later(m: Machine, slot: int, when: int, player: int, change: int) -> None:
+def undo_later(m: Machine, slot: int, when: int, player: int, change: int | None = None) -> None:
+    """Notes a change that will wear off: an addition, or with no `change`, a new value."""
     m.spend(len(m.expiring))
-    m.expiring += ((when, player, slot, False, change),)
-
-
-def restore_later(m: Machine, slot: int, when: int, player: int) -> None:
-    # A second temporary value must not take the first for the lasting one.
-    m.spend(len(m.expiring))
-    earlier = [entry for entry in m.expiring if entry[2] == slot and entry[3]]
-    lasting = earlier[0][4] if earlier else m.values[slot]
-    others = (entry for entry in m.expiring if entry not in earlier)
-    m.expiring = (*others, (when, player, slot, True, lasting))
+    # Turns can be taken within a turn, so the end of one is known by its depth.
+    whose = max(1, len(m.outer_turns)) if when == TURN_ENDS else player
+    amount = m.values[slot] if change is None else change
+    m.expiring += ((when, whose, slot, change is None, amount),)
 
 
 def wear_off(m: Machine, when: int, player: int = ABSENT) -> None:
-    due = [entry for entry in m.expiring if entry[:2] == (when, player)]
-    m.expiring = tuple(entry for entry in m.expiring if entry[:2] != (when, player))
-    for _, _, slot, is_restore, amount in reversed(due):
-        set_counter(m, slot, amount if is_restore else m.values[slot] - amount)
+    """Undoes the changes that are due, leaving later ones to the same counter in force."""
+    for index in reversed(range(len(m.expiring))):
+        entries = list(m.expiring)
+        if entries[index][:2] != (when, player):
+            continue
+        m.spend(len(entries))
+        _, _, slot, is_restore, amount = entries.pop(index)
+        later = [i for i in range(index, len(entries)) if entries[i][2] == slot]
+        cover = next((i for i in later if entries[i][3]), None)
+        before = m.values[slot] if cover is None else entries[cover][4]
+        added = sum(entries[i][4] for i in later if cover is None or i < cover)
+        value = amount + added if is_restore else before - amount
+        if cover is not None:
+            entries[cover] = (*entries[cover][:4], value)
+        m.expiring = tuple(entries)
+        if cover is None:
+            set_counter(m, slot, value)
 
 
 def all_decide(m: Machine, seats: Sequence[int], are_independent: bool) -> bool:

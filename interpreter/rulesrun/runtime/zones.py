@@ -23,14 +23,14 @@ from rulesrun.runtime.machine import Machine
 from rulesrun.runtime.program import ROUTINE
 
 _FEW = 8
-_SMALL_PILE = 64
+_SMALL_GAME = 120
 
 
 def move_one(m: Machine, card: int, to: int, is_told: bool = True) -> None:
     """`move`, made quick for when nobody loses track of anything and no rule is set off."""
     program, source = m.program, m.where[card]
-    if m.log is not None or not program.is_plain_route[to][source]:
-        _move(m, (card,), to, is_told, False)
+    if m.log is not None or not program.is_plain_route[to][source] or to in m.lacks:
+        _move(m, (card,), to, is_told, False, True)
         return
     if source in m.clues and source != to:
         knowledge.weaken_clues(m, (card,), source, to)
@@ -54,23 +54,20 @@ def move(
     is_followed: bool = False,
     keeps_order: bool = False,
 ) -> None:
-    program, where = m.program, m.where
-    if len(cards) > 1 and not keeps_order and program.is_hand[where[cards[0]]]:
-        # The order of a hand would tell when each card came.
-        cards = sorted(cards, key=lambda card: (where[card], m.faces[card]))
-    if m.log is None and len(cards) <= _FEW and _move_plainly(m, cards, to):
-        return
-    _move(m, cards, to, is_told, is_followed)
+    is_plain = m.log is None and len(cards) <= _FEW and to not in m.lacks
+    if not (is_plain and _move_plainly(m, cards, to)):
+        _move(m, cards, to, is_told, is_followed, keeps_order)
 
 
 def _move_plainly(m: Machine, cards: Sequence[int], to: int) -> bool:
     where, zones, is_plain_from = m.where, m.zones, m.program.is_plain_route[to]
+    if m.clues or len(where) > _SMALL_GAME:
+        return False
     for card in cards:
-        source = where[card]
-        if not is_plain_from[source] or source in m.clues or len(zones[source]) > _SMALL_PILE:
+        if not is_plain_from[where[card]] or m.program.is_hand[where[card]]:
             return False
     mask, arrived = 0, zones[to]
-    for card in tuple(cards):
+    for card in [*cards]:
         zones[where[card]].remove(card)
         arrived.append(card)
         where[card] = to
@@ -80,18 +77,20 @@ def _move_plainly(m: Machine, cards: Sequence[int], to: int) -> bool:
     return True
 
 
-def _move(m: Machine, cards: Sequence[int], to: int, is_told: bool, is_followed: bool) -> None:
+def _move(
+    m: Machine, cards: Sequence[int], to: int, is_told: bool, is_followed: bool, keeps_order: bool
+) -> None:
     program, where = m.program, m.where
     if program.instead_of_entering[to]:
         hooks, owner = program.instead_of_entering[to], program.owner[to]
         cards = [c for c in cards if where[c] == to or not _is_replaced(m, hooks, owner, c)]
-    m.spend(len(cards))
-    if len({where[card] for card in cards}) == 1:
-        groups = [(where[cards[0]], list(dict.fromkeys(cards)))]
-    else:
-        runs = groupby(dict.fromkeys(cards), where.__getitem__)
-        groups = [(zone, list(run)) for zone, run in runs]
+    m.fuel -= len(cards)
+    cards = [*dict.fromkeys(cards)]
+    groups = [(zone, [*run]) for zone, run in groupby(cards, where.__getitem__)]
     for source, group in groups:
+        if program.is_hand[source] and not keeps_order:
+            # The order of a hand would tell when each card came.
+            group.sort(key=m.faces.__getitem__)
         _take_out(m, group, source, to, is_followed)
         _put_in(m, group, source, to)
         if m.log is not None and is_told and (source != to or len(groups) == 1):
@@ -111,21 +110,29 @@ def insert(m: Machine, cards: Sequence[int], to: int, position: int, chooser: in
     del pile[len(pile) - len(arrived) :]
     index = max(0, len(pile) - max(position, 1) + 1)
     pile[index:index] = arrived
-    if chooser != ABSENT and not m.program.is_hand[to]:
-        others = [seat for seat in knowledge.blind_to(m, to) if seat != chooser]
+    if chooser != ABSENT and m.program.blind[to] and not m.program.is_hand[to]:
+        others = [seat for seat in m.program.blind[to] if seat != chooser]
         knowledge.lose_track(m, others, knowledge.mask_of(pile))
+
+
+def hide_pick(m: Machine, cards: Sequence[int], chooser: int) -> None:
+    """Whoever knew cards of the chooser's hand must not learn whether those are the ones picked."""
+    for zone in dict.fromkeys(map(m.where.__getitem__, cards)):
+        is_own_hand = m.program.is_hand[zone] and m.program.owner[zone] == chooser
+        if is_own_hand and len(cards) < len(m.zones[zone]):
+            knowledge.lose_track(m, m.program.blind[zone], knowledge.mask_of(m.zones[zone]))
 
 
 def hide_order(m: Machine, cards: Sequence[int], chooser: int) -> None:
     for zone, run in groupby(cards, m.where.__getitem__):
-        if len(group := list(run)) > 1 and not m.program.is_hand[zone]:
-            others = [seat for seat in knowledge.blind_to(m, zone) if seat != chooser]
+        if len(group := list(run)) > 1 and m.program.blind[zone] and not m.program.is_hand[zone]:
+            others = [seat for seat in m.program.blind[zone] if seat != chooser]
             knowledge.lose_track(m, others, knowledge.mask_of(group))
 
 
 def take(m: Machine, count: int, name: int, source: int, to: int) -> None:
     """Moves the top `count` cards that answer to `name` (ABSENT: any), one at a time."""
-    if count == 1 and name == ABSENT and source != to and m.zones[source]:
+    if count == 1 and name == ABSENT and source != to and m.zones[source] and not m.waiting:
         move_one(m, m.zones[source][-1], to)
         return
     while count > 0 and source != to:
@@ -134,8 +141,6 @@ def take(m: Machine, count: int, name: int, source: int, to: int) -> None:
             return
         move(m, cards, to)
         count -= len(cards)
-        if m.program.instead_of_entering[to] and m.where[cards[0]] == source:
-            return
 
 
 def deal(m: Machine, count: int, name: int, source: int, zones: Sequence[int]) -> None:
@@ -144,10 +149,22 @@ def deal(m: Machine, count: int, name: int, source: int, zones: Sequence[int]) -
     while count > 0 and zones:
         ready = len(m.zones[source]) // len(zones) if name == ABSENT else 0
         rounds = min(count, ready)
-        if rounds and source not in zones:
+        if rounds and source not in zones and not m.waiting:
             cards = _next_cards(m, rounds * len(zones), name, source)
-            for index, zone in enumerate(zones):
-                move(m, cards[index :: len(zones)], zone)
+            is_plain = all(m.program.is_plain_route[zone][source] for zone in zones)
+            if (
+                is_plain
+                and m.log is None
+                and source not in m.clues
+                and not m.program.is_hand[source]
+            ):
+                del m.zones[source][-len(cards) :]
+                m.fuel -= len(cards)
+                for index, zone in enumerate(zones):
+                    _put_in(m, cards[index :: len(zones)], source, zone)
+            else:
+                for index, zone in enumerate(zones):
+                    move(m, cards[index :: len(zones)], zone)
         else:
             for zone in zones:
                 take(m, 1, name, source, zone)
@@ -195,8 +212,8 @@ def shuffle(m: Machine, zone: int) -> None:
     if m.script and m.script[0]:
         _stack(m, pile, m.script[0][0])
         m.script = m.script[0][1:], m.script[1]
-    if len(pile) > 1:
-        knowledge.lose_track(m, knowledge.blind_to(m, zone), knowledge.mask_of(pile))
+    if len(pile) > 1 and m.program.blind[zone]:
+        knowledge.lose_track(m, m.program.blind[zone], knowledge.mask_of(pile))
     if m.log is not None:
         text = f"{zone_name(m.program, zone)} is shuffled."
         record(m, "shuffle", m.program.owner[zone], text, zone=zone_id(m.program, zone))
@@ -232,9 +249,9 @@ def reveal(m: Machine, cards: Sequence[int], seats: Sequence[int], is_secret: bo
 
 def reveal_that(m: Machine, zone: int, name: int, answers: bool) -> None:
     """Makes it public that a zone has a card of this name, or has none."""
-    pile, clues = m.zones[zone], m.clues.get(zone, {})
-    count = 1 if answers else len(pile)
-    if name == ABSENT or count <= clues.get((name, answers), 0):
+    pile, lacked = m.zones[zone], m.lacks.get(zone, ())
+    is_known = (name, True) in m.clues.get(zone, ()) if answers else name in lacked or not pile
+    if name == ABSENT or is_known:
         return
     symbol = m.program.rules.symbols[name]
     is_true = symbol.faces.isdisjoint(map(m.faces.__getitem__, pile)) != answers
@@ -245,7 +262,10 @@ def reveal_that(m: Machine, zone: int, name: int, answers: bool) -> None:
         if not is_true:
             raise Fault(f"This reveals that {fact}, which is not so.", "Put it under an `if`.")
         record(m, "clue", m.program.owner[zone], fact + ".")
-    m.clues = m.clues | {zone: clues | {(name, answers): count}}
+    if answers:
+        m.clues = m.clues | {zone: m.clues.get(zone, {}) | {(name, True): 1}}
+    else:
+        m.lacks = m.lacks | {zone: (*lacked, name)}
 
 
 def _take_out(
@@ -271,6 +291,8 @@ def _take_out(
 
 def _put_in(m: Machine, cards: list[int], source: int, to: int) -> None:
     program, where, known = m.program, m.where, m.known
+    if to in m.lacks and source != to:
+        knowledge.before_arrival(m, to)
     m.zones[to] += cards
     mask = 0
     for card in cards:
@@ -308,6 +330,10 @@ def _next_cards(m: Machine, count: int, name: int, source: int) -> list[int]:
         if m.zones[spare]:
             move(m, m.zones[spare], source)
             shuffle(m, source)
+    if m.waiting:
+        # These are spoken for, by `instead` rules that have yet to run.
+        claimed = {card for hook, _, card in m.waiting if program.rules.triggers[hook].is_instead}
+        pile = [card for card in pile if card not in claimed] if claimed else pile
     if name != ABSENT:
         m.spend(len(pile))
         pile = [card for card in pile if name in program.names_of[m.faces[card]]]

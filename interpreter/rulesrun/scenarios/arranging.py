@@ -35,8 +35,9 @@ def arrange(m: Machine, placements: list[Placement]) -> list[int]:
     for zone, pile in enumerate(m.zones):
         # Whoever can't see a zone knows nothing of what the test put there.
         if piles and (placed.intersection(pile) or zone in homes.values()):
-            knowledge.lose_track(m, knowledge.blind_to(m, zone), knowledge.mask_of(pile))
-    m.clues = {} if piles else m.clues
+            knowledge.lose_track(m, program.blind[zone], knowledge.mask_of(pile))
+    if piles:
+        m.clues, m.lacks = {}, {}
     for line in placements:
         if line.value:
             m.values[outcome.evaluate(m, line.place)] = outcome.evaluate(m, line.value)

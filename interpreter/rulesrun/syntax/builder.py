@@ -47,6 +47,7 @@ _DECLARATIONS = frozenset(
 )
 # A selection after one of these applies to its last operand: `count of my hand where ...`.
 _OPEN_ENDED = frozenset({"or", "and", "not", "is", "is_bound", "is_in", "reduce", "top"})
+_OPEN_ENDED |= {"random", "position", "every", "best"}
 _PICKERS = frozenset({"count", "first", "top"})
 
 
@@ -127,6 +128,8 @@ class Builder:
         return Declaration(span, "test", Name(title.span, title.value))
 
     def _read_binary(self, span: Span, left: Node, sign: Phrase, right: Node) -> Node:
+        if sign.words == "except":
+            return _select(span, "except", left, right)
         return Operation(span, "binary", (sign.words, left, right))
 
     def _read_of(self, span: Span, name: Name, owner: Node) -> Node:
@@ -178,7 +181,7 @@ class Builder:
 
 
 def _select(span: Span, selector: str, items: Node, test: Node) -> Node:
-    """Attaches a selection to the nearest list on its left."""
+    """Attaches a selection, or an `except`, to the nearest list on its left."""
 
     def inward(operand: Node) -> Node:
         start = operand.span
@@ -191,10 +194,14 @@ def _select(span: Span, selector: str, items: Node, test: Node) -> Node:
         if items.operator == "has" and selector == "where":
             pile = Operation(span, "select", (selector, first[0], test))
             return Operation(span, "has", (pile, first[1], last))
+        if items.operator == "random" and last is None and first[0].key == "player":
+            last = Name(first[0].span, "players")
         is_arithmetic = items.operator == "binary" and _picks(last)
-        is_random = items.operator == "random" and last is not None
-        if items.operator in _OPEN_ENDED or is_arithmetic or is_random:
+        is_names_except = items.operator == "every" and selector == "except"
+        if last and (items.operator in _OPEN_ENDED or is_arithmetic) and not is_names_except:
             return Operation(span, items.operator, (*first, inward(last)))
+    if selector == "except":
+        return Operation(span, "binary", (selector, items, test))
     return Operation(span, "select", (selector, items, test))
 
 

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import difflib
+import functools
 import unicodedata
 from collections.abc import Iterable
 from typing import Any, Literal
@@ -18,8 +19,12 @@ class Source:
     text: str = field(repr=False, eq=False)
     included_at: Span | None = field(default=None, repr=False, eq=False)
 
+    @functools.cached_property
+    def lines(self) -> list[str]:
+        return self.text.split("\n")
+
     def line(self, number: int) -> str:
-        lines = self.text.split("\n")
+        lines = self.lines
         return lines[number - 1] if 0 < number <= len(lines) else ""
 
 
@@ -39,7 +44,7 @@ class Span:
 
     @property
     def text(self) -> str:
-        lines = self.source.text.split("\n", self.end_line)[self.line - 1 : self.end_line]
+        lines = self.source.lines[self.line - 1 : self.end_line]
         if lines:
             lines[-1] = lines[-1][: self.end_column - 1]
             lines[0] = lines[0][self.column - 1 :]

@@ -56,7 +56,8 @@ VERBS = {
 RULE_FORMS = (
     "A rule holds for every player, as `I`. It starts `when I ACTION`, `when I draw CARD`, "
     "`when CARD enters ZONE` (or `leaves`), `when my turn starts` (or `ends`), "
-    "`when PHASE starts`, `when my COUNTER changes`, `when EVENT happens` or `when I am eliminated`."
+    "`when PHASE starts`, `when my COUNTER changes`, `when EVENT happens` or "
+    "`when I am eliminated`."
 )
 
 # By a line's first word.
