@@ -7,7 +7,7 @@ from rulesrun.syntax.diagnostics import Source
 from rulesrun.syntax.parser import parse
 from rulesrun.syntax.words import RESERVED
 
-BUILT_IN = {"no", "nothing", "players", "everyone"}
+BUILT_IN = {"no", "nothing", "players", "everyone", "score"}
 
 
 def test_the_grammar_has_no_conflicts():
@@ -23,7 +23,7 @@ def test_it_works_without_a_cache_folder(monkeypatch, tmp_path):
 
 def test_the_lines_given_as_hints_are_in_the_language():
     steps = "".join(
-        f"  {line}\n" + "    do nothing\n" * (word in ("repeat", "for", "each"))
+        f"  {line}\n" + "    do nothing\n" * (word in ("repeat", "for", "each", "turns"))
         for word, line in habits.STEPS.items()
     )
     block = {"instead": "\n  do nothing", "test": "\n  play on"}
