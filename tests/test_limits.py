@@ -64,3 +64,9 @@ def test_names_and_texts_never_become_code():
         f"{trap}: 3.".lower(),
         f"{trap} 0".lower(),
     ]
+
+
+def test_the_most_branches_still_play():
+    branches = (f"otherwise if pot is {n}: as P1: choose x from 1 to {n}" for n in range(1, 101))
+    texts = play("set pot to 100", "if pot is 0: do nothing", *branches)
+    assert len(rulesrun.load("game.rules", texts=texts).new_state(1).legal_moves()) == 100

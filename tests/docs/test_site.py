@@ -1,13 +1,12 @@
 """The built manual, as a browser shows and prints it."""
 
-import os
 import re
-import shutil
 import subprocess
 import sys
 
 import manual_pages as manual
 import pytest
+from browsers import launched_chromium
 
 
 @pytest.fixture(scope="module")
@@ -21,18 +20,8 @@ def site(tmp_path_factory):
 
 @pytest.fixture(scope="module")
 def page():
-    chromium = shutil.which("chromium") or shutil.which("google-chrome")
-    try:
-        from playwright.sync_api import sync_playwright
-    except ImportError:
-        chromium = None
-    if not chromium:
-        give_up = pytest.fail if os.environ.get("RULESRUN_REQUIRE_ALL") == "1" else pytest.skip
-        give_up("needs Playwright and Chromium")
-    with sync_playwright() as playwright:
-        browser = playwright.chromium.launch(executable_path=chromium)
+    with launched_chromium() as browser:
         yield browser.new_page(offline=True)
-        browser.close()
 
 
 # One test, so that parallel workers don't each build the site.

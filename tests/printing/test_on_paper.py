@@ -1,10 +1,9 @@
 """The page as Chromium prints it."""
 
-import os
 import re
-import shutil
 
 import pytest
+from browsers import launched_chromium
 
 from rulesrun.check.sources import bundled_games
 
@@ -18,20 +17,10 @@ SIZES = """[...document.querySelectorAll('.card, .reference')]
 
 @pytest.fixture(scope="module")
 def page():
-    chromium = shutil.which("chromium") or shutil.which("google-chrome")
-    try:
-        from playwright.sync_api import sync_playwright
-    except ImportError:
-        chromium = None
-    if not chromium:
-        give_up = pytest.fail if os.environ.get("RULESRUN_REQUIRE_ALL") == "1" else pytest.skip
-        give_up("needs Playwright and Chromium")
-    with sync_playwright() as playwright:
-        browser = playwright.chromium.launch(executable_path=chromium)
+    with launched_chromium() as browser:
         page = browser.new_page()
         page.emulate_media(media="print")
         yield page
-        browser.close()
 
 
 @pytest.mark.parametrize("name", bundled_games())

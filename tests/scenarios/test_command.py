@@ -24,7 +24,9 @@ def base(write, fair):
 
 def test_a_sound_game_passes_at_every_player_count(command):
     status, out, err = command("fair.rules", "--games", 5)
-    assert (status, err) == (0, "")
+    assert status == 0
+    assert "warning: The option `tipping` is never used." in err
+    assert "error" not in err
     assert "Tests: 2 passed\nRandom games: 10 finished, with 2 and 3 players\n" in out
 
 

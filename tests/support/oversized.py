@@ -43,7 +43,10 @@ CASES = {
     "inline blocks": (play("if yes: " * 90 + "do nothing"), "too many blocks"),
     "brackets": (play("set pot to " + "(" * 140 + "1" + ")" * 140), "levels deep"),
     "nots": (play("if " + "not " * 290 + "yes: do nothing"), "deep"),
-    "otherwise chain": (play("if no: end game", *["otherwise if no: end game"] * 3000), "deep"),
+    "otherwise chain": (
+        play("if no: end game", *["otherwise if no: end game"] * 3000),
+        "branches",
+    ),
     "many mistakes": (game("deal deal deal deal deal deal\n" * 9_000), "didn't expect"),
     "includes": (
         {"game.rules": 'use "f0"\n'} | {f"f{n}.rules": f'use "f{n + 1}"\n' for n in range(80)},

@@ -1,10 +1,9 @@
 import json
-import os
-import shutil
 import subprocess
 import sys
 
 import pytest
+from browsers import launched_chromium
 
 from rulesrun.table.hub import Hub
 from rulesrun.table.session import Session, Setup
@@ -45,7 +44,6 @@ reaction Parry
 score: my points
 winner: highest score
 """
-QUIET = ["--disable-gpu", "--disable-background-networking", "--disable-component-update"]
 
 
 @pytest.fixture(autouse=True)
@@ -145,19 +143,8 @@ def serve():
 
 @pytest.fixture(scope="module")
 def chromium():
-    path = shutil.which("chromium") or shutil.which("google-chrome")
-    try:
-        from playwright.sync_api import expect, sync_playwright
-    except ImportError:
-        path = None
-    if not path:
-        give_up = pytest.fail if os.environ.get("RULESRUN_REQUIRE_ALL") == "1" else pytest.skip
-        give_up("needs Playwright, and Chromium on PATH")
-    expect.set_options(timeout=30_000)
-    with sync_playwright() as playwright:
-        browser = playwright.chromium.launch(executable_path=path, args=QUIET)
+    with launched_chromium() as browser:
         yield browser
-        browser.close()
 
 
 @pytest.fixture

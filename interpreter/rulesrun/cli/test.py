@@ -7,7 +7,10 @@ import os
 import sys
 from pathlib import Path
 
+from rulesrun.check.checker import Checker
+from rulesrun.check.scenarios import Setting
 from rulesrun.check.sources import RULES, Sources, rules_for
+from rulesrun.check.warnings import find_warnings
 from rulesrun.cli import common, test_report
 from rulesrun.scenarios.suite import Suite
 from rulesrun.scenarios.validation import Plan, Report, validate
@@ -76,7 +79,7 @@ def _games_named(words: list[str]) -> dict[str, str]:
 def _test_all(names: dict[str, str], plan: Plan, args: argparse.Namespace) -> int:
     outcomes: dict[str, Report | RulesError] = {}
     for path, name in names.items():
-        outcomes[name] = outcome = _test(path, plan)
+        outcomes[name] = outcome = _test(path, plan, with_warnings=not args.json and not args.k)
         if isinstance(outcome, UsageError):
             raise outcome
         if args.json:
@@ -99,9 +102,13 @@ def _test_all(names: dict[str, str], plan: Plan, args: argparse.Namespace) -> in
     return 1 if failed else 0
 
 
-def _test(path: str, plan: Plan) -> Report | RulesError:
+def _test(path: str, plan: Plan, with_warnings: bool) -> Report | RulesError:
     try:
-        return validate(Suite.load(path), plan, _show_progress)
+        suite = Suite.load(path)
+        if with_warnings:
+            most = plan.players or suite.game(Setting()).player_counts[-1]
+            common.report(find_warnings(Checker(suite.merged, most, dict(plan.options))))
+        return validate(suite, plan, _show_progress)
     except RulesError as error:
         return error
     finally:

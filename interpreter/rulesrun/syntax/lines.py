@@ -122,7 +122,12 @@ def _place(
             here,
             "Move the inner lines to a `phase` of their own.",
         )
-    (open_lines[-1].children if open_lines else top).append(line)
+    siblings = open_lines[-1].children if open_lines else top
+    siblings.append(line)
+    recent = siblings[-limits.BRANCHES - 1 :] if line.words[0].keyword == "otherwise" else []
+    if sum(other.words[0].keyword == "otherwise" for other in recent) > limits.BRANCHES:
+        message = f"This `if` has more than {limits.BRANCHES} branches."
+        raise mistake(message, here, "Put the values in a column of the card table instead.")
     open_lines.append(line)
 
 
