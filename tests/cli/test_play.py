@@ -6,6 +6,7 @@ import sys
 
 import pytest
 from at_terminal import BROKEN, DUEL, run
+from tiny_games import tiny
 
 from rulesrun.check.sources import bundled_games
 from rulesrun.cli.narration import condensed
@@ -95,10 +96,24 @@ def test_a_bad_call_is_refused_before_play(capsys, words, message):
 
 def test_only_like_moves_are_told_together():
     def move(player, deed):
-        return {"kind": "move", "player": player, "text": f"P{player + 1} {deed}."}
+        text = f"P{player + 1} {deed}."
+        return {"kind": "move", "player": player, "text": text, "source": {"owner": None}}
 
     events = [move(0, "gets a card"), move(1, "gets a card"), *[move(1, "gets Gem")] * 2]
     assert [event["text"] for event in condensed(events)] == [
         "P1 and P2 each get a card.",
         "P2 gets Gem, 2 times.",
     ]
+
+
+def test_cards_collected_from_several_players_are_told_in_one_sentence():
+    game = tiny(
+        """
+        play
+          deal 1 card from the deck to each player's hand
+          move everyone's hand to the pile
+        """,
+        players=3,
+    )
+    told = condensed(game.new_state(1, record=True).events(None))
+    assert told[-1]["text"] == "Coin, Coin and Coin go from each hand to the pile."

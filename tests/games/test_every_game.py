@@ -11,6 +11,7 @@ from hypothesis import strategies as st
 
 import rulesrun
 from rulesrun import EVERYTHING
+from rulesrun.runtime.resampling import pools_of
 
 ROOT = Path(__file__).parents[2]
 FILES = [
@@ -93,9 +94,12 @@ def has_cards_in_doubt(state, seat):
     might settle where a card is."""
     view, rules = seen_by(state, seat), state.game.rules
     barred = {rules.faces[face].name for zone in rules.zones for face in zone.never_holds}
-    for pool in view["unseen"]:
-        free = [name for name in pool["cards"] if name not in barred]
-        if len(set(free)) > 1 and len(free) > max(zone["count"] for zone in pool["zones"]):
+    m = state.machine
+    for pool in pools_of(m, seat):
+        names = [rules.faces[m.faces[card]].name for card in pool]
+        free = [name for name in names if name not in barred]
+        most_in_one_zone = max(Counter(m.where[card] for card in pool).values())
+        if len(set(free)) > 1 and len(free) > most_in_one_zone:
             return not view["clues"]
     return False
 

@@ -32,6 +32,8 @@ def test_a_passed_hand_is_remembered_after_a_secret_pick():
     assert cards_in(state, 0, "hand", 1) == [None]
     assert imagined(state, 0, "safe") == {("Gem",), ("Crown",)}
     assert imagined(state, 1, "safe") == {("Gem",)}
+    (pool,) = state.view(0).to_dict()["unseen"]
+    assert pool["cards"] == ["Gem", "Crown"]
 
 
 def test_playing_one_of_two_copies_does_not_show_that_there_are_two():

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import groupby
 from typing import Any
 
@@ -15,6 +15,7 @@ from rulesrun.syntax.diagnostics import printable
 
 Event = dict[str, Any]
 HEADINGS = ("phase", "turn", "final round")
+_CARDS_NAMED = 6
 
 
 def opening(match: Match, seats: Sequence[str]) -> Event:
@@ -75,7 +76,7 @@ def plain(value: object) -> str:
 def condensed(events: Iterable[Event]) -> list[Event]:
     """Tells a run of moves that differ only in who makes them, or not at all, in one sentence."""
     told = []
-    for deed, run in groupby(events, _deed):
+    for deed, run in groupby(_gathered(events), _deed):
         alike = list(run)
         names = [player_name(event["player"]) for event in alike if deed]
         if len(names) > 1 and len(set(names)) == len(names):
@@ -86,6 +87,32 @@ def condensed(events: Iterable[Event]) -> list[Event]:
             alike = [alike[0] | {"text": f"{alike[0]['text'][:-1]}, {len(names)} times."}]
         told += alike
     return told
+
+
+def _gathered(events: Iterable[Event]) -> Iterator[Event]:
+    """Tells cards collected from several players into one place as one move."""
+    for route, run in groupby(events, _route):
+        moves = list(run)
+        owners = [move["source"]["owner"] for move in moves if route]
+        if len(set(owners)) < 3 or len(set(owners)) < len(owners):
+            yield from moves
+            continue
+        source, to, taker = route
+        cards = [card for move in moves for card in move["cards"]]
+        named = (
+            listing(cards)
+            if all(cards) and len(cards) <= _CARDS_NAMED
+            else counted(len(cards), "card")
+        )
+        place = f"the {to}" if taker is None else f"{player_name(taker)}'s {to}"
+        text = f"{named} go from each {source} to {place}."
+        yield moves[0] | {"player": None, "cards": cards, "text": text}
+
+
+def _route(event: Event) -> tuple[Any, ...]:
+    if event["kind"] != "move" or event["source"]["owner"] is None:
+        return ()
+    return event["source"]["name"], event["to"]["name"], event["to"]["owner"]
 
 
 def _deed(event: Event) -> str:

@@ -99,8 +99,11 @@ def _counters(m: Machine) -> list[Data]:
 
 
 def _unseen(m: Machine, seat: int) -> list[Data]:
+    """Leaves out each deck's largest pool: that one is just all the cards not accounted for."""
     faces, found = m.program.rules.faces, []
-    for pool in pools_of(m, seat):
+    pools = pools_of(m, seat)
+    largest = {faces[m.faces[card]].deck: pool for pool in sorted(pools, key=len) for card in pool}
+    for pool in (pool for pool in pools if pool not in largest.values()):
         places = [m.where[card] for card in pool]
         names = [faces[face].name for face in sorted(m.faces[card] for card in pool)]
         zones = [zone_id(m.program, z) | {"count": places.count(z)} for z in dict.fromkeys(places)]
