@@ -10,7 +10,17 @@ from rulesrun.check.coercion import as_list, common_type, fit, misfit, present
 from rulesrun.check.context import Context, Lifted, Scope
 from rulesrun.check.lookup import Lookup
 from rulesrun.check.model import Combos
-from rulesrun.check.typed import ABSENT, ITEM_OF, Expr, Type, Variable, constant, make, uses_chance
+from rulesrun.check.typed import (
+    ABSENT,
+    ITEM_OF,
+    Expr,
+    Type,
+    Variable,
+    constant,
+    make,
+    uses_chance,
+    walk,
+)
 from rulesrun.syntax.diagnostics import mistake
 from rulesrun.syntax.tree import Amount, Name, Node, Operation, Phrase
 from rulesrun.syntax.words import fold
@@ -237,6 +247,8 @@ class Conditions:
             hint = "Name the zone or counter: `my hand has 3 cards`, `my coins is at least 3`."
             raise mistake("`has` looks inside a pile or a list, not a player.", left.span, hint)
         items = as_list(owner, left, "`has`")
+        if isinstance(left, Operation) and left.operator == "select":
+            _refuse_overreach(items, left.operands[-1])
         if isinstance(thing, Name) and isinstance(self.context.values.get(thing.key), Combos):
             table = self.context.lookup(thing, Combos, "combo table")
             items = make("matches", Type.COMBOS, table.id, fit(items, Type.CARDS, left, "`has`"))
@@ -286,6 +298,21 @@ class Conditions:
 
     def _number(self, node: Node, scope: Scope, who: str) -> Expr:
         return fit(self.value(node, scope), Type.NUMBER, node, who)
+
+
+def _refuse_overreach(selection: Expr, test: Node) -> None:
+    """In `has a card where A or B`, a B that is not about the card was not meant to be inside."""
+    item, _, condition = selection.args
+    if (
+        condition.op in ("and", "or")
+        and isinstance(test, Operation)
+        and test.operator == condition.op
+    ):
+        parts = (part for part in walk(condition.args[1]) if isinstance(part, Expr))
+        if not any(part.op == "variable" and part.args[0] is item for part in parts):
+            hint = f"Put brackets around what comes before this `{condition.op}`, from the pile on."
+            message = "This is read as part of the `where`, but is not about the item."
+            raise mistake(message, test.operands[1].span, hint)
 
 
 def _ranks(left: Expr, right: Expr) -> tuple[Expr, Expr]:
