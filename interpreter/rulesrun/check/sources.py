@@ -35,10 +35,14 @@ def bundled_games() -> list[str]:
 
 
 def find_game(name: str | os.PathLike[str]) -> str | None:
-    """The path of the file or bundled game that a person means by `name`."""
+    """The path of the file or bundled game that a person means by `name`.
+
+    `NAME` alone is the bundled game, so that it can be told from an edited copy, `NAME.rules`.
+    """
     name = os.fspath(name)
+    is_bare = not os.path.dirname(name)
     bundled = os.path.join(bundled_folder(), name.lower().removesuffix(RULES) + RULES)
-    return next(filter(os.path.isfile, (name, name + RULES, bundled)), None)
+    return next(filter(os.path.isfile, (name, *[bundled] * is_bare, name + RULES)), None)
 
 
 def rules_for(path: str | os.PathLike[str]) -> str:

@@ -5,13 +5,12 @@ from __future__ import annotations
 import argparse
 
 from rulesrun.api.checking import check_file
-from rulesrun.check.sources import rules_for
 from rulesrun.cli import common
 from rulesrun.syntax.diagnostics import Diagnostic, printable
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("files", nargs="+", metavar="FILE", help="rules files or bundled games")
+    parser.add_argument("files", nargs="+", metavar="FILE", help="a game, or a folder of games")
     common.add_game_flags(parser)
     parser.add_argument("--strict", action="store_true", help="count warnings as mistakes")
     parser.add_argument("--json", action="store_true", help="print the findings as a JSON list")
@@ -19,7 +18,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(args: argparse.Namespace) -> int:
     reported: dict[Diagnostic, None] = {}
-    for path in dict.fromkeys(map(rules_for, args.files)):
+    for path in common.games_named(args.files).values():
         found = check_file(path, args.players, dict(args.set))
         if not args.json:
             common.report(finding for finding in found if finding not in reported)

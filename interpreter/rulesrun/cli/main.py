@@ -9,8 +9,9 @@ import os
 import sys
 from collections.abc import Sequence
 
+from rulesrun.check.sources import find_game
 from rulesrun.cli import common
-from rulesrun.syntax.diagnostics import RulesError, UsageError
+from rulesrun.syntax.diagnostics import RulesError, UsageError, did_you_mean
 
 # Name: (module, summary). A module is imported only when its command runs.
 COMMANDS = {
@@ -68,6 +69,9 @@ def _dispatch(words: list[str]) -> int:
         return welcome.run(words)
     if words[0] == "play" and not os.path.isfile("play") and not os.path.isfile("play.rules"):
         words = words[1:] or ["--help"]
+    is_mistyped = words[0].isalpha() and words[0] not in COMMANDS and not find_game(words[0])
+    if is_mistyped and (hint := did_you_mean(words[0], COMMANDS)):
+        raise common.bad_call(f"`{words[0]}` is neither a command nor a game.", hint)
     command = words[0] if words[0] in COMMANDS else None
     args = parser_for(command).parse_intermixed_args(words[1:] if command else words)
     status: int = args.run(args)

@@ -10,9 +10,7 @@ from rulesrun.api import saved
 from rulesrun.api.game import Game, new_seed
 from rulesrun.api.match import Match
 from rulesrun.api.saved import PERSON
-from rulesrun.check.sources import find_game
 from rulesrun.cli import common, narration
-from rulesrun.cli.main import COMMANDS
 from rulesrun.cli.sitting import (
     Sitting,
     add_seat_flags,
@@ -22,7 +20,7 @@ from rulesrun.cli.sitting import (
     setting_flags,
 )
 from rulesrun.runtime.events import EVERYTHING, Viewer
-from rulesrun.syntax.diagnostics import RulesError, UsageError, did_you_mean
+from rulesrun.syntax.diagnostics import RulesError, UsageError
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -39,7 +37,7 @@ def _seed(text: str) -> int:
 
 
 def run(args: argparse.Namespace) -> int:
-    _refuse_other_things(args.file)
+    _refuse_a_saved_game(args.file)
     names = args.seats or [PERSON if is_at_terminal() and not args.json else "random"]
     game = _load(args, len(names))
     seats = seats_for(names, game.players)
@@ -96,9 +94,7 @@ def _narrate(sitting: Sitting, narrator: narration.Narrator) -> None:
     narrator.tell(narration.ending(state))
 
 
-def _refuse_other_things(name: str) -> None:
+def _refuse_a_saved_game(name: str) -> None:
     if saved.is_saved_game(name):
         hint = f"Open it with: {common.command_line('replay', name)}"
         raise common.bad_call(f"`{name}` is a saved game, not a rules file.", hint)
-    if name.isalpha() and find_game(name) is None and (hint := did_you_mean(name, COMMANDS)):
-        raise common.bad_call(f"`{name}` is neither a command nor a game.", hint)

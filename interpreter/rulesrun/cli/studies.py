@@ -170,8 +170,8 @@ def _tell_failures(failures: list[Data], count: int) -> None:
         by_message.setdefault(failure["message"].partition("\n")[0], []).append(failure)
     for first, *others in list(by_message.values())[:_FAILURES_SHOWN]:
         lines = [*first["message"].split("\n"), f"  seed {first['seed']}: {first['command']}"]
-        if others:
-            lines.append(f"  also seeds: {', '.join(str(other['seed']) for other in others)}")
+        if seeds := sorted({other["seed"] for other in others} - {first["seed"]}):
+            lines.append(f"  also seeds: {', '.join(map(str, seeds))}")
         print("\n" + "\n".join(map(printable, lines)), file=sys.stderr)
     if failures:
         print(f"\n{counted(count, 'game')} failed.", file=sys.stderr)

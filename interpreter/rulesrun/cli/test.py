@@ -3,13 +3,10 @@
 from __future__ import annotations
 
 import argparse
-import os
 import sys
-from pathlib import Path
 
 from rulesrun.check.checker import Checker
 from rulesrun.check.scenarios import Setting
-from rulesrun.check.sources import RULES, Sources, rules_for
 from rulesrun.check.warnings import find_warnings
 from rulesrun.cli import common, test_report
 from rulesrun.scenarios.suite import Suite
@@ -48,7 +45,7 @@ def run(args: argparse.Namespace) -> int:
     if args.seed + games > limits.NUMBER + 1:
         raise common.bad_call(f"Seeds go up to {limits.NUMBER:,}.", "Give a smaller --seed.")
     plan = Plan(games, args.seed, args.players, tuple(args.set), args.k)
-    names = _games_named(args.files)
+    names = common.games_named(args.files)
     if not args.watch:
         return _test_all(names, plan, args)
     from rulesrun.cli.watching import keep_running
@@ -61,19 +58,6 @@ def _whole_number(text: str) -> int:
     if not text.isascii() or not text.isdigit() or len(text) > 12:
         raise argparse.ArgumentTypeError(f"{text!r} is not a whole number")
     return int(text)
-
-
-def _games_named(words: list[str]) -> dict[str, str]:
-    """Each game's path, and the name to call it by. A game and its tests count once."""
-    names: dict[str, str] = {}
-    for word in words:
-        files = [word]
-        if os.path.isdir(word) and not os.path.isfile(word + RULES):
-            files = sorted(str(path) for path in Path(word).glob(f"[!.]*{RULES}")) or files
-        for file in files:
-            name = rules_for(file)
-            names.setdefault(Sources.of(name).main, name)
-    return names
 
 
 def _test_all(names: dict[str, str], plan: Plan, args: argparse.Namespace) -> int:

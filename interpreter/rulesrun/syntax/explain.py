@@ -37,6 +37,8 @@ def explain(stuck: Stuck, words: list[Word], source: Source) -> Diagnostic:
         if start and models is STEPS
         else words[0].keyword
     )
+    if opener == "each" and models is DECLARATIONS and "counter" in (w.keyword for w in words):
+        opener = "counter"
     model = f" For example: {models[opener]}" if opener in models else ""
     if stuck.index >= len(words):
         last = words[-1]

@@ -129,6 +129,9 @@ export function symbolFor(word) {
 }
 
 function drawHeadlines() {
-  const recent = store.events.slice(-40).filter(isHeadline).slice(-3);
+  const headlines = store.events.slice(-40).filter(isHeadline);
+  // What the rules say in one breath, such as everyone's hand, is shown whole.
+  const said = headlines.length - 1 - headlines.findLastIndex((event) => event.kind !== "say");
+  const recent = headlines.slice(-Math.min(Math.max(3, said), 6));
   return h("ul.headlines", {}, recent.map((event) => h("li", {}, withNames(event.text))));
 }
