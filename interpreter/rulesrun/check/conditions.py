@@ -19,7 +19,7 @@ from rulesrun.check.typed import (
     constant,
     make,
     uses_chance,
-    walk,
+    variables_in,
 )
 from rulesrun.syntax.diagnostics import mistake
 from rulesrun.syntax.tree import Amount, Name, Node, Operation, Phrase
@@ -303,16 +303,12 @@ class Conditions:
 def _refuse_overreach(selection: Expr, test: Node) -> None:
     """In `has a card where A or B`, a B that is not about the card was not meant to be inside."""
     item, _, condition = selection.args
-    if (
-        condition.op in ("and", "or")
-        and isinstance(test, Operation)
-        and test.operator == condition.op
-    ):
-        parts = (part for part in walk(condition.args[1]) if isinstance(part, Expr))
-        if not any(part.op == "variable" and part.args[0] is item for part in parts):
-            hint = f"Put brackets around what comes before this `{condition.op}`, from the pile on."
-            message = "This is read as part of the `where`, but is not about the item."
-            raise mistake(message, test.operands[1].span, hint)
+    if not isinstance(test, Operation) or test.operator != condition.op:
+        return
+    if condition.op in ("and", "or") and item not in variables_in(condition.args[1]):
+        hint = f"Put brackets around what comes before this `{condition.op}`, from the pile on."
+        message = "This is read as part of the `where`, but is not about the item."
+        raise mistake(message, test.operands[1].span, hint)
 
 
 def _ranks(left: Expr, right: Expr) -> tuple[Expr, Expr]:

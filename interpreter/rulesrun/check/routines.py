@@ -22,11 +22,10 @@ from rulesrun.check.typed import (
     YES,
     Assign,
     Cost,
-    Expr,
     Require,
     Type,
     Variable,
-    walk,
+    variables_in,
 )
 from rulesrun.syntax.diagnostics import Diagnostic, mistake
 from rulesrun.syntax.tree import Command, Declaration, Name
@@ -58,7 +57,7 @@ class Routines:
         context.routines[name.key] = context.mention(name.span, routine)
         parameters = declaration.parts[0] or ()
         if parameters and routine.kind in ("action", "reaction"):
-            hint = "Give it `choose` lines. A call can still fill them in, using `with`."
+            hint = "Give it `choose` lines. A call can still fill in the first, using `with`."
             raise mistake("An action takes no values.", parameters[0].span, hint)
         routine.parameters = [
             context.variable(p, Type.NOTHING, may_be_absent=True) for p in parameters
@@ -92,11 +91,7 @@ class Routines:
             }
             scope = evolve(scope, variables={**scope.variables, **kept})
             body = self._statements.block(tuple(self._lines[routine][1]), scope)
-            used = {
-                p.args[0]
-                for p in walk(body if kept else ())
-                if isinstance(p, Expr) and p.op == "variable"
-            }
+            used = variables_in(body if kept else ())
             start = (
                 Assign(routine.span, v.value, fixed[key]) for key, v in kept.items() if v in used
             )
@@ -219,13 +214,11 @@ class Routines:
 
 def _check_no_dead_ends(routine: Routine, rules: Rules) -> None:
     """Whether an action is possible can't hang on which several cards get chosen."""
-    several = {choice.variable for choice in routine.choices if choice.least}
+    several = [choice.variable for choice in routine.choices if choice.least]
     may_lapse = any(choice.may_find_none for choice in routine.choices)
     chosen = {choice.variable for choice in routine.choices if may_lapse}
     for cost in (line for line in routine.heading if isinstance(line, Cost)):
-        if any(
-            isinstance(p, Expr) and p.op == "variable" and p.args[0] in chosen for p in walk(cost)
-        ):
+        if chosen & variables_in(cost):
             message = "This cost depends on a choice that may never be made."
             raise mistake(message, cost.span, "Take it in the effect, with `subtract`.")
     spent: set[Zone] = set()
@@ -235,10 +228,11 @@ def _check_no_dead_ends(routine: Routine, rules: Rules) -> None:
             raise mistake(message, choice.span, "Put this line above that one, or under `then`.")
         spent |= zones_of(choice.source, rules) if choice.least and choice.into else frozenset()
     for line in routine.heading:
-        for part in walk(line):
-            if isinstance(part, Expr) and part.op == "variable" and part.args[0] in several:
+        used = variables_in(line)
+        for variable in several:
+            if variable in used:
                 raise mistake(
-                    f"This line depends on which `{part.args[0].name}` are chosen, so a player "
+                    f"This line depends on which `{variable.name}` are chosen, so a player "
                     "could start the action and be unable to finish it.",
                     line.span,
                     "Declare the allowed sets as `combos` and choose one of those, or put `then` "

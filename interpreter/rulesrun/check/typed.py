@@ -272,6 +272,10 @@ def source_zones(cards: Expr, functions: Sequence[Any]) -> list[Expr] | None:
     return [cards] if cards.type is Type.ZONE else None
 
 
+def variables_in(value: Any) -> set[Variable]:
+    return {p.args[0] for p in walk(value) if isinstance(p, Expr) and p.op == "variable"}
+
+
 def uses_chance(value: Any) -> bool:
     return any(isinstance(part, Expr) and part.op in ("random", "draw") for part in walk(value))
 

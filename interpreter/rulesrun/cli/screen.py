@@ -17,6 +17,7 @@ from rich.text import Text
 
 from rulesrun.api.game import Game
 from rulesrun.api.saved import PERSON
+from rulesrun.check.cards import LOOKS
 from rulesrun.cli.answers import menu_keys
 from rulesrun.cli.narration import HEADINGS, Event, condensed, counted, plain
 from rulesrun.runtime.events import player_name
@@ -27,7 +28,7 @@ Data = dict[str, Any]
 _WIDEST = 110
 _CARDS_OF_A_PILE = 6
 _CHOICES_SHOWN = 60
-_LOOKS = ("text", "image", "symbol", "corner", "colour", "color")
+_LOOKS = (*LOOKS, "colour", "color")
 _KEY = "bold cyan"
 _EVENT_STYLES = {
     "say": "bold",

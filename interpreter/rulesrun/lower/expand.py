@@ -44,10 +44,10 @@ from rulesrun.lower.ir import (
     truth,
 )
 from rulesrun.lower.operations import LOOPS, MOVES_CARDS
-from rulesrun.lower.optimise import FEW_CARDS
 from rulesrun.lower.turn_order import expand_at_once, expand_turns
 from rulesrun.runtime import program as layout
 from rulesrun.runtime.program import ENDING, FORCED, FREE, PAID, TOGETHER, Program, Site
+from rulesrun.runtime.zones import FEW_CARDS
 from rulesrun.syntax.diagnostics import Span
 
 _PARTS_IN_A_STEP = 8
@@ -76,8 +76,7 @@ def _parts_with(lines: Sequence[Statement], cards: Variable) -> bool:
     if not isinstance(first, Do):
         return False
     is_parting = first.op in MOVES_CARDS or (first.op == "reveal" and first.args[1].op == "table")
-    parts = (part for part in typed.walk(first.args) if isinstance(part, Expr))
-    return is_parting and any(part.op == "variable" and part.args[0] is cards for part in parts)
+    return is_parting and cards in typed.variables_in(first.args)
 
 
 class Expander:

@@ -49,13 +49,7 @@ def are_independent(block: AtOnce, rules: Rules) -> bool:
                 return False
         elif isinstance(line, Assign):
             changed.append(line.target)
-        elif (
-            route := line.args
-            if isinstance(line, Do)
-            else (line.source, line.into)
-            if isinstance(line, Choose) and line.into
-            else ()
-        ):
+        elif route := _route(line):
             sources = source_zones(route[0], rules.functions)
             if not sources:
                 return False
@@ -74,6 +68,13 @@ def are_independent(block: AtOnce, rules: Rules) -> bool:
     return all(_is_of(place, block.player) for place in own) and all(
         _reads_only_own(value, block.player, things, rules) for value in values
     )
+
+
+def _route(line: Statement) -> tuple[Expr, Expr] | None:
+    """The cards that a line moves, and where to."""
+    if isinstance(line, Do):
+        return line.args[0], line.args[1]
+    return (line.source, line.into) if isinstance(line, Choose) and line.into else None
 
 
 def _is_of(place: Expr, player: Variable | None) -> bool:

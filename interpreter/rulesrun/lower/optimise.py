@@ -12,11 +12,11 @@ from typing import Any
 
 from rulesrun.check.coercion import is_present
 from rulesrun.check.model import Rules
-from rulesrun.check.typed import ME, NO, Expr, Type, Variable, constant, make, walk
+from rulesrun.check.typed import ME, NO, Expr, Type, Variable, constant, make, variables_in, walk
 from rulesrun.lower.operations import LOOPS
+from rulesrun.runtime.zones import FEW_CARDS
 
 _INLINE_SIZE = 60
-FEW_CARDS = 120
 _ARITHMETIC: dict[str, Callable[..., int]] = {
     "add": operator.add,
     "subtract": operator.sub,
@@ -154,9 +154,7 @@ def _hoist(value: Any) -> Any:
 
 
 def _is_invariant(value: Expr, bound: set[Variable]) -> bool:
-    parts = list(_parts(value))
-    is_fixed = not any(part.op == "variable" and part.args[0] in bound for part in parts)
-    return is_fixed and all(part.op in _HARMLESS for part in parts)
+    return not bound & variables_in(value) and all(p.op in _HARMLESS for p in _parts(value))
 
 
 def _without_invariants(

@@ -25,7 +25,7 @@ from rulesrun.check.typed import (
     While,
     constant,
     make,
-    walk,
+    variables_in,
 )
 from rulesrun.lower.expand import Expander
 from rulesrun.lower.ir import (
@@ -125,9 +125,7 @@ def _regardless_of_choices(routine: Routine, start: int) -> Expr:
         *(line.condition for line in lines if isinstance(line, Require)),
         _affordable(routine),
     ):
-        if not any(
-            isinstance(p, Expr) and p.op == "variable" and p.args[0] in unmade for p in walk(test)
-        ):
+        if not unmade & variables_in(test):
             possible = _both(test, possible)
     return possible
 
@@ -192,8 +190,7 @@ def _action(routine: Routine, expander: Expander, body: Steps, can_be_answered: 
     if routine.played:
         pile = routine.played[1]
         to = make("zone", Type.ZONE, pile, me if pile.is_personal else 0)
-        spend = Do(span, "move", (make("list", Type.CARDS, CARD.value), to, False))
-        steps.append(If(span, truth("at_least", CARD.value, 0), (spend,)))
+        steps.append(Do(span, "move", (make("list", Type.CARDS, CARD.value), to, False)))
     moves = [step for c in routine.choices for step in expander.move_chosen(c, is_told=False)]
     moves += [step for c in routine.choices for step in expander.hide_pick(c, routine.body)]
     steps += [If(span, stands, tuple(moves))] if may_lapse else moves

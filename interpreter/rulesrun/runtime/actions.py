@@ -151,7 +151,6 @@ def start(m: Machine, option: Option, seat: int, it: int, mode: int) -> None:
 def start_with(m: Machine, action: int, seat: int, mode: int, *values: Any) -> None:
     enter(m, action, seat, ABSENT, *values)
     m.frames[-1][MODE] = mode
-    m.frames[-1][GIVEN] = len(values)
 
 
 def announce(m: Machine, frame: Frame) -> None:

@@ -52,8 +52,9 @@ DECLINE: Key = (_WORD, "Decline")
 _TAG_OF_KIND = {PLAYERS: _PLAYER, NUMBERS: _NUMBER, NAMES: _NAME}
 
 
-def moves_of(program: Program, action: int) -> dict[Key, Move]:
-    return program.moves if action == ABSENT else program.actions[action].moves
+def decline(program: Program) -> Move:
+    move: Move = program.moves[DECLINE]
+    return move
 
 
 def word(text: str) -> Key:

@@ -22,8 +22,9 @@ from rulesrun.runtime.faults import Fault
 from rulesrun.runtime.machine import Machine
 from rulesrun.runtime.program import ROUTINE
 
-_FEW = 8
-_SMALL_GAME = 120
+_SMALL_MOVE = 8
+# In a game with no more cards than this, going through a pile is too quick to count as steps.
+FEW_CARDS = 120
 
 
 def move_one(m: Machine, card: int, to: int, is_told: bool = True) -> None:
@@ -54,14 +55,14 @@ def move(
     is_followed: bool = False,
     keeps_order: bool = False,
 ) -> None:
-    is_plain = m.log is None and len(cards) <= _FEW and to not in m.lacks
+    is_plain = m.log is None and len(cards) <= _SMALL_MOVE and to not in m.lacks
     if not (is_plain and _move_plainly(m, cards, to)):
         _move(m, cards, to, is_told, is_followed, keeps_order)
 
 
 def _move_plainly(m: Machine, cards: Sequence[int], to: int) -> bool:
     where, zones, is_plain_from = m.where, m.zones, m.program.is_plain_route[to]
-    if m.clues or len(where) > _SMALL_GAME:
+    if m.clues or len(where) > FEW_CARDS:
         return False
     for card in cards:
         if not is_plain_from[where[card]] or m.program.is_hand[where[card]]:

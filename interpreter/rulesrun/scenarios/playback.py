@@ -12,7 +12,7 @@ from rulesrun.api.game import Game
 from rulesrun.api.state import State
 from rulesrun.check.model import Function, Routine
 from rulesrun.check.scenarios import Placement, Setting, Step
-from rulesrun.check.typed import ABSENT, ITEM_OF, Type
+from rulesrun.check.typed import ITEM_OF, Type
 from rulesrun.runtime import outcome
 from rulesrun.runtime.events import (
     EVERYONE,
@@ -26,7 +26,7 @@ from rulesrun.runtime.events import (
     zone_name,
 )
 from rulesrun.runtime.machine import AT_PHASE, AT_TURN, DECIDING, OVER, UNFINISHED, Machine
-from rulesrun.runtime.moves import DECLINE, Move, moves_of
+from rulesrun.runtime.moves import Move, decline
 from rulesrun.scenarios import balance
 from rulesrun.scenarios.arranging import arrange
 from rulesrun.scenarios.describing import describe_table
@@ -137,7 +137,7 @@ class Playback:
         """What a test need not say: not reacting, and moves that are the only one."""
         moves, m = self.state.legal_moves(), self.state.machine
         if moves and m.program.sites[m.question[0]].kind == "reaction":
-            return moves_of(m.program, ABSENT)[DECLINE]
+            return decline(m.program)
         return moves[0] if len(moves) == 1 and may_be_forced else None
 
     def _play_on(self) -> None:
@@ -240,7 +240,7 @@ class Playback:
             m = state.machine
             if m.program.sites[m.question[0]].kind != "reaction":
                 break
-            state.apply(moves_of(m.program, ABSENT)[DECLINE])
+            state.apply(decline(m.program))
         if is_possible != can:
             message = f"{player_name(seat)} {'can' if is_possible else 'cannot'} {' '.join(words)}."
             raise self._fail(message, self._status())

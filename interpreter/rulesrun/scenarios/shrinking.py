@@ -12,7 +12,7 @@ from collections.abc import Sequence
 from rulesrun.api.game import Game
 from rulesrun.api.state import State
 from rulesrun.runtime.machine import endless
-from rulesrun.runtime.moves import DECLINE, Move, moves_of
+from rulesrun.runtime.moves import Move, decline
 from rulesrun.scenarios.random_games import Policy, Trial, at_random, play
 
 _EFFORT = 45_000
@@ -87,10 +87,10 @@ def _following(labels: Sequence[str], afterwards: Policy = lambda state: None) -
 
     def pick(state: State) -> Move | None:
         legal = {move.label: move for move in state.legal_moves()}
-        decline = moves_of(state.game.program, -1)[DECLINE]
+        declined = decline(state.game.program)
         while waiting:
-            if waiting[-1] not in legal and decline.label in legal:
-                return decline
+            if waiting[-1] not in legal and declined.label in legal:
+                return declined
             if move := legal.get(waiting.pop()):
                 return move
         return afterwards(state)

@@ -14,7 +14,7 @@ from rulesrun.api.match import Match, Played
 from rulesrun.api.state import State
 from rulesrun.check.checker import Checker
 from rulesrun.check.model import BOX, Value
-from rulesrun.runtime.moves import DECLINE, Move, moves_of
+from rulesrun.runtime.moves import Move, decline
 from rulesrun.syntax import limits
 from rulesrun.syntax.diagnostics import RulesError, mistake
 from rulesrun.syntax.words import FORMS, RESERVED, SKIPPED, WORD_PATTERN, fold
@@ -120,7 +120,7 @@ def _step(state: State, seat: int, move: Move, carries_on: bool) -> _Step:
     offered = frozenset(fold(text) for other in others for text in (other.label, other.parts[0]))
     kind = _kind_of_question(state)
     carries_on = carries_on and kind == "choose"
-    is_declined = kind == "reaction" and move == moves_of(state.game.program, -1)[DECLINE]
+    is_declined = kind == "reaction" and move == decline(state.game.program)
     return _Step(
         seat,
         words,
