@@ -67,13 +67,13 @@ def test_a_saved_game_reads_no_other_file(tmp_path, monkeypatch, name):
         {"main": "a.rules", "files": files, "links": {"a.rules": {name: "real.rules"}}},
     ):
         with pytest.raises(rulesrun.UsageError, match="don't load"):
-            saved.from_data(edited(rules=rules))
+            saved.from_data(edited(rules=rules | {"edition": 2}))
 
 
 @pytest.mark.parametrize(
     ("changes", "message"),
     [
-        ({"version": 2}, "newer rulesrun"),
+        ({"version": 3}, "newer rulesrun"),
         ({"version": "1"}, "`version`"),
         ({"format": "other"}, "not a saved game"),
         ({"seed": True}, "`seed` is malformed"),

@@ -7,6 +7,8 @@ import secrets
 from collections.abc import Mapping, Sequence
 from typing import Any
 
+from attrs import evolve
+
 from rulesrun.api.state import State
 from rulesrun.check.checker import Checker, refusing_deep_nesting
 from rulesrun.check.merge import Merged, merge
@@ -98,7 +100,7 @@ class Game:
 
     def __reduce__(self) -> tuple[Any, ...]:
         """Travels as its rules text, so another process or machine needs none of the files."""
-        sources = Sources(self.sources.main, self.sources.texts, self.sources.links, sealed=True)
+        sources = evolve(self.sources, sealed=True)
         options = {key: value for key, value in self.options.items() if value is not None}
         return from_sources, (sources, self.players, options)
 

@@ -23,11 +23,11 @@ from rulesrun.api.game import Game, from_sources
 from rulesrun.api.match import Match, Played
 from rulesrun.api.state import IllegalMove
 from rulesrun.check.sources import Sources, bundled_folder
-from rulesrun.syntax import limits
+from rulesrun.syntax import editions, limits
 from rulesrun.syntax.diagnostics import Diagnostic, RulesError, UsageError
 
 FORMAT = "rulesrun saved game"
-VERSION = 1
+VERSION = 2
 # The seat of a person. Any other seat is a bot's.
 PERSON = "you"
 MOST_BYTES = 64_000_000
@@ -218,6 +218,7 @@ def _stored_rules(sources: Sources) -> Data:
         names[key] = name
     return {
         "main": names[sources.main],
+        "edition": sources.edition,
         "links": {
             names[asker]: {wanted: names[path] for wanted, path in links.items()}
             for asker, links in sources.links.items()
@@ -230,7 +231,10 @@ def _stored_rules(sources: Sources) -> Data:
 def _stored_game(data: Data, name: str) -> Game:
     rules = data["rules"]
     links = {asker: dict(found) for asker, found in rules["links"].items()}
-    sources = Sources(rules["main"], dict(rules["files"]), links, sealed=True)
+    edition = editions.FIRST if data["version"] == 1 else rules.get("edition")
+    if type(edition) is not int or not editions.FIRST <= edition <= editions.LATEST:
+        raise _damaged(name, "its `rules` have no `edition` that I know")
+    sources = Sources(rules["main"], dict(rules["files"]), links, sealed=True, edition=edition)
     try:
         return from_sources(sources, data["players"], data["options"])
     except RulesError as error:

@@ -40,7 +40,7 @@ class Checker:
     def __init__(self, merged: Merged, players: int | None, options: Mapping[str, Any]) -> None:
         self.merged = merged
         self._top = Span.at(merged.main, 1)
-        self.rules = Rules()
+        self.rules = Rules(merged.edition)
         self.context = Context(
             self.rules,
             list(merged.mistakes),

@@ -45,6 +45,7 @@ Key = tuple[str, str]
 @define
 class Merged:
     main: Source
+    edition: int
     declarations: dict[Key, Declaration] = field(factory=dict)
     sheets: dict[Key, Sheet] = field(factory=dict)
     # The paths of the games that the main file extends, directly or not.
@@ -65,7 +66,7 @@ class Merged:
 
 def merge(sources: Sources, with_tests: bool) -> Merged:
     main = sources.read(sources.main)
-    merger = _Merger(sources, with_tests, Merged(main))
+    merger = _Merger(sources, with_tests, Merged(main, sources.edition))
     merger.add_file(main, is_game=True)
     return merger.merged
 

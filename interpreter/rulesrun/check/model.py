@@ -192,6 +192,7 @@ class Template:
 
 @define(eq=False)
 class Rules:
+    edition: int
     title: str = ""
     players: int = 0
     player_counts: range = range(0)

@@ -9,7 +9,7 @@ from pathlib import Path
 
 from attrs import define, field
 
-from rulesrun.syntax import limits
+from rulesrun.syntax import editions, limits
 from rulesrun.syntax.decoding import decode, normalise
 from rulesrun.syntax.diagnostics import (
     Diagnostic,
@@ -64,6 +64,7 @@ class Sources:
     # For each file: the names that it asked for, and the paths that they led to.
     links: dict[str, dict[str, str]] = field(factory=dict)
     sealed: bool = False
+    edition: int = editions.LATEST
 
     @classmethod
     def of(cls, name: str | os.PathLike[str], texts: Mapping[str, str] | None = None) -> Sources:
