@@ -1,0 +1,2 @@
+# test_corpus.py runs these, and counts them.
+collect_ignore = ["rules"]
