@@ -1,0 +1,1 @@
+"""How games are played, in numbers only, and in the subset of Python that native/ compiles."""

@@ -1,0 +1,30 @@
+"""What can go wrong in play. Each comment names the numbers that go with the Fault."""
+
+from enum import IntEnum, auto
+
+
+class Trouble(IntEnum):
+    ENDLESS = auto()
+    ENDLESS_CHAIN = auto()
+    DEPENDS_ON_ITSELF = auto()
+    NUMBER_TOO_LARGE = auto()
+    RANGE_TOO_LONG = auto()
+    DIVIDES_BY_ZERO = auto()
+    NO_PLAYER = auto()
+    NO_CARD = auto()
+    NO_NAME = auto()
+    TOO_MANY_WAYS = auto()  # combo table, cards in the hand
+    ZONE_RAN_OUT = auto()  # zone, the name wanted
+    UNTRUE_CLUE = auto()  # zone, name, whether the zone is said to have it
+    SHUFFLE_LACKS_CARD = auto()  # face
+    TOO_FEW_TO_CHOOSE = auto()  # seat, needed, found
+    NO_LEGAL_MOVE = auto()  # seat, menu
+    NO_TARGET_TO_REDIRECT = auto()  # routine
+    NOT_UNDER_WAY = auto()  # label
+    AT_ONCE_INSIDE_ANOTHER = auto()
+    ASKED_OUT_OF_TURN = auto()  # the seat asked, the seat deciding
+    ALL_TAKE_FROM_ONE_ZONE = auto()  # zone
+    ALL_TAKE_AND_ADD = auto()  # zone
+    OPTIONS_CHANGED = auto()  # seat
+    INVARIANT_BROKEN = auto()  # function
+    ZONE_HOLDS_BANNED_CARD = auto()  # zone, face
