@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Any
 
 from attrs import frozen
 
+from rulesrun.check.labels import current_label
 from rulesrun.check.typed import ABSENT
 from rulesrun.runtime import chance, outcome, simultaneous
 from rulesrun.runtime.events import EVERYTHING, Event, Viewer
@@ -120,9 +121,9 @@ class State:
         return self._m.moves.copy()
 
     def move_named(self, label: str) -> Move:
-        for move in self.legal_moves():
-            if move.label == label:
-                return move
+        moves = {move.label: move for move in reversed(self.legal_moves())}
+        if move := moves.get(label) or moves.get(current_label(str(label), self.game.rules)):
+            return move
         raise self._illegal(label)
 
     def apply(self, move: Move) -> None:

@@ -27,7 +27,9 @@ from rulesrun.check.typed import (
     constant,
     make,
     uses_chance,
+    walk,
 )
+from rulesrun.syntax import editions
 from rulesrun.syntax.diagnostics import Span, mistake
 from rulesrun.syntax.parser import parse_fragment
 from rulesrun.syntax.tree import Amount, Name, Node, Number, Operation, Phrase, Property, Text
@@ -36,6 +38,10 @@ from rulesrun.syntax.tree import Amount, Name, Node, Number, Operation, Phrase, 
 TURN_ENDS = -1
 MY_NEXT_TURN = -2
 _ANY = constant(ABSENT, Type.NAME)
+# Operations that use up chance, or can stop the game with a message.
+_CONSEQUENTIAL = frozenset(
+    {"random", "some_player", "some_card", "divide", "remainder", "multiply", "range", "can"}
+)
 Steps = list[Statement]
 
 
@@ -49,12 +55,12 @@ def refuse_trailing_if(value: Node) -> None:
 
 
 def _found_once(span: Span, target: Expr) -> tuple[Steps, Expr]:
-    """Settles whose counter it is, if chance decides that."""
-    if target.op != "counter" or not uses_chance(target):
+    """Settles whose counter or zone it is, if chance decides that."""
+    if target.op not in ("counter", "zone") or not uses_chance(target):
         return [], target
     holder = Variable("", target.args[1].type).value
     return [Assign(span, holder, target.args[1])], make(
-        "counter", target.type, target.args[0], holder
+        target.op, target.type, target.args[0], holder
     )
 
 
@@ -135,7 +141,12 @@ class Effects:
         if scope.is_at_once and source.op == "zone" and not source.args[0].is_personal:
             message = "Players can't all draw from one pile at the same moment."
             raise mistake(message, span, "Deal the cards on a line before `each player at once`.")
-        return [Draw(span, scope.player(span, "`draw`"), count, source, eligible, into, drawn)]
+        find: Steps = []
+        if self._context.rules.edition != editions.FIRST:
+            (whence, source), (whither, into) = _found_once(span, source), _found_once(span, into)
+            find = [*whence, *whither]
+        player = scope.player(span, "`draw`")
+        return [*find, Draw(span, player, count, source, eligible, into, drawn)]
 
     def pass_(self, span: Span, scope: Scope, name: Name, recipient: Node) -> Steps:
         giver = Variable("", Type.PLAYER)
@@ -221,8 +232,23 @@ class Effects:
             hint = "A value to show goes between braces: {my score}."
             raise mistake("The braces in this text don't pair up.", text.span, hint)
         template = Template(tuple(pieces[::2]), tuple(value.type for value in values))
-        args = self._context.text(template), self._audience(audience, scope)
-        return [Do(span, "say", (*args, make("list", Type.NUMBERS, *values)))]
+        steps: Steps = []
+        args = [self._audience(audience, scope), make("list", Type.NUMBERS, *values)]
+        for index, arg in enumerate(args):
+            # A game that keeps no record skips `say`, and must be the same game all the same.
+            if self._has_consequences(arg):
+                args[index] = Variable("", arg.type).value
+                steps.append(Assign(span, args[index], snapshot(arg)))
+        return [*steps, Do(span, "say", (self._context.text(template), *args))]
+
+    def _has_consequences(self, value: Expr) -> bool:
+        functions = self._context.rules.functions
+        return any(
+            part.op in _CONSEQUENTIAL
+            or (part.op == "call" and self._has_consequences(functions[part.args[0]].value))
+            for part in walk(value)
+            if isinstance(part, Expr)
+        )
 
     def eliminate(self, span: Span, scope: Scope, who: Node) -> Steps:
         return [Do(span, "eliminate", (self._typed(who, Type.PLAYERS, scope, "`eliminate`"),))]

@@ -23,6 +23,7 @@ from rulesrun.check.typed import (
     ITEM_OF,
     ME,
     NEW_TARGET,
+    NEW_TARGETS,
     NO,
     NOBODY,
     YES,
@@ -53,7 +54,12 @@ PROPERTIES: dict[Type, dict[str, tuple[str, Type]]] = {
 }
 _HOLDERS = {Type.PLAYER: "player", Type.CARD: "card"}
 LIST_PROPERTIES = ("count", "first", "top")
-_EVENT_PROPERTIES = {"player": ME, "card": CARD, "new-target": NEW_TARGET}
+_EVENT_PROPERTIES = {
+    "player": ME,
+    "card": CARD,
+    "new-target": NEW_TARGET,
+    "new-targets": NEW_TARGETS,
+}
 
 
 @define
@@ -116,11 +122,9 @@ class Lookup:
     def is_of_the_action(self, name: Name, scope: Scope) -> bool:
         """Whether `its NAME`, inside a selection, speaks of the action that the rule is about."""
         details = (key for routine in scope.it_routines for key in self._details(routine))
-        if (
-            not scope.subjects
-            or not scope.it_routines
-            or name.key not in {*_EVENT_PROPERTIES, *details}
-        ):
+        # Items could have a `new-targets` of their own before actions did.
+        built_in = _EVENT_PROPERTIES.keys() - ({"new-targets"} & self.context.values.keys())
+        if not scope.subjects or not scope.it_routines or name.key not in {*built_in, *details}:
             return False
         if self._holds(scope.subjects[-1].type, name):
             hint = "Give the action's choice another name."

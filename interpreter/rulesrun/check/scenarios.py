@@ -10,6 +10,7 @@ from attrs import field, frozen
 from rulesrun.check.checker import Checker, refusing_deep_nesting
 from rulesrun.check.coercion import convert, fit, misfit, snapshot
 from rulesrun.check.context import Lifted, Scope
+from rulesrun.check.labels import current_label
 from rulesrun.check.model import Function, Named, Routine
 from rulesrun.check.typed import ITEM_OF, Expr, Type, make
 from rulesrun.syntax.diagnostics import Diagnostic, RulesError, Span, did_you_mean, mistake
@@ -132,7 +133,7 @@ class _ScenarioChecker:
         return {"phase": phase, "turn": turn, "placements": placements}
 
     def step(self, command: Command, player: Name, *answers: Node) -> About:
-        return {"seat": self._seat(player), "words": tuple(map(_answer, answers))}
+        return {"seat": self._seat(player), "words": self._words(answers)}
 
     def attempt(self, command: Command, player: Name, *answers: Node) -> About:
         return {"seat": self._seat(player), "words": self._known_words(answers)}
@@ -200,7 +201,10 @@ class _ScenarioChecker:
             starts = {name.key[: end.start()] for end in re.finditer(r"[ :]", name.key)}
             if name.key not in keys and not starts & {*keys, "card", "a card"}:
                 raise self._context.unknown(name, known)
-        return tuple(map(_answer, answers))
+        return self._words(answers)
+
+    def _words(self, answers: tuple[Node, ...]) -> tuple[str, ...]:
+        return tuple(current_label(_answer(node), self._context.rules) for node in answers)
 
     def expect_asked(self, command: Command, player: Name, negated: Phrase | None) -> About:
         return {"seat": self._seat(player), "is_so": not negated}

@@ -12,6 +12,7 @@ from rulesrun.check.context import Context, Lifted, Scope
 from rulesrun.check.effects import Effects, Steps
 from rulesrun.check.expressions import Expressions
 from rulesrun.check.model import Template
+from rulesrun.check.refills import is_refill, with_refills
 from rulesrun.check.typed import (
     GAME,
     ITEM_OF,
@@ -94,16 +95,22 @@ class Statements:
                 hint = "Put `define` at the left margin. For a value within a block, use `let`."
             raise mistake("This line is out of place.", command.span, hint)
         if flow := getattr(self, f"_{command.verb}_line", None):
-            return list(flow(command, scope, *command.parts))
+            steps: Steps = flow(command, scope, *command.parts)
+            is_step = command.verb in ("let", "choose", "call", "repeat")
+            return self._refilling(steps, scope) if is_step else steps
         lifted = Lifted()
         effect = getattr(self._effects, "pass_" if command.verb == "pass" else command.verb)
-        steps: Steps = effect(command.span, evolve(scope, lifted=lifted), *command.parts)
+        steps = effect(command.span, evolve(scope, lifted=lifted), *command.parts)
+        steps = steps if command.verb == "say" else self._refilling(steps, scope)
         if lifted.variable is None or lifted.players is None:
             return steps
         if lifted.quantifier != "each":
             message = f"`{lifted.quantifier} player` doesn't say who this line is for."
             raise mistake(message, command.span, "Write `each player`, or `choose` one first.")
         return [ForEach(command.span, lifted.variable, lifted.players, tuple(steps))]
+
+    def _refilling(self, steps: Steps, scope: Scope) -> Steps:
+        return with_refills(steps, self._context.rules, scope.is_at_once)
 
     def _guarded(self, node: Node, type: Type, scope: Scope, who: str) -> Expr:
         """Checks the head of a block. After a mistake in it, the block is still checked."""
@@ -160,8 +167,10 @@ class Statements:
         steps = self._command(inner, scope)
         body_scope = scope
         then: Steps = []
-        if len(steps) == 1 and isinstance(steps[0], Choose | Offer):
-            question: Choose | Offer | Confirm = evolve(steps[0], was_made=was_made)
+        refills: Steps = []
+        if steps and isinstance(steps[-1], Choose | Offer) and all(map(is_refill, steps[:-1])):
+            refills = steps[:-1]
+            question: Choose | Offer | Confirm = evolve(steps[-1], was_made=was_made)
             if isinstance(question, Choose):
                 body_scope = scope.binding(question.variable)
         else:
@@ -172,7 +181,8 @@ class Statements:
             question = Confirm(span, scope.player(span, "`may`"), text, was_made)
             then = steps
         body = (*then, *self.block(command.body, body_scope))
-        return [question, If(span, was_made.value, body, self.block(command.otherwise, scope))]
+        otherwise = self.block(command.otherwise, scope)
+        return [*refills, question, If(span, was_made.value, body, otherwise)]
 
     def _if_line(self, command: Command, scope: Scope, test: Node) -> Steps:
         condition = self._guarded(test, Type.TRUTH, scope, "`if`")
@@ -207,7 +217,8 @@ class Statements:
         items = snapshot(as_list(self._expressions.value(source, scope), source, "`for each`"))
         variable = self._context.variable(name, ITEM_OF[items.type])
         label, body = self._loop(command, scope.binding(variable))
-        return [Labelled(command.span, label, (ForEach(command.span, variable, items, body),))]
+        loop = self._refilling([ForEach(command.span, variable, items, body)], scope)
+        return [Labelled(command.span, label, tuple(loop))]
 
     def _in_turn_line(
         self, command: Command, scope: Scope, other: Phrase | None, first: Node | None

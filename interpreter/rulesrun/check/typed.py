@@ -92,6 +92,7 @@ IT = Variable("it", Type.EVENT)
 # Every action, reaction and event has these too.
 CARD = Variable("this", Type.CARD, may_be_absent=True)
 NEW_TARGET = Variable("new-target", Type.PLAYER, may_be_absent=True)
+NEW_TARGETS = Variable("new-targets", Type.PLAYERS)
 
 
 @frozen(eq=False)

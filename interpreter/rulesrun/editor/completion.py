@@ -266,7 +266,7 @@ def _properties(said: str, context: Context) -> list[tuple[str, str]]:
     ]
     found = _listed(owned) + [(name, "built in") for name in built_in]
     if said.endswith("its "):
-        found += [(name, "built in") for name in ("player", "card", "new-target")]
+        found += [(name, "built in") for name in ("player", "card", "new-target", "new-targets")]
         for routine in (one for one in context.routines.values() if one.is_announced):
             found += _listed([*routine.parameters, *(one.variable for one in routine.choices)])
             found += [(name, "value") for name in routine.details]

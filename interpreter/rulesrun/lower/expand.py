@@ -376,14 +376,15 @@ class Expander:
         if not self._has_card_triggers and line.variable is None:
             return [Do(span, "take", (line.count, line.eligible, line.source, line.into))]
         drawn = temporary(Type.CARDS)
+        with_card = make("join", drawn.type, drawn, make("list", drawn.type, card))
         one_more = (
             Assign(
                 span,
                 card,
                 make("draw", Type.CARD, line.player, line.eligible, line.source, line.into),
             ),
-            If(span, truth("less_than", card, 0), (Leave(span, enough),)),
-            Assign(span, drawn, make("join", drawn.type, drawn, make("list", drawn.type, card))),
+            If(span, truth("equal", card, ABSENT), (Leave(span, enough),)),
+            If(span, truth("at_least", card, 0), (Assign(span, drawn, with_card),)),
             Assign(span, left, make("subtract", Type.NUMBER, left, 1)),
             *self.fire_waiting(span),
         )
@@ -395,7 +396,8 @@ class Expander:
         ]
         if line.variable:
             is_one = line.variable.type is Type.CARD
-            steps.append(Assign(span, line.variable.value, card if is_one else drawn))
+            named = make("first", Type.CARD, drawn, ABSENT) if is_one else drawn
+            steps.append(Assign(span, line.variable.value, named))
         return steps
 
     def _together(self, line: typed.Together) -> Steps:

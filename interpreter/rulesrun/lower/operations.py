@@ -158,7 +158,7 @@ _START = """\
 if len(m.frames) >= DEEPEST: raise flow.endless_chain(m)
 action, card, first = {0}; frame = BLANK_FRAMES[action].copy()
 frame[1] = {1}; frame[4] = card; frame[7] = {3}
-if first is not None: frame[9] = first; frame[8] = 1
+if first is not None: frame[10] = first; frame[8] = 1
 m.frames.append(frame); return"""
 
 _IF_RECORDING = "if m.log is not None: "
@@ -174,6 +174,7 @@ EFFECTS = {
     "insert": "zones.insert(m, {each})",
     "take": "zones.take(m, {each})",
     "deal": "zones.deal(m, {each})",
+    "refill": "zones.refill(m, {each})",
     "pass": "zones.pass_round(m, {each})",
     "swap_zones": "zones.swap_zones(m, {each})",
     "swap_cards": "zones.swap_cards(m, {each})",
@@ -218,6 +219,7 @@ MOVES_CARDS = frozenset(
         "insert",
         "take",
         "deal",
+        "refill",
         "pass",
         "swap_zones",
         "swap_cards",

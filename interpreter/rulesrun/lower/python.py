@@ -34,6 +34,7 @@ _FIXED_SLOTS = {
     typed.IT: layout.IT,
     typed.CARD: layout.CARD,
     typed.NEW_TARGET: layout.NEW_TARGET,
+    typed.NEW_TARGETS: layout.NEW_TARGETS,
     ir.STATUS: layout.STATUS,
     ir.MODE: layout.MODE,
     ir.GIVEN: layout.GIVEN,
@@ -83,7 +84,8 @@ class Writer:
         entry = self._new_step(routine.span)
         self._step = self._steps[entry]
         self._block(body)
-        frame = [typed.ABSENT] * self._frame_size
+        frame: layout.Frame = [typed.ABSENT] * self._frame_size
+        frame[layout.NEW_TARGETS] = ()
         frame[layout.STEP], frame[layout.ROUTINE] = entry, routine.id
         frame[layout.STATUS], frame[layout.MODE], frame[layout.GIVEN] = (
             layout.CHOOSING,

@@ -46,6 +46,7 @@ from rulesrun.runtime.program import (
     ME,
     MODE,
     NEW_TARGET,
+    NEW_TARGETS,
     NO_CHOICE,
     PAID,
     PENDING,
@@ -235,6 +236,7 @@ def redirect(m: Machine, it: int, player: int) -> None:
         raise Fault(message, "React only to actions that choose a player.")
     target[next((slot for slot in slots if target[slot] == by[ME]), slots[0])] = player
     target[NEW_TARGET] = player
+    target[NEW_TARGETS] = tuple(dict.fromkeys((*target[NEW_TARGETS], player)))
     if m.log is not None:
         text = f"{_whose(m, by)} redirects {_whose(m, target)} to {player_name(player)}."
         record(m, "redirect", by[ME], text, name=routine.name, target=player)

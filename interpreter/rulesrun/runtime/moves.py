@@ -6,6 +6,7 @@ from collections import Counter
 from collections.abc import Sequence
 from typing import Any, NamedTuple
 
+from rulesrun.check.labels import mark
 from rulesrun.check.typed import ABSENT
 from rulesrun.runtime import values
 from rulesrun.runtime.events import plain_value, player_name
@@ -164,7 +165,7 @@ def _card_in_place(program: Program, tag: int, zone: int, rest: list[Any]) -> Mo
     face, names_zones, tokens = rest
     label = name = program.rules.faces[face].name
     marks = [
-        f"{counter.name} {plain_value(program, counter.type, token)}"
+        mark(counter.name, plain_value(program, counter.type, token))
         for counter, token in zip(program.card_counters, tokens, strict=True)
         if token != counter.initial
     ]

@@ -23,7 +23,7 @@ Step = Callable[["Machine", Frame], bool | None]
 GENERATED = "<rules>"
 
 # The slots that every frame starts with. A routine's values or choices follow, in order.
-STEP, ME, ROUTINE, IT, CARD, STATUS, NEW_TARGET, MODE, GIVEN, FIRST_VALUE = range(10)
+STEP, ME, ROUTINE, IT, CARD, STATUS, NEW_TARGET, MODE, GIVEN, NEW_TARGETS, FIRST_VALUE = range(11)
 # STATUS: where an action is in its life.
 CHOOSING, PENDING, CANCELLED, RESOLVING = range(4)
 # MODE: how it was started.

@@ -21,10 +21,12 @@ from rulesrun.runtime.events import (
 from rulesrun.runtime.faults import Fault
 from rulesrun.runtime.machine import Machine
 from rulesrun.runtime.program import ROUTINE
+from rulesrun.syntax import editions
 
 _SMALL_MOVE = 8
 # In a game with no more cards than this, going through a pile is too quick to count as steps.
 FEW_CARDS = 120
+_REPLACED = -2
 
 
 def move_one(m: Machine, card: int, to: int, is_told: bool = True) -> None:
@@ -173,14 +175,31 @@ def deal(m: Machine, count: int, name: int, source: int, zones: Sequence[int]) -
 
 
 def draw(m: Machine, player: int, name: int, source: int, to: int) -> int:
-    """Draws one card for a player and returns it, or ABSENT if there was none."""
+    """Draws one card for a player and returns it: ABSENT if there was none, and a lower number if
+    an `instead` rule takes over."""
     cards = _next_cards(m, 1, name, source)
     program = m.program
     if cards and not _is_replaced(m, program.instead_of_drawing, player, cards[0]):
         move(m, cards, to)
         if m.where[cards[0]] == to:
             _queue(m, program.on_drawing, player, cards)
-    return cards[0] if cards else ABSENT
+            return cards[0]
+    if not cards:
+        return ABSENT
+    return cards[0] if program.rules.edition == editions.FIRST else _REPLACED
+
+
+def refill(m: Machine, source: int, needed: int) -> None:
+    """If the pile holds too few cards, shuffles its spare zone in under them."""
+    pile, other = m.zones[source], m.program.zone_of[source].refills_from
+    if other and len(pile) < needed:
+        spare = other.base + (m.program.owner[source] if other.is_personal else 0)
+        if m.zones[spare]:
+            kept = pile[:]
+            move(m, m.zones[spare], source)
+            del pile[: len(kept)]
+            shuffle(m, source)
+            pile += kept
 
 
 def pass_round(m: Machine, base: int, takers: Sequence[int]) -> None:
@@ -325,12 +344,8 @@ def _next_cards(m: Machine, count: int, name: int, source: int) -> list[int]:
     """Up to `count` cards from the top down, after refilling the pile if it is empty."""
     program, pile = m.program, m.zones[source]
     zone = program.zone_of[source]
-    if not pile and zone.refills_from:
-        spare = zone.refills_from.base
-        spare += program.owner[source] if zone.refills_from.is_personal else 0
-        if m.zones[spare]:
-            move(m, m.zones[spare], source)
-            shuffle(m, source)
+    if not pile:
+        refill(m, source, 1)
     if m.waiting:
         # These are spoken for, by `instead` rules that have yet to run.
         claimed = {card for hook, _, card in m.waiting if program.rules.triggers[hook].is_instead}
