@@ -7,12 +7,9 @@ docs/saved-games.md describes the format.
 
 from __future__ import annotations
 
-import contextlib
 import hashlib
 import json
 import os
-import secrets
-import shutil
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any
@@ -22,6 +19,7 @@ from attrs import frozen
 from rulesrun.api.game import Game, from_sources
 from rulesrun.api.match import Match, Played
 from rulesrun.api.state import IllegalMove
+from rulesrun.api.writing import FilePath, write_file
 from rulesrun.check.sources import Sources, bundled_folder
 from rulesrun.syntax import editions, limits
 from rulesrun.syntax.diagnostics import Diagnostic, RulesError, UsageError
@@ -33,7 +31,6 @@ PERSON = "you"
 MOST_BYTES = 64_000_000
 
 Data = dict[str, Any]
-FilePath = str | os.PathLike[str]
 
 
 @frozen
@@ -111,22 +108,11 @@ def save(
     """
     content = _as_text(to_data(match, seats, extra)).encode("utf-8", "backslashreplace")
     check_destination(path)
-    target = os.path.realpath(path)
-    draft = os.path.join(os.path.dirname(target), f".rulesrun-{secrets.token_hex(6)}.tmp")
     try:
-        with open(draft, "xb") as file:
-            with contextlib.suppress(OSError):
-                shutil.copymode(target, draft)
-            file.write(content)
-            file.flush()
-            os.fsync(file.fileno())
-        os.replace(draft, target)
+        write_file(path, content)
     except OSError as error:
         message = f"I can't save the game in `{os.fspath(path)}`: {error.strerror}."
         raise _refusal(message, "Choose another place.") from None
-    finally:
-        with contextlib.suppress(OSError):
-            os.unlink(draft)
 
 
 def load(path: FilePath) -> SavedGame:

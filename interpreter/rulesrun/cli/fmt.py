@@ -5,11 +5,10 @@ from __future__ import annotations
 import argparse
 import contextlib
 import os
-import shutil
 import sys
-import tempfile
 from collections.abc import Iterator
 
+from rulesrun.api.writing import write_file
 from rulesrun.check.sources import RULES, Sources, find_game
 from rulesrun.cli import common
 from rulesrun.editor.files import rules_files_under
@@ -87,7 +86,7 @@ def _format_file(path: str, is_check: bool) -> bool:
             data = file.read(limits.FILE_BYTES + 1)
         tidied = _tidied(data, path)
         if tidied != data and not is_check:
-            _replace(os.path.realpath(path), tidied)
+            write_file(path, tidied)
     except OSError as error:
         hint = "Check that you may read and change both the file and its folder."
         raise mistake(f"I can't tidy `{path}`: {error.strerror}.", None, hint) from None
@@ -114,23 +113,3 @@ def _refuse_large(data: bytes, subject: str) -> None:
     if len(data) > limits.FILE_BYTES:
         hint = "Move a long card table to a spreadsheet file."
         raise mistake(f"{subject} larger than {limits.FILE_BYTES:,} bytes.", None, hint)
-
-
-def _replace(path: str, data: bytes) -> None:
-    """All or nothing: a full disk or a crash leaves the old file whole."""
-    # A rename would get past a file that is marked read-only.
-    open(path, "r+b").close()
-    handle, draft = tempfile.mkstemp(dir=os.path.dirname(path), prefix=".fmt-")
-    try:
-        with os.fdopen(handle, "wb") as file:
-            file.write(data)
-            file.flush()
-            os.fsync(handle)
-        if sys.platform != "win32":
-            with contextlib.suppress(PermissionError):
-                os.chown(draft, os.stat(path).st_uid, os.stat(path).st_gid)
-        shutil.copymode(path, draft)
-        os.replace(draft, path)
-    finally:
-        with contextlib.suppress(FileNotFoundError):
-            os.unlink(draft)

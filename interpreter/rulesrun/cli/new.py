@@ -7,6 +7,7 @@ import os
 from pathlib import Path
 
 from rulesrun.api.game import Game, load
+from rulesrun.api.writing import write_file
 from rulesrun.check.sources import RULES, TESTS, bundled_folder
 from rulesrun.cli import common
 from rulesrun.syntax.diagnostics import printable
@@ -157,11 +158,10 @@ def _write(files: dict[str, str]) -> None:
     try:
         for path, content in files.items():
             Path(path).parent.mkdir(parents=True, exist_ok=True)
-            with open(path, "x", encoding="utf-8", newline="\n") as file:
-                made.append(path)
-                file.write(content)
+            write_file(path, content.encode())
+            made.append(path)
     except OSError as error:
-        for path in made:
-            os.unlink(path)
-        message = f"I can't write `{error.filename or path}`: {error.strerror}."
+        for half in made:
+            os.unlink(half)
+        message = f"I can't write `{path}`: {error.strerror}."
         raise common.bad_call(message, "Choose another name or folder.") from None

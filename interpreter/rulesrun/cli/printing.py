@@ -9,6 +9,7 @@ import sys
 from pathlib import Path
 
 from rulesrun.api.game import Game, load
+from rulesrun.api.writing import write_file
 from rulesrun.check.sources import rules_for
 from rulesrun.cli import common
 from rulesrun.printing.pack import Pack, changed_pack, whole_pack
@@ -96,17 +97,11 @@ def _refuse_to_overwrite(out: Path, games: list[Game], is_named: bool) -> None:
 
 
 def _write(out: Path, page: str) -> None:
-    """All or nothing, so that a full disk does not cost the last good page."""
-    draft = out.with_name(f".{os.getpid()}.{out.name}")
     try:
-        draft.write_text(page, encoding="utf-8", newline="\n")
-        draft.replace(out)
+        write_file(out, page.encode())
     except OSError as error:
         hint = "Check that the folder exists, or name another with --out."
         raise common.bad_call(f"I can't write `{out}`: {error.strerror}.", hint) from None
-    finally:
-        with contextlib.suppress(OSError):
-            draft.unlink()
 
 
 def _contents(pack: Pack) -> str:
