@@ -3,7 +3,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import rulesrun
-from rulesrun.cli.answers import NotUnderstood, menu_keys, read_moves
+from rulesrun.terminal.answers import NotUnderstood, menu_keys, read_moves
 
 RULES = """\
 players 1

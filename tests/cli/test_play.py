@@ -9,8 +9,8 @@ from at_terminal import BROKEN, DUEL, run
 from tiny_games import tiny
 
 from rulesrun.check.sources import bundled_games
-from rulesrun.cli.narration import condensed
 from rulesrun.syntax import limits
+from rulesrun.terminal.narration import condensed
 
 
 @pytest.fixture(autouse=True)

@@ -11,7 +11,7 @@ from at_terminal import run
 
 import rulesrun
 from rulesrun.check.sources import bundled_games
-from rulesrun.cli.main import COMMANDS
+from rulesrun.cli.commands import COMMANDS
 
 
 @pytest.fixture(autouse=True)

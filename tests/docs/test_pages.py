@@ -6,7 +6,7 @@ import re
 import manual_pages as manual
 import pytest
 
-from rulesrun.cli.main import COMMANDS, parser_for
+from rulesrun.cli.commands import COMMANDS, parser_for
 from rulesrun.syntax.grammar import keywords
 from rulesrun.syntax.words import FORMS
 

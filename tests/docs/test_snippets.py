@@ -11,7 +11,7 @@ import manual_pages as manual
 import pytest
 
 import rulesrun
-from rulesrun.cli.main import COMMANDS, parser_for
+from rulesrun.cli.commands import COMMANDS, parser_for
 from rulesrun.syntax.diagnostics import Source
 from rulesrun.syntax.parser import parse
 

@@ -1,1 +1,1 @@
-"""Argument parsing and terminal output."""
+"""Arguments and exit status."""

@@ -13,8 +13,9 @@ from rulesrun.api.game import Game
 from rulesrun.api.hands import Hand, Hands, read_cards, table_named
 from rulesrun.check.model import Combos
 from rulesrun.cli import common
-from rulesrun.cli.narration import counted
 from rulesrun.syntax.diagnostics import printable
+from rulesrun.terminal.narration import counted
+from rulesrun.terminal.output import print_json
 
 # How many different hands are listed for reading, are counted unasked, and are counted at all.
 LISTED = 500
@@ -69,7 +70,7 @@ def _one_hand(hands: Hands, as_json: bool, is_named: bool) -> None:
     if as_json:
         told = hands.to_dict(hand)
         del told["ways"]
-        common.print_json(told | {"explanation": hands.explain(hand)})
+        print_json(told | {"explanation": hands.explain(hand)})
         return
     heading = f"{hands.table.name}: " if is_named else ""
     print(printable(heading + hands.explain(hand)))

@@ -1,21 +1,17 @@
-"""The flags and the output that every command shares."""
+"""What the commands share: flags, and finding the games that they name."""
 
 from __future__ import annotations
 
 import argparse
-import json
 import os
-import shlex
-import sys
-from collections.abc import Iterable
 from pathlib import Path
-from typing import Any, TextIO
 
 from rulesrun.api.game import Game, load
 from rulesrun.check.sources import RULES, Sources, rules_for
+from rulesrun.shell import command_line as command_line
 from rulesrun.syntax.diagnostics import Diagnostic, UsageError
-
-_COLOURS = {"error": "\x1b[1;31m", "warning": "\x1b[1;33m"}
+from rulesrun.terminal.output import print_json as print_json
+from rulesrun.terminal.output import report as report
 
 
 def add_game_flags(parser: argparse.ArgumentParser) -> None:
@@ -63,23 +59,3 @@ def games_named(words: list[str]) -> dict[str, str]:
 def bad_call(message: str, hint: str = "") -> UsageError:
     """Raise this for exit status 2."""
     return UsageError(Diagnostic(message, None, hint))
-
-
-def command_line(*words: object) -> str:
-    return shlex.join(["rulesrun", *map(str, words)])
-
-
-def wants_colour(stream: TextIO) -> bool:
-    return stream.isatty() and not os.environ.get("NO_COLOR") and os.environ.get("TERM") != "dumb"
-
-
-def report(diagnostics: Iterable[Diagnostic]) -> None:
-    for diagnostic in diagnostics:
-        text, word = str(diagnostic), diagnostic.severity
-        if wants_colour(sys.stderr):
-            text = text.replace(f"{word}:", f"{_COLOURS[word]}{word}:\x1b[0m", 1)
-        print(text, end="\n\n", file=sys.stderr)
-
-
-def print_json(data: Any) -> None:
-    print(json.dumps(data, ensure_ascii=False))

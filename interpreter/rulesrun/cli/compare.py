@@ -7,10 +7,11 @@ import os
 import re
 
 from rulesrun.api.game import Game
-from rulesrun.cli import common, studies, study_output
+from rulesrun.cli import common, studies
 from rulesrun.lab.comparison import compare_versions
 from rulesrun.lab.study import Study, Version
 from rulesrun.syntax.words import fold
+from rulesrun.terminal import balance_report
 
 _MOST_VALUES = 50
 
@@ -36,7 +37,7 @@ def run(args: argparse.Namespace) -> int:
     base = studies.load_for_seats(args.base, args)
     versions = _swept(base, args) if args.sweep else _listed(base, args)
     study = Study(versions, args.games, args.seed)
-    return studies.conduct(study, args, compare_versions, study_output.show_comparison)
+    return studies.conduct(study, args, compare_versions, balance_report.show_comparison)
 
 
 def _listed(base: Game, args: argparse.Namespace) -> list[Version]:

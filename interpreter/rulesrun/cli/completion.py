@@ -9,7 +9,7 @@ from typing import NamedTuple
 from rulesrun.api.saved import PERSON
 from rulesrun.bots.registry import BOT_NAMES
 from rulesrun.check.sources import bundled_games
-from rulesrun.cli.main import COMMANDS, parser_for
+from rulesrun.cli.commands import COMMANDS, parser_for
 
 _SET_UP = """\
 To turn it on, add one line to your shell's start-up file:

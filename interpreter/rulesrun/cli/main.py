@@ -1,65 +1,39 @@
-"""The `rulesrun` command. Each subcommand is a module here with `add_arguments` and `run`."""
+"""The `rulesrun` command."""
 
 from __future__ import annotations
 
-import argparse
-import importlib
-import io
 import os
 import sys
 from collections.abc import Sequence
 
 from rulesrun.check.sources import find_game
 from rulesrun.cli import common
-from rulesrun.syntax.diagnostics import RulesError, UsageError, did_you_mean
-
-# Name: (module, summary). A module is imported only when its command runs.
-COMMANDS = {
-    "check": ("check", "report mistakes without playing"),
-    "test": ("test", "run the game's tests, then random games"),
-    "combos": ("combos", "value a hand, or every hand with its odds"),
-    "replay": ("replay", "step through or resume a saved game"),
-    "simulate": ("simulate", "measure how balanced a game is"),
-    "compare": ("compare", "show what a variant changes"),
-    "serve": ("serve", "play in a browser"),
-    "new": ("new", "start a game or a variant"),
-    "fmt": ("fmt", "tidy rules files"),
-    "print": ("printing", "make cards to print and cut out"),
-    "lsp": ("lsp", "run the language server for an editor"),
-    "completion": ("completion", "print a script for shell completion"),
-}
-PLAY = ("play", "play a game")
-
-
-def parser_for(command: str | None) -> argparse.ArgumentParser:
-    """The parser of a subcommand, or with None, of `rulesrun FILE`."""
-    module_name, summary = COMMANDS[command] if command else PLAY
-    module = importlib.import_module(f"rulesrun.cli.{module_name}")
-    parser = argparse.ArgumentParser(f"rulesrun {command or ''}".strip(), description=summary)
-    module.add_arguments(parser)
-    parser.set_defaults(run=module.run)
-    return parser
+from rulesrun.cli.commands import COMMANDS, parser_for
+from rulesrun.syntax.diagnostics import Diagnostic, RulesError, UsageError, did_you_mean
+from rulesrun.terminal import streams
+from rulesrun.terminal.output import report
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
     words = list(sys.argv[1:] if arguments is None else arguments)
-    for stream in (sys.stdout, sys.stderr):
-        if isinstance(stream, io.TextIOWrapper):
-            # The same seed gives the same bytes, whatever the locale.
-            stream.reconfigure(encoding="utf-8", errors="replace", newline="\n")
     try:
-        status = _dispatch(words)
-        sys.stdout.flush()
+        with streams.prepared():
+            return _run(words)
+    except streams.OutputFailed as failure:
+        if failure.is_closed_pipe:
+            return 0
+        report([Diagnostic(f"I can't write the output: {failure}.")])
+        return 2
+
+
+def _run(words: list[str]) -> int:
+    try:
+        return _dispatch(words)
     except RulesError as error:
-        common.report(error.diagnostics)
+        report(error.diagnostics)
         return 2 if isinstance(error, UsageError) else 1
     except KeyboardInterrupt:
         return 130
-    except BrokenPipeError:
-        # Otherwise Python complains again as it flushes on the way out.
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
-        return 0
-    return status
 
 
 def _dispatch(words: list[str]) -> int:

@@ -5,22 +5,22 @@ from __future__ import annotations
 import argparse
 import contextlib
 import re
+import sys
+from collections.abc import Mapping
 
 from rulesrun.api import saved
 from rulesrun.api.game import Game, new_seed
 from rulesrun.api.match import Match
 from rulesrun.api.saved import PERSON
-from rulesrun.cli import common, narration
-from rulesrun.cli.sitting import (
-    Sitting,
-    add_seat_flags,
-    is_at_terminal,
-    report_fault,
-    seats_for,
-    setting_flags,
-)
+from rulesrun.cli import common
+from rulesrun.cli.seats import add_seat_flags, seats_for
 from rulesrun.runtime.events import EVERYTHING, Viewer
-from rulesrun.syntax.diagnostics import RulesError, UsageError
+from rulesrun.shell import command_line
+from rulesrun.syntax.diagnostics import RulesError, UsageError, printable
+from rulesrun.terminal import narration
+from rulesrun.terminal.keyboard import is_at_terminal
+from rulesrun.terminal.output import report
+from rulesrun.terminal.seated_match import SeatedMatch
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -42,13 +42,13 @@ def run(args: argparse.Namespace) -> int:
     game = _load(args, len(names))
     seats = seats_for(names, game.players)
     seed = new_seed() if args.seed is None else args.seed
-    flags = setting_flags(game, seed, dict(args.set))
-    command = common.command_line(args.file, *flags, "--seats", ",".join(seats))
+    flags = _setting_flags(game, seed, dict(args.set))
+    command = command_line(args.file, *flags, "--seats", ",".join(seats))
     try:
         match = Match(game, seed)
     except RulesError as fault:
         return report_fault(fault, command)
-    return play_on(Sitting(match, seats, args.save), args, command)
+    return play_on(SeatedMatch(match, seats, args.save), args, command)
 
 
 def _load(args: argparse.Namespace, named: int) -> Game:
@@ -60,41 +60,42 @@ def _load(args: argparse.Namespace, named: int) -> Game:
 
 
 def play_on(
-    sitting: Sitting, args: argparse.Namespace, command: str | None, viewer: Viewer = None
+    seated: SeatedMatch, args: argparse.Namespace, command: str | None, viewer: Viewer = None
 ) -> int:
     """Plays to the end. `command` starts the same game again, if any does."""
-    if sitting.people and args.json:
+    if seated.people and args.json:
         raise common.bad_call("`--json` is for games between bots.", "Take `you` out of `--seats`.")
     try:
-        if sitting.people:
-            from rulesrun.cli.terminal import Terminal
+        if seated.people:
+            from rulesrun.terminal.dialogue import Dialogue
 
-            return Terminal(sitting, args.show_all, command).run(args.save is not None)
-        sitting.save()
-        _narrate(sitting, narration.Narrator(EVERYTHING if args.show_all else viewer, args.json))
+            return Dialogue(seated, args.show_all, command).run(args.save is not None)
+        seated.save()
+        narration.narrate_bots(
+            seated, narration.Narrator(EVERYTHING if args.show_all else viewer, args.json)
+        )
     except UsageError:
         raise
     except RulesError as fault:
-        follows_from_seed = command and not sitting.people
-        return report_fault(fault, command if follows_from_seed else sitting.replay_command())
+        follows_from_seed = command and not seated.people
+        return report_fault(fault, command if follows_from_seed else seated.replay_command())
     return 0
 
 
-def _narrate(sitting: Sitting, narrator: narration.Narrator) -> None:
-    state = sitting.match.state
-    narrator.tell(narration.opening(sitting.match, sitting.seats))
-    try:
-        while not state.is_over:
-            narrator.catch_up(state)
-            sitting.play_bot()
-    except RulesError:
-        narrator.catch_up(state)
-        raise
-    narrator.catch_up(state)
-    narrator.tell(narration.ending(state))
+def report_fault(fault: RulesError, command: str | None) -> int:
+    sys.stdout.flush()
+    report(fault.diagnostics)
+    if command:
+        print(printable(f"To repeat it: {command}"), file=sys.stderr)
+    return 1
+
+
+def _setting_flags(game: Game, seed: int, settings: Mapping[str, str]) -> list[object]:
+    options = [word for name, value in settings.items() for word in ("--set", f"{name}={value}")]
+    return ["--players", game.players, "--seed", seed, *options]
 
 
 def _refuse_a_saved_game(name: str) -> None:
     if saved.is_saved_game(name):
-        hint = f"Open it with: {common.command_line('replay', name)}"
+        hint = f"Open it with: {command_line('replay', name)}"
         raise common.bad_call(f"`{name}` is a saved game, not a rules file.", hint)

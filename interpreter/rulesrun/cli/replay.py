@@ -9,10 +9,13 @@ from rulesrun.api import saved
 from rulesrun.api.match import Match
 from rulesrun.api.saved import PERSON, SavedGame
 from rulesrun.bots.registry import is_built_in
-from rulesrun.cli import common, narration
-from rulesrun.cli.play import play_on
-from rulesrun.cli.sitting import Sitting, add_seat_flags, is_at_terminal, report_fault, seats_for
+from rulesrun.cli import common
+from rulesrun.cli.play import play_on, report_fault
+from rulesrun.cli.seats import add_seat_flags, seats_for
 from rulesrun.runtime.events import EVERYTHING, Viewer, player_name
+from rulesrun.terminal import narration
+from rulesrun.terminal.keyboard import is_at_terminal
+from rulesrun.terminal.seated_match import SeatedMatch
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -40,7 +43,7 @@ def run(args: argparse.Namespace) -> int:
     if args.resume and not match.state.is_over:
         return _resume(game, match, args)
     if is_at_terminal() and not args.json and not args.resume:
-        from rulesrun.cli.stepping import step_through
+        from rulesrun.terminal.stepping import step_through
 
         if viewer is None and game.seats.count(PERSON) == 1:
             viewer = game.seats.index(PERSON)
@@ -71,7 +74,7 @@ def _resume(game: SavedGame, match: Match, args: argparse.Namespace) -> int:
     seats = seats_for(args.seats, match.game.players) if args.seats else _trusted(game.seats)
     # Playing on from an earlier point must not wipe out the moves that came after it.
     path = args.save or (args.saved if match is game.match else None)
-    return play_on(Sitting(match, seats, path, game.extra), args, None, args.viewer)
+    return play_on(SeatedMatch(match, seats, path, game.extra), args, None, args.viewer)
 
 
 def _trusted(seats: list[str]) -> list[str]:

@@ -4,9 +4,10 @@ from __future__ import annotations
 
 import argparse
 
-from rulesrun.cli import studies, study_output
+from rulesrun.cli import studies
 from rulesrun.lab.study import DEFAULT_SKILL_BOT, Study, Version, usual_skill_games
 from rulesrun.lab.summary import summarise
+from rulesrun.terminal import balance_report
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -33,4 +34,4 @@ def run(args: argparse.Namespace) -> int:
         skill_games = usual_skill_games(args.games, game.players)
     version = Version.of(game, args.seats, file=args.file)
     study = Study([version], args.games, args.seed, skill_games, args.skill_bot)
-    return studies.conduct(study, args, summarise, study_output.show_simulation)
+    return studies.conduct(study, args, summarise, balance_report.show_simulation)

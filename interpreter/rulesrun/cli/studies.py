@@ -13,13 +13,15 @@ from types import FrameType
 from typing import TextIO
 
 from rulesrun.api.game import Game
-from rulesrun.cli import common, study_output
+from rulesrun.cli import common
 from rulesrun.lab import html_report
 from rulesrun.lab.spreadsheet import Spreadsheet
 from rulesrun.lab.study import DEFAULT_GAMES, Study
 from rulesrun.lab.wording import Data, counted
 from rulesrun.lab.workers import usable_cores
 from rulesrun.syntax.diagnostics import UsageError, printable
+from rulesrun.terminal import balance_report
+from rulesrun.terminal.output import print_json
 
 _FAILURES_SHOWN = 3
 
@@ -74,7 +76,7 @@ def conduct(
             sheet = Spreadsheet(
                 stack.enter_context(_writing(args.csv, "utf-8-sig")), study.versions
             )
-        progress = stack.enter_context(study_output.progress_bar(study))
+        progress = stack.enter_context(balance_report.progress_bar(study))
         study.run(
             args.jobs or usable_cores(), args.scheduler, progress, sheet.add if sheet else None
         )
@@ -87,7 +89,7 @@ def conduct(
                 file.write(page)
     finally:
         if args.json:
-            common.print_json(data)
+            print_json(data)
         else:
             show(data, args.all)
         sys.stdout.flush()

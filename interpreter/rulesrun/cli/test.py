@@ -8,11 +8,12 @@ import sys
 from rulesrun.check.checker import Checker
 from rulesrun.check.scenarios import Setting
 from rulesrun.check.warnings import find_warnings
-from rulesrun.cli import common, test_report
+from rulesrun.cli import common
 from rulesrun.scenarios.suite import Suite
 from rulesrun.scenarios.validation import Plan, Report, validate
 from rulesrun.syntax import limits
 from rulesrun.syntax.diagnostics import RulesError, UsageError
+from rulesrun.terminal import test_report
 
 GAMES = 50
 

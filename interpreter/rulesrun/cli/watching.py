@@ -18,8 +18,8 @@ import watchfiles
 
 from rulesrun.check.merge import merge
 from rulesrun.check.sources import RULES, TESTS, Sources
-from rulesrun.cli import common
 from rulesrun.syntax.diagnostics import RulesError
+from rulesrun.terminal.output import enable_escape_codes, report
 
 _ENDINGS = (RULES, ".csv", ".tsv")
 _CLEAR_SCREEN = "\x1b[H\x1b[2J"
@@ -35,12 +35,12 @@ def keep_running(games: list[str], job: Callable[[], object], clears_screen: boo
         while True:
             files, is_whole = _files_of(games)
             before = _stamps(files, is_whole)
-            if clears_screen and common.wants_colour(sys.stdout):
+            if clears_screen and enable_escape_codes(sys.stdout):
                 print(end=_CLEAR_SCREEN, flush=True)
             try:
                 job()
             except RulesError as error:
-                common.report(error.diagnostics)
+                report(error.diagnostics)
             sys.stdout.flush()
             print("\nWatching for changes. Ctrl-C stops.", file=sys.stderr, flush=True)
             _wait_for_change(files, is_whole, before)

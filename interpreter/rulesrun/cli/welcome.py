@@ -8,7 +8,7 @@ from importlib import metadata
 
 from rulesrun.check.sources import RULES, bundled_folder, bundled_games
 from rulesrun.cli import common
-from rulesrun.cli.main import COMMANDS, parser_for
+from rulesrun.cli.commands import COMMANDS, parser_for
 from rulesrun.syntax.diagnostics import did_you_mean
 
 _WAYS_IN = {

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import shlex
 from collections.abc import Sequence
 
 from rulesrun.bots.objective import objective_of
@@ -13,6 +12,7 @@ from rulesrun.lab.playing import Failure, Item, declared_items
 from rulesrun.lab.study import Study, Version
 from rulesrun.lab.tally import Tally
 from rulesrun.lab.wording import Data, option_value
+from rulesrun.shell import command_line
 
 FORMAT = 1
 # The chance of any false claim, in each of a report's two families: fairness, and items.
@@ -88,11 +88,11 @@ def estimate_of(tally: Tally, key: Key, players: int) -> Estimate | None:
 
 def replay_command(version: Version, seed: int, seats: Sequence[str]) -> str:
     game = version.game
-    words = ["rulesrun", version.file, "--players", str(game.players)]
+    words = [version.file, "--players", str(game.players)]
     for name, value in game.options.items():
         if value is not None:
             words += ["--set", f"{name}={option_value(value)}"]
-    return shlex.join([*words, f"--seed={seed}", "--seats", ",".join(seats)])
+    return command_line(*words, f"--seed={seed}", "--seats", ",".join(seats))
 
 
 def ordered_items(version: Version, tally: Tally) -> list[Item]:

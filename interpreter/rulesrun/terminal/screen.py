@@ -18,10 +18,11 @@ from rich.text import Text
 from rulesrun.api.game import Game
 from rulesrun.api.saved import PERSON
 from rulesrun.check.cards import LOOKS
-from rulesrun.cli.answers import menu_keys
-from rulesrun.cli.narration import HEADINGS, Event, condensed, counted, plain
 from rulesrun.runtime.events import player_name
 from rulesrun.syntax.diagnostics import printable
+from rulesrun.terminal.answers import menu_keys
+from rulesrun.terminal.narration import HEADINGS, Event, condensed, counted, plain
+from rulesrun.terminal.output import clear_screen
 
 Data = dict[str, Any]
 
@@ -56,14 +57,6 @@ _INKS = {
 TIMES = "\u00d7"
 
 
-class PlainConsole(Console):
-    def __init__(self) -> None:
-        super().__init__(markup=False, emoji=False, highlight=False)
-
-    def on_broken_pipe(self) -> None:
-        raise BrokenPipeError
-
-
 def text(words: object, style: str = "") -> Text:
     return Text.assemble((printable(str(words)), style))
 
@@ -89,7 +82,7 @@ def grid(*styles: str) -> Table:
 
 class Screen:
     def __init__(self, game: Game, seats: Sequence[str]) -> None:
-        self.console = PlainConsole()
+        self.console = Console(markup=False, emoji=False, highlight=False)
         self._game = game
         self._seats = seats
         self._faces = {face.name: face for face in game.rules.faces}
@@ -118,12 +111,7 @@ class Screen:
         return len(self.console.render_lines(Group(*parts), options))
 
     def wipe(self) -> None:
-        """Clears what has scrolled away too."""
-        if self.console.is_terminal and not self.console.is_dumb_terminal:
-            self.console.clear()
-            self.console.file.write("\x1b[3J")
-            self.console.file.flush()
-        else:
+        if not clear_screen():
             self.console.line(self.console.height)
 
     def banner(self, event: Event) -> Panel:

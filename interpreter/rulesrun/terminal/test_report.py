@@ -3,19 +3,19 @@
 from __future__ import annotations
 
 import os
-import sys
 import textwrap
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from typing import Any
 
-from rulesrun.cli import common
 from rulesrun.runtime.events import listing
 from rulesrun.scenarios.coverage import KINDS, Missed, Tally
 from rulesrun.scenarios.reporting import explain_failure, table_lines
 from rulesrun.scenarios.reproducing import tests_path
 from rulesrun.scenarios.validation import Failure, Report
+from rulesrun.shell import command_line
 from rulesrun.syntax.diagnostics import RulesError, Span, printable
+from rulesrun.terminal.output import painted
 
 _BOLD, _RED, _GREEN, _YELLOW = "1", "1;31", "32", "1;33"
 _MARKS = {"passed": ("ok", _GREEN), "failed": ("FAILED", _RED), "changed": ("CHANGED", _YELLOW)}
@@ -24,7 +24,7 @@ _FAILURES_SHOWN_IN_FULL = 5
 
 
 def show(report: Report, name: str, is_verbose: bool) -> None:
-    print(_paint(printable(report.title), _BOLD))
+    print(painted(printable(report.title), _BOLD))
     _show_tests(report, is_verbose)
     for failure in report.failures:
         _show_failure(report, failure, name)
@@ -36,21 +36,21 @@ def show(report: Report, name: str, is_verbose: bool) -> None:
     # After a failure, what was not reached says little about the rules.
     if not report.plan.name_contains and not report.failures:
         print("\n".join(map(printable, _coverage_lines(report.coverage, is_verbose))))
-    print(_paint("Passed.", _GREEN) if report.has_passed else _paint("Failed.", _RED), flush=True)
+    print(painted("Passed.", _GREEN) if report.has_passed else painted("Failed.", _RED), flush=True)
 
 
 def show_total(count: int, failed: list[str]) -> None:
     if failed:
         names = printable(", ".join(failed))
-        print(_paint(f"\n{len(failed)} of {count} games failed: {names}", _RED))
+        print(painted(f"\n{len(failed)} of {count} games failed: {names}", _RED))
     else:
-        print(_paint(f"\nAll {count} games passed.", _GREEN))
+        print(painted(f"\nAll {count} games passed.", _GREEN))
 
 
 def _show_tests(report: Report, is_verbose: bool) -> None:
     failed = 0
     for result in report.results:
-        heading = f"{_paint(*_MARKS[result.status])} {printable(result.scenario.name)}"
+        heading = f"{painted(*_MARKS[result.status])} {printable(result.scenario.name)}"
         if result.status == "passed":
             print(end=f"{heading}\n" * is_verbose)
         elif (failed := failed + 1) <= _FAILURES_SHOWN_IN_FULL or is_verbose:
@@ -72,14 +72,14 @@ def _show_failure(report: Report, failure: Failure, name: str) -> None:
         path = printable(tests_path(report.suite))
         parts.append(f"To keep it as a test, paste this into {path}:")
         parts.append("\n".join(map(printable, failure.scenario.splitlines())))
-    print(f"\n{_paint('FAILED', _RED)} {what}\n" + "\n\n".join(parts) + "\n")
+    print(f"\n{painted('FAILED', _RED)} {what}\n" + "\n\n".join(parts) + "\n")
 
 
 def _command(report: Report, failure: Failure, name: str) -> str:
     words = ["test", name, "--players", failure.players, "--seed", failure.seed, "--games", 1]
     for option, value in report.plan.options:
         words += ["--set", f"{option}={value}"]
-    return common.command_line(*words)
+    return command_line(*words)
 
 
 def _count_tests(report: Report) -> str:
@@ -125,10 +125,6 @@ def _with_places(things: Iterable[Missed]) -> Iterator[str]:
 
 def _plural(count: int, noun: str) -> str:
     return f"{count} {noun}{'s' * (count != 1)}"
-
-
-def _paint(text: str, colour: str) -> str:
-    return f"\x1b[{colour}m{text}\x1b[0m" if common.wants_colour(sys.stdout) else text
 
 
 def as_data(outcome: Report | RulesError, name: str) -> dict[str, Any]:

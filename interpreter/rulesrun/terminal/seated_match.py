@@ -2,70 +2,28 @@
 
 from __future__ import annotations
 
-import argparse
 import os
 import re
-import sys
 from collections.abc import Mapping, Sequence
 from typing import Any
 
 from rulesrun.api import saved
-from rulesrun.api.game import Game
 from rulesrun.api.match import Match
 from rulesrun.api.saved import PERSON
 from rulesrun.api.state import IllegalMove
 from rulesrun.bots.registry import make_bot
 from rulesrun.bots.seat import Seat
-from rulesrun.cli import common
 from rulesrun.runtime.moves import Move
-from rulesrun.syntax.diagnostics import RulesError, UsageError, printable
+from rulesrun.shell import command_line
+from rulesrun.syntax.diagnostics import Diagnostic, RulesError, UsageError
+from rulesrun.terminal.output import report
 
 # Each save writes every move, so a runaway game between bots is saved less often.
 _LONG_GAME = 1000
 _SAVE_EVERY = 100
 
 
-def add_seat_flags(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument(
-        "--seats",
-        type=_seat_names,
-        metavar="NAMES",
-        help="who sits in each seat, like you,random,smart; several of `you` share the screen",
-    )
-    parser.add_argument("--save", metavar="SAVED", help="save the game here after every move")
-    parser.add_argument("--show-all", action="store_true", help="show the hidden cards too")
-    parser.add_argument("--json", action="store_true", help="print the events as JSON lines")
-
-
-def _seat_names(text: str) -> list[str]:
-    names = [name.strip() for name in text.split(",")]
-    if not all(names):
-        raise argparse.ArgumentTypeError(
-            f"write a name for each seat, like you,smart, not {text!r}"
-        )
-    return [PERSON if name.lower() == PERSON else name for name in names]
-
-
-def seats_for(names: list[str], players: int) -> list[str]:
-    """The last name fills the seats that are left; after `you`, the smart bot does."""
-    if len(names) > players:
-        raise common.bad_call(
-            f"`--seats` names {len(names)} seats, but there are only {players}.",
-            "Give one name for each seat.",
-        )
-    return names + ["smart" if names[-1] == PERSON else names[-1]] * (players - len(names))
-
-
-def is_at_terminal() -> bool:
-    return sys.stdin is not None and sys.stdin.isatty()
-
-
-def setting_flags(game: Game, seed: int, settings: Mapping[str, str]) -> list[object]:
-    options = [word for name, value in settings.items() for word in ("--set", f"{name}={value}")]
-    return ["--players", game.players, "--seed", seed, *options]
-
-
-class Sitting:
+class SeatedMatch:
     def __init__(
         self,
         match: Match,
@@ -97,7 +55,7 @@ class Sitting:
             self.play(move)
         except IllegalMove as error:
             message = f"The bot `{self.seats[seat]}` chose a move that it can't make: {error}."
-            raise common.bad_call(message, "Return one of `seat.moves`.") from None
+            raise UsageError(Diagnostic(message, None, "Return one of `seat.moves`.")) from None
 
     def play(self, move: Move | str) -> None:
         match = self.match
@@ -119,7 +77,7 @@ class Sitting:
             if not self.people:
                 raise
             # A full disk must not end people's game: they can still `save` it elsewhere.
-            common.report(error.diagnostics)
+            report(error.diagnostics)
             self.save_path = None
 
     def save(self) -> None:
@@ -141,12 +99,4 @@ class Sitting:
                 self.save_as(os.path.join(folder, f"{title}-{self.match.seed}.json"))
             except (OSError, RulesError):
                 return None
-        return common.command_line("replay", self.save_path)
-
-
-def report_fault(fault: RulesError, command: str | None) -> int:
-    sys.stdout.flush()
-    common.report(fault.diagnostics)
-    if command:
-        print(printable(f"To repeat it: {command}"), file=sys.stderr)
-    return 1
+        return command_line("replay", self.save_path)

@@ -2,21 +2,21 @@
 
 from __future__ import annotations
 
-import contextlib
 import os
-import sys
 
 from rich.console import RenderableType
 
 from rulesrun.api import saved
 from rulesrun.bots.registry import make_bot
 from rulesrun.bots.seat import Seat
-from rulesrun.cli import answers, common, narration
-from rulesrun.cli.hot_seat import HotSeat
-from rulesrun.cli.screen import Screen, grid, text
-from rulesrun.cli.sitting import Sitting, is_at_terminal
 from rulesrun.runtime.events import EVERYTHING, Viewer, player_name
-from rulesrun.syntax.diagnostics import RulesError, UsageError, did_you_mean
+from rulesrun.shell import command_line
+from rulesrun.syntax.diagnostics import Diagnostic, RulesError, UsageError, did_you_mean
+from rulesrun.terminal import answers, narration
+from rulesrun.terminal.hot_seat import HotSeat
+from rulesrun.terminal.keyboard import is_at_terminal, read_line
+from rulesrun.terminal.screen import Screen, grid, text
+from rulesrun.terminal.seated_match import SeatedMatch
 
 COMMANDS = {
     "undo": "take back your last answer",
@@ -42,47 +42,28 @@ class _Undo(Exception):
     pass
 
 
-def read_line(prompt: str) -> str:
-    """Raises EOFError at the end of input."""
-    if sys.stdin is None:
-        raise EOFError
-    if is_at_terminal() and sys.stdout.isatty():
-        with contextlib.suppress(ImportError):
-            import readline
-
-            # The up arrow would show one player what another typed.
-            readline.set_auto_history(False)
-    try:
-        line = input(prompt)
-    except UnicodeDecodeError:
-        line = "\ufffd"
-    if not is_at_terminal():
-        print()
-    return line.strip()
-
-
-class Terminal:
-    def __init__(self, sitting: Sitting, shows_all: bool, command: str | None) -> None:
-        self._sitting = sitting
+class Dialogue:
+    def __init__(self, seated: SeatedMatch, shows_all: bool, command: str | None) -> None:
+        self._seated = seated
         self._shows_all = shows_all
         self._command = command
-        self._screen = Screen(sitting.game, sitting.seats)
-        has_secrets = len(sitting.people) > 1 and not shows_all
-        self._hot_seat = HotSeat(sitting, self._screen, self._wait) if has_secrets else None
-        match = sitting.match
+        self._screen = Screen(seated.game, seated.seats)
+        has_secrets = len(seated.people) > 1 and not shows_all
+        self._hot_seat = HotSeat(seated, self._screen, self._wait) if has_secrets else None
+        match = seated.match
         # How many moves had been made before each answer that can be undone.
-        self._answers = [i for i, (seat, _) in enumerate(match.moves) if seat in sitting.people]
+        self._answers = [i for i, (seat, _) in enumerate(match.moves) if seat in seated.people]
         # How much of the log each viewer has read.
         self._told: dict[Viewer, int] = {}
         self._news_from = self._recent() if match.moves else 0
 
     def run(self, is_new_file: bool) -> int:
-        screen, sitting = self._screen, self._sitting
+        screen, seated = self._screen, self._seated
         try:
             if is_new_file:
                 self._claim_file()
-            sitting.save()
-            screen.show(screen.banner(narration.opening(sitting.match, sitting.seats)))
+            seated.save()
+            screen.show(screen.banner(narration.opening(seated.match, seated.seats)))
             screen.note("Type a number or a name. Also: help, undo, hint, save, quit.", "dim")
             while True:
                 try:
@@ -98,8 +79,8 @@ class Terminal:
                 self._tell_everyone()
             raise
         self._tell_everyone()
-        state = sitting.match.state
-        viewer = self._viewer(None if len(sitting.people) > 1 else sitting.people[0])
+        state = seated.match.state
+        viewer = self._viewer(None if len(seated.people) > 1 else seated.people[0])
         view = state.view(viewer).to_dict()
         screen.show(screen.table(view, view["seat"]), screen.result(narration.ending(state)))
         self._say_how_to_return()
@@ -107,13 +88,13 @@ class Terminal:
 
     def _step(self) -> bool:
         """Plays on to a person's next answer. False once the game is over."""
-        sitting, hot_seat = self._sitting, self._hot_seat
-        if sitting.is_bot_to_move:
+        seated, hot_seat = self._seated, self._hot_seat
+        if seated.is_bot_to_move:
             # No name: that a bot is thinking could tell that it holds a reaction.
             with self._screen.console.status(text("The others are playing", "dim")):
-                while sitting.is_bot_to_move:
-                    sitting.play_bot()
-        state = sitting.match.state
+                while seated.is_bot_to_move:
+                    seated.play_bot()
+        state = seated.match.state
         if state.is_over:
             if hot_seat:
                 hot_seat.make_calls()
@@ -121,12 +102,12 @@ class Terminal:
         seat, moves = state.current_player, state.legal_moves()
         decision = state.view(seat).to_dict()["decision"]
         if len(moves) == 1 and answers.is_part_way(decision):
-            sitting.play(moves[0])
+            seated.play(moves[0])
             return True
         if hot_seat and decision["kind"] != "reaction":
             hot_seat.make_calls()
         elif hot_seat and not hot_seat.wants_to_react(seat):
-            sitting.play(next(move for move in moves if move.action is None))
+            seated.play(next(move for move in moves if move.action is None))
             return True
         is_new_holder = hot_seat is not None and hot_seat.hand_to(seat)
         is_same_choice = self._answers and self._told.get(self._viewer(seat)) == len(state.log)
@@ -141,17 +122,17 @@ class Terminal:
         return EVERYTHING if self._shows_all else seat
 
     def _news(self, viewer: Viewer) -> list[narration.Event]:
-        state = self._sitting.match.state
+        state = self._seated.match.state
         start, self._told[viewer] = self._told.get(viewer, self._news_from), len(state.log)
         return state.events(viewer, start)
 
     def _recent(self) -> int:
         """Where the turn or phase under way began."""
-        log = self._sitting.match.state.log
+        log = self._seated.match.state.log
         return max((i for i, e in enumerate(log) if e.kind in narration.HEADINGS), default=0)
 
     def _show(self, seat: int, with_table: bool = True, in_full: bool = False) -> None:
-        screen, state = self._screen, self._sitting.match.state
+        screen, state = self._screen, self._seated.match.state
         events = self._news(self._viewer(seat))
         view = state.view(seat).to_dict()
         parts: list[RenderableType] = screen.question(view, in_full)
@@ -171,7 +152,7 @@ class Terminal:
         screen.show(*screen.news(events), *parts)
 
     def _ask(self, seat: int) -> None:
-        sitting, state = self._sitting, self._sitting.match.state
+        seated, state = self._seated, self._seated.match.state
         while True:
             line = read_line(f"{player_name(seat)}> ")
             is_command = line.startswith("/") or not answers.names_a_move(line, state)
@@ -184,9 +165,9 @@ class Terminal:
                 hint = did_you_mean(line[:60], COMMANDS) if is_lost else ""
                 self._screen.note(f"{problem} {hint}".strip(), "yellow")
                 continue
-            self._answers.append(len(sitting.match.moves))
+            self._answers.append(len(seated.match.moves))
             for move in moves:
-                sitting.play(move)
+                seated.play(move)
             return
 
     def _wait(self, prompt: str) -> str:
@@ -201,8 +182,8 @@ class Terminal:
         word = _SHORT.get(word.lower(), word.lower())
         if word not in COMMANDS or (rest and word != "save"):
             return False
-        screen, sitting = self._screen, self._sitting
-        state = sitting.match.state
+        screen, seated = self._screen, self._seated
+        state = seated.match.state
         if word == "quit":
             raise EOFError
         if word == "undo" and self._answers:
@@ -217,7 +198,7 @@ class Terminal:
         elif word == "cards":
             screen.show(screen.card_list())
         elif word == "rules":
-            for source in sitting.game.sources.texts.values():
+            for source in seated.game.sources.texts.values():
                 for rule in source.expandtabs(4).splitlines():
                     screen.note(rule)
         elif word == "save":
@@ -225,7 +206,7 @@ class Terminal:
         elif seat is None:
             screen.note(f"`{word}` works when you are asked to choose.", "yellow")
         elif word == "hint":
-            move = make_bot("smart", sitting.match.seed, seat).choose(Seat(state))
+            move = make_bot("smart", seated.match.seed, seat).choose(Seat(state))
             screen.note(f"The smart bot would choose: {move}")
         elif word == "table":
             self._show(seat, in_full=True)
@@ -235,21 +216,21 @@ class Terminal:
         return True
 
     def _undo(self) -> None:
-        self._sitting.rewind(self._answers.pop())
+        self._seated.rewind(self._answers.pop())
         self._told.clear()
-        self._news_from = len(self._sitting.match.state.log)
+        self._news_from = len(self._seated.match.state.log)
         if self._hot_seat:
             self._hot_seat.start_afresh()
         self._screen.note("Undone.", "yellow")
 
     def _save(self, path: str) -> None:
-        sitting = self._sitting
-        path = os.path.expanduser(path) or sitting.save_path or ""
+        seated = self._seated
+        path = os.path.expanduser(path) or seated.save_path or ""
         if not path:
             self._screen.note("Say where, like: save game.json", "yellow")
-        elif path == sitting.save_path or self._may_replace(path):
+        elif path == seated.save_path or self._may_replace(path):
             try:
-                sitting.save_as(path)
+                seated.save_as(path)
                 self._screen.note(f"Saved in {path}, and kept up to date from now on.")
             except UsageError as error:
                 problem = error.diagnostics[0]
@@ -257,13 +238,13 @@ class Terminal:
 
     def _claim_file(self) -> None:
         """A new game under an old name would wipe out the game that its player means to resume."""
-        sitting = self._sitting
-        if path := sitting.save_path:
-            sitting.save_path = None
+        seated = self._seated
+        if path := seated.save_path:
+            seated.save_path = None
             if not self._may_replace(path):
-                hint = f"To go on with it: {common.command_line('replay', path, '--resume')}"
-                raise common.bad_call(f"`{path}` was left as it is.", hint)
-            sitting.save_path = path
+                hint = f"To go on with it: {command_line('replay', path, '--resume')}"
+                raise UsageError(Diagnostic(f"`{path}` was left as it is.", None, hint))
+            seated.save_path = path
 
     def _may_replace(self, path: str) -> bool:
         if not saved.is_saved_game(path) or not is_at_terminal():
@@ -274,8 +255,8 @@ class Terminal:
     def _tell_everyone(self) -> None:
         if self._hot_seat:
             self._hot_seat.show_everyone()
-        elif self._told or self._sitting.match.state.is_over:
-            self._screen.show(*self._screen.news(self._news(self._viewer(self._sitting.people[0]))))
+        elif self._told or self._seated.match.state.is_over:
+            self._screen.show(*self._screen.news(self._news(self._viewer(self._seated.people[0]))))
 
     def _say_goodbye(self) -> None:
         if self._hot_seat and self._hot_seat.holder is not None:
@@ -285,10 +266,10 @@ class Terminal:
         self._say_how_to_return()
 
     def _say_how_to_return(self) -> None:
-        sitting = self._sitting
-        if path := sitting.save_path:
-            is_over = sitting.match.state.is_over
-            command = common.command_line("replay", path, *(() if is_over else ("--resume",)))
+        seated = self._seated
+        if path := seated.save_path:
+            is_over = seated.match.state.is_over
+            command = command_line("replay", path, *(() if is_over else ("--resume",)))
             self._screen.note(f"{'To see it again' if is_over else 'To go on'}: {command}", "dim")
         elif self._command:
             self._screen.note(f"The same deal again: {self._command}", "dim")

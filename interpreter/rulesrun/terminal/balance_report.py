@@ -11,12 +11,12 @@ from collections.abc import Callable, Iterable, Iterator
 
 from rich.cells import cell_len
 
-from rulesrun.cli import common
 from rulesrun.lab import tables
 from rulesrun.lab.study import Study
 from rulesrun.lab.tables import Table
 from rulesrun.lab.wording import Data, counted
 from rulesrun.syntax.diagnostics import printable
+from rulesrun.terminal.output import painted
 
 _ROWS_SHOWN = 10
 _PARAGRAPH_WIDTH = 100
@@ -91,12 +91,8 @@ def _width() -> int:
     return max(40, shutil.get_terminal_size().columns) if sys.stdout.isatty() else _PIPED_WIDTH
 
 
-def _styled(text: str, style: str) -> str:
-    return f"\x1b[{style}m{text}\x1b[0m" if common.wants_colour(sys.stdout) else text
-
-
 def _heading(text: str) -> None:
-    print(_styled(printable(text), "1"))
+    print(painted(printable(text), "1"))
 
 
 def _paragraph(text: str, first: str = "", later: str = "") -> None:
@@ -129,9 +125,9 @@ def _table(table: Table) -> None:
             lines = [[name], ["", *cells], *lines[1:]]
         text = "\n  ".join(_aligned(line, widths) for line in lines)
         if number in table.marked:
-            print(_styled(f"{tables.MARK} {text}", "33"))
+            print(painted(f"{tables.MARK} {text}", "33"))
         else:
-            print(_styled(f"  {text}", "2") if number < 0 else f"  {text}")
+            print(painted(f"  {text}", "2") if number < 0 else f"  {text}")
     if table.more:
         print(f"  and {table.more:,} more: add --all")
 

@@ -6,11 +6,12 @@ import contextlib
 
 from rulesrun.api.match import Match
 from rulesrun.api.saved import SavedGame
-from rulesrun.cli import common, narration
-from rulesrun.cli.screen import Screen
-from rulesrun.cli.terminal import read_line
 from rulesrun.runtime.events import Viewer
 from rulesrun.syntax.diagnostics import RulesError
+from rulesrun.terminal import narration
+from rulesrun.terminal.keyboard import read_line
+from rulesrun.terminal.output import report
+from rulesrun.terminal.screen import Screen
 
 _HELP = "Enter: next. Also: back, a step's number, end, play (on from here), quit."
 
@@ -78,6 +79,6 @@ def _show(
     view = state.view(viewer).to_dict()
     screen.show(*screen.news(state.events(viewer, start)), screen.table(view, view["seat"]))
     if is_last and game.fault:
-        common.report(game.fault.diagnostics)
+        report(game.fault.diagnostics)
     elif state.is_over:
         screen.show(screen.result(narration.ending(state)))

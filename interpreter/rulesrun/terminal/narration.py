@@ -8,10 +8,11 @@ from typing import Any
 
 from rulesrun.api.match import Match
 from rulesrun.api.state import State
-from rulesrun.cli import common
 from rulesrun.runtime.events import Viewer, listing, player_name
 from rulesrun.syntax import limits
-from rulesrun.syntax.diagnostics import printable
+from rulesrun.syntax.diagnostics import RulesError, printable
+from rulesrun.terminal.output import print_json
+from rulesrun.terminal.seated_match import SeatedMatch
 
 Event = dict[str, Any]
 HEADINGS = ("phase", "turn", "final round")
@@ -138,7 +139,7 @@ class Narrator:
 
     def tell(self, event: Event) -> None:
         if self._as_json:
-            common.print_json(event)
+            print_json(event)
             return
         kind = event["kind"]
         if kind in (*HEADINGS, "end", "paused"):
@@ -146,3 +147,17 @@ class Narrator:
         indent = "" if kind in (*HEADINGS, "start", "end", "paused") else "  "
         for line in event["text"].split("\n"):
             print(indent + printable(line))
+
+
+def narrate_bots(seated: SeatedMatch, narrator: Narrator) -> None:
+    state = seated.match.state
+    narrator.tell(opening(seated.match, seated.seats))
+    try:
+        while not state.is_over:
+            narrator.catch_up(state)
+            seated.play_bot()
+    except RulesError:
+        narrator.catch_up(state)
+        raise
+    narrator.catch_up(state)
+    narrator.tell(ending(state))

@@ -10,19 +10,19 @@ from __future__ import annotations
 import re
 from collections.abc import Callable
 
-from rulesrun.cli.screen import Screen
-from rulesrun.cli.sitting import Sitting
 from rulesrun.runtime.events import Event, player_name
+from rulesrun.terminal.screen import Screen
+from rulesrun.terminal.seated_match import SeatedMatch
 
 _ANNOUNCEMENTS = ("action", "reaction", "event")
 
 
 class HotSeat:
-    def __init__(self, sitting: Sitting, screen: Screen, read: Callable[[str], str]) -> None:
-        self._sitting = sitting
+    def __init__(self, seated: SeatedMatch, screen: Screen, read: Callable[[str], str]) -> None:
+        self._seated = seated
         self._screen = screen
         self._read = read
-        routines = sitting.game.rules.routines
+        routines = seated.game.rules.routines
         self._reactions = {routine.name for routine in routines if routine.kind == "reaction"}
         self._answerable = {
             answered.name
@@ -37,8 +37,8 @@ class HotSeat:
 
     def start_afresh(self) -> None:
         """After an undo, or on resuming: what has happened so far needs no call."""
-        self._called = len(self._sitting.match.state.log)
-        self._told = self._called if self._sitting.match.moves else 0
+        self._called = len(self._seated.match.state.log)
+        self._told = self._called if self._seated.match.moves else 0
         self._open_at = -1
         self._claims: list[int] = []
 
@@ -59,7 +59,7 @@ class HotSeat:
         if self.holder is not None:
             self._screen.wipe()
             self.holder = None
-        log = self._sitting.match.state.log
+        log = self._seated.match.state.log
         end = len(log) if end is None else end
         events = [event.to_dict(None) for event in log[self._told : end] if event.is_told_to(None)]
         self._screen.show(*self._screen.news(events))
@@ -67,7 +67,7 @@ class HotSeat:
 
     def wants_to_react(self, seat: int) -> bool:
         """For a person whom the game asks to react."""
-        end = len(self._sitting.match.state.log)
+        end = len(self._seated.match.state.log)
         if self._open_at != end:
             self.make_calls(keep_last=True)
             self._open_at = end
@@ -81,7 +81,7 @@ class HotSeat:
     def make_calls(self, keep_last: bool = False) -> None:
         """The calls for what the game has passed over because no person could react."""
         self._turn_down_claims()
-        log = self._sitting.match.state.log
+        log = self._seated.match.state.log
         ends = [i + 1 for i in range(self._called, len(log)) if self._opens_reactions(log[i])]
         self._called = len(log)
         for end in ends[:-1] if keep_last else ends:
@@ -97,7 +97,7 @@ class HotSeat:
 
     def _call(self, end: int) -> None:
         self.show_everyone(end)
-        people = {str(seat + 1): seat for seat in self._sitting.people}
+        people = {str(seat + 1): seat for seat in self._seated.people}
         self._screen.console.line()
         self._screen.note("Does anyone want to react?", "bold")
         while True:
@@ -106,14 +106,14 @@ class HotSeat:
             if all(claim in people for claim in claims):
                 self._claims = self._in_order({people[claim] for claim in claims}, end)
                 return
-            seats = ", ".join(map(player_name, self._sitting.people))
+            seats = ", ".join(map(player_name, self._seated.people))
             self._screen.note(f"The people here are {seats}.", "yellow")
 
     def _in_order(self, seats: set[int], end: int) -> list[int]:
         """As the game asks them, so that the order of the hand-overs tells nothing."""
-        log = self._sitting.match.state.log
+        log = self._seated.match.state.log
         last = next((e.player for e in reversed(log[:end]) if e.kind in _ANNOUNCEMENTS), -1)
-        return sorted(seats, key=lambda seat: (seat - last - 1) % self._sitting.game.players)
+        return sorted(seats, key=lambda seat: (seat - last - 1) % self._seated.game.players)
 
     def _turn_down_claims(self, until: int | None = None) -> None:
         while self._claims and self._claims[0] != until:

@@ -1,0 +1,1 @@
+"""Play and reports at a terminal."""
