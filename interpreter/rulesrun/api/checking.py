@@ -9,7 +9,8 @@ from typing import Any
 from rulesrun.check.checker import Checker, refusing_deep_nesting
 from rulesrun.check.merge import merge
 from rulesrun.check.scenarios import check_scenario, setting_of
-from rulesrun.check.sources import Sources, rules_for
+from rulesrun.check.sources import Sources
+from rulesrun.check.stray_tests import refuse_changes_by_tests, tests_never_run
 from rulesrun.check.warnings import find_warnings
 from rulesrun.lower.build import lower
 from rulesrun.syntax.diagnostics import Diagnostic, RulesError, UsageError
@@ -23,8 +24,8 @@ def check_file(
     texts: Mapping[str, str] | None = None,
 ) -> list[Diagnostic]:
     """The errors and warnings of a game and its own tests. Raises only UsageError."""
-    sources = Sources.of(rules_for(path), texts)
     try:
+        sources = Sources.for_testing(path, texts)
         with refusing_deep_nesting(None):
             found = _check(sources, players, options or {})
     except UsageError:
@@ -37,9 +38,10 @@ def check_file(
 def _check(sources: Sources, players: int | None, options: Mapping[str, Any]) -> list[Diagnostic]:
     merged = merge(sources, with_tests=True)
     usual = Checker(merged, players, options)
+    refuse_changes_by_tests(usual)
     lower(usual.rules)
     checkers = {(None, ()): usual} if not options and not players else {}
-    found: list[Diagnostic] = []
+    found = list(tests_never_run(sources, merged))
     for test in merged.of_kind("test"):
         if not merged.is_inherited(test):
             setting = setting_of(test)
@@ -54,6 +56,9 @@ def _check(sources: Sources, players: int | None, options: Mapping[str, Any]) ->
                 )
             except RulesError as error:
                 found += error.diagnostics
+    if not players:
+        # A line may name a seat that the smallest game lacks.
+        Checker(merged, usual.rules.player_counts[0], options)
     # A deal is largest with the most players.
     most = Checker(merged, players or usual.rules.player_counts[-1], options)
     return found + find_warnings(most)

@@ -80,12 +80,14 @@ class Checker:
             self._lacks("The game does not say how many play.", "Add: players 2 to 4")
         for declaration in self._each("seats"):
             components.check_seats(context, declaration, players)
-        decks = [(deck.name, sheets[key_of(deck)]) for deck in self._each("deck") if deck.name]
+        decks = [(d.name, self.merged.cards_of(d)) for d in self._each("deck") if d.name]
         components.add_built_ins(context)
         for declaration in self._each("name_list"):
             with context.recovering(declaration.name):
                 components.check_name_list(context, declaration)
         check_cards(context, decks)
+        for face in self.rules.faces:
+            face.is_removed = face.key in self.merged.removed_cards
         for declaration in self._each("combos"):
             with context.recovering(declaration.name):
                 check_combos(context, declaration, sheets[key_of(declaration)])

@@ -243,14 +243,15 @@ class Expressions:
         if name.key == "card" and source is None:
             scope.usage.zones.update(self.context.rules.zones)
             return make("every_card", Type.CARDS)
-        card = Variable("", Type.CARD)
+        card, faces = Variable("", Type.CARD), self.context.rules.faces
         if name.key == "name":
             type, value = Type.NAME, make("card_name", Type.NAME, card.value)
-            values = [self.context.symbols[face.key].id for face in self.context.rules.faces]
+            values = [self.context.symbols[face.key].id for face in faces if not face.is_removed]
         else:
             column = self.context.lookup(name, Column, "column")
             type, value = column.type, column_of(column, card.value)
-            values = [value for value in column.values if value is not None]
+            cells = zip(column.values, faces, strict=False)
+            values = [cell for cell, face in cells if cell is not None and not face.is_removed]
         if type is Type.TRUTH:
             raise mistake("`every` needs a column of names or numbers.", name.span, "Name one.")
         distinct = tuple(sorted(set(values)))

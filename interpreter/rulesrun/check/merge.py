@@ -7,9 +7,9 @@ from itertools import islice
 
 from attrs import define, evolve, field
 
-from rulesrun.check.sources import Sources, rules_for
-from rulesrun.check.tables import Sheet, read_tables
-from rulesrun.syntax import limits
+from rulesrun.check.sources import Sources
+from rulesrun.check.tables import NamedRow, Sheet, read_tables
+from rulesrun.syntax import editions, limits
 from rulesrun.syntax.diagnostics import (
     Diagnostic,
     RulesError,
@@ -20,6 +20,7 @@ from rulesrun.syntax.diagnostics import (
 )
 from rulesrun.syntax.parser import parse
 from rulesrun.syntax.tree import (
+    Cell,
     Command,
     Declaration,
     Name,
@@ -56,9 +57,25 @@ class Merged:
     # Then any unknown name may be one of its cards or columns.
     has_unread_sheet: bool = False
     removals: dict[str, Span] = field(factory=dict)
+    # Each card that a variant took out: its deck, and the row that it had.
+    removed_cards: dict[str, tuple[Key, NamedRow]] = field(factory=dict)
+    # For each file that tests are inherited from, the `players` line that they were written for.
+    inherited_from: dict[str, Declaration | None] = field(factory=dict)
+    # The `use` lines that bring in a file with tests, which are not this game's.
+    uses_with_tests: list[Span] = field(factory=list)
 
     def is_inherited(self, test: Declaration) -> bool:
-        return rules_for(test.span.source.path) in self.bases
+        return test.span.source.path in self.inherited_from
+
+    def cards_of(self, deck: Declaration) -> Sheet:
+        """A removed card stays on with no copies, so that the rules may still speak of it."""
+        sheet = self.sheets[key_of(deck)]
+        removed = {
+            key: row | {"count": Cell(row["name"].span, "0")}
+            for key, (home, row) in self.removed_cards.items()
+            if home == key_of(deck)
+        }
+        return evolve(sheet, rows=sheet.rows | removed)
 
     def of_kind(self, *kinds: str) -> list[Declaration]:
         return [found for found in self.declarations.values() if found.kind in kinds]
@@ -68,6 +85,8 @@ def merge(sources: Sources, with_tests: bool) -> Merged:
     main = sources.read(sources.main)
     merger = _Merger(sources, with_tests, Merged(main, sources.edition))
     merger.add_file(main, is_game=True)
+    if with_tests and sources.added_tests:
+        merger.add_tests(sources.read(sources.added_tests), may_replace=True)
     return merger.merged
 
 
@@ -110,8 +129,8 @@ class _Merger:
                 continue
             if declaration.kind != "test" or (is_game and self.with_tests):
                 self._apply_each(declaration)
-        if is_game and self.with_tests and (tests := self.sources.tests_beside(source.path)):
-            self._add_tests(self.sources.read(tests))
+        if self.with_tests:
+            self._find_tests(source, is_game, any(found.kind == "test" for found in declarations))
         self._open.pop()
 
     def _parse(self, source: Source) -> tuple[Declaration, ...]:
@@ -120,9 +139,25 @@ class _Merger:
         self.merged.unread_words |= file.unread_words
         return file.declarations
 
-    def _add_tests(self, source: Source) -> None:
+    def _find_tests(self, source: Source, is_game: bool, has_inline_tests: bool) -> None:
+        tests = self.sources.tests_beside(source.path)
+        if not is_game:
+            if source.included_at and (tests or has_inline_tests):
+                self.merged.uses_with_tests.append(source.included_at)
+            return
+        if tests:
+            self.add_tests(self.sources.read(tests))
+        if source != self.merged.main:
+            seats = next(iter(self.merged.of_kind("seats")), None)
+            self.merged.inherited_from |= dict.fromkeys(filter(None, (source.path, tests)), seats)
+
+    def add_tests(self, source: Source, may_replace: bool = False) -> None:
+        """`may_replace` allows for an edited copy of a bundled game's file of tests."""
+        earlier = dict(self.merged.declarations) if may_replace else {}
         for declaration in self._parse(source):
             if declaration.kind in ("test", "define"):
+                if earlier.pop(key_of(declaration), None):
+                    declaration = evolve(declaration, edit=declaration.edit or "change")
                 self._apply_each(declaration)
             else:
                 message = "A file of tests holds only tests, and `define` lines for them."
@@ -175,6 +210,9 @@ class _Merger:
             if new.kind in ("deck", "combos"):
                 sheets[key] = read_tables(new, self.sources)
             declarations[key] = new
+        if new.kind == "deck" and key in sheets:
+            for card in sheets[key].rows:
+                self.merged.removed_cards.pop(card, None)
 
     def _remove(self, removal: Declaration, key: Key) -> None:
         name = removal.name
@@ -197,9 +235,14 @@ class _Merger:
         self.merged.sheets.pop(key, None)
 
     def _remove_row(self, kind: str, name: Name) -> None:
-        sheets = [s for (word, _), s in self.merged.sheets.items() if word == f"{kind}s"]
-        if not [sheet for sheet in sheets if sheet.rows.pop(name.key, None)]:
-            known = (row["name"].text for sheet in sheets for row in sheet.rows.values())
+        sheets = {key: s for key, s in self.merged.sheets.items() if key[0] == f"{kind}s"}
+        homes = [key for key, sheet in sheets.items() if name.key in sheet.rows]
+        for home in homes:
+            row = sheets[home].rows.pop(name.key)
+            if kind == "card" and self.merged.edition > editions.FIRST:
+                self.merged.removed_cards[name.key] = home, row
+        if not homes:
+            known = (row["name"].text for sheet in sheets.values() for row in sheet.rows.values())
             message = f"There is no {kind} called `{name.text}` to remove."
             raise mistake(message, name.span, did_you_mean(name.text, known))
 

@@ -53,6 +53,8 @@ class Face:
     counts_as: set[int] = field(factory=set)
     # Where its picture is named, which may be in a variant.
     image_span: Span | None = None
+    # A variant took it out. It has no copies, and only its name is left.
+    is_removed: bool = False
 
     @property
     def key(self) -> str:
@@ -147,6 +149,8 @@ class Routine:
     # The rest is for actions, reactions and events.
     heading: list[Choose | Require | Cost] = field(factory=list)
     details: dict[str, Expr] = field(factory=dict)
+    # What it `counts as`.
+    groups: list[str] = field(factory=list)
     text: str = ""
     # The card that it is played with, and the zones which that card leaves and enters.
     face: int | None = None

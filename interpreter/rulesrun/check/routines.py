@@ -65,6 +65,7 @@ class Routines:
         for command in self._lines[routine][0]:
             for group in command.parts[0] if command.verb == "counts_as" else ():
                 context.groups.setdefault(group.key, []).append(routine)
+                routine.groups.append(group.text)
         if routine.kind in ("action", "reaction"):
             self._link_to_card(routine, played)
 

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import re
 from typing import Any
 
 from attrs import field, frozen
@@ -11,7 +10,8 @@ from rulesrun.check.checker import Checker, refusing_deep_nesting
 from rulesrun.check.coercion import convert, fit, misfit, snapshot
 from rulesrun.check.context import Lifted, Scope
 from rulesrun.check.labels import current_label
-from rulesrun.check.model import Function, Named, Routine
+from rulesrun.check.model import Function, Routine
+from rulesrun.check.move_words import MoveWords
 from rulesrun.check.typed import ITEM_OF, Expr, Type, make
 from rulesrun.syntax.diagnostics import Diagnostic, RulesError, Span, did_you_mean, mistake
 from rulesrun.syntax.tree import (
@@ -25,7 +25,6 @@ from rulesrun.syntax.tree import (
     Property,
     wording_of,
 )
-from rulesrun.syntax.words import fold
 
 
 @frozen
@@ -121,7 +120,7 @@ class _ScenarioChecker:
         self._expressions = checker.expressions
 
     def given(self, command: Command, *settings: Phrase | None) -> About:
-        """`phase` or `turn` (a seat) to play up to, then `placements` to make."""
+        """`phase` or `turn` (a seat) to play up to, then `placements`, and the `players` in."""
         phase: Routine | None = None
         turn = None
         for setting in (part for part in settings if part and part.words.startswith("at start")):
@@ -129,8 +128,22 @@ class _ScenarioChecker:
                 turn = self._seat(setting.parts[0])
             else:
                 phase = self._context.phase(setting.parts[0])
-        placements = [self._placement(line.span, *line.parts) for line in command.body]
-        return {"phase": phase, "turn": turn, "placements": placements}
+        placements, players = [], None
+        for line in command.body:
+            if isinstance(line.parts[0], Name) and line.parts[0].key == "players":
+                players = self._players_in(line.parts[1])
+            else:
+                placements.append(self._placement(line.span, *line.parts))
+        return {"phase": phase, "turn": turn, "placements": placements, "players": players}
+
+    def _players_in(self, items: tuple[Phrase, ...]) -> tuple[int, ...]:
+        if [wording_of(item) for item in items] == ["everyone"]:
+            return tuple(range(self._context.rules.players))
+        for item in items:
+            if item.parts[0] or not isinstance(item.parts[1], Name):
+                hint = "List them, like `players: P1, P3`, or write `players: everyone`."
+                raise mistake("This line says who is still in.", item.span, hint)
+        return tuple(sorted({self._seat(item.parts[1]) for item in items}))
 
     def step(self, command: Command, player: Name, *answers: Node) -> About:
         return {"seat": self._seat(player), "words": self._words(answers)}
@@ -191,16 +204,15 @@ class _ScenarioChecker:
 
     def _known_words(self, answers: tuple[Node, ...]) -> tuple[str, ...]:
         """A misspelt name must not make `cannot` or `tries` pass for the wrong reason."""
-        rules = self._context.rules
-        things: tuple[Named, ...] = (*rules.routines, *rules.symbols, *rules.zones)
-        known = [thing.name for thing in things] + [text.pieces[0] for text in rules.texts]
-        known += [f"P{seat + 1}" for seat in range(rules.players)]
-        keys = {fold(name) for name in (*known, "Done", "Decline", "Yes", "No", "Best")}
+        words = MoveWords(self._context.rules)
         for name in (part for part in answers if isinstance(part, Name)):
-            # A whole label may be quoted. It starts with a name, or with a hidden card's place.
-            starts = {name.key[: end.start()] for end in re.finditer(r"[ :]", name.key)}
-            if name.key not in keys and not starts & {*keys, "card", "a card"}:
-                raise self._context.unknown(name, known)
+            # A whole label may be quoted.
+            if words.is_name(name.text) or words.names_in(name.text):
+                continue
+            if name.key in self._context.routines:
+                message = f"`{name.text}` is not a move: the rules run it, unasked."
+                raise mistake(message, name.span, "Name an action, a reaction or a choice.")
+            raise self._context.unknown(name, words.known)
         return self._words(answers)
 
     def _words(self, answers: tuple[Node, ...]) -> tuple[str, ...]:
@@ -307,8 +319,10 @@ def _games(games: Number) -> int:
     return games.value
 
 
-def _answer(node: Node) -> str:
-    return node.text if isinstance(node, Name) else node.span.text.replace(" ", "")
+def _answer(node: Any) -> str:
+    if isinstance(node, Operation):
+        return str(-node.operands[0].value)
+    return node.text if isinstance(node, Name) else str(node.value)
 
 
 def _compared(claim: Node) -> list[Node]:

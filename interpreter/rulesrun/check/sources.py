@@ -20,6 +20,7 @@ from rulesrun.syntax.diagnostics import (
     did_you_mean,
     mistake,
 )
+from rulesrun.syntax.paths import as_on_disk, is_same_file, namesakes
 
 RULES = ".rules"
 TESTS = ".test.rules"
@@ -45,10 +46,37 @@ def find_game(name: str | os.PathLike[str]) -> str | None:
     return next(filter(os.path.isfile, (name, *[bundled] * is_bare, name + RULES)), None)
 
 
+def is_bundled(path: str) -> bool:
+    return is_same_file(os.path.dirname(path), bundled_folder())
+
+
+def holds_tests(path: str) -> bool:
+    return path.lower().endswith(TESTS)
+
+
 def rules_for(path: str | os.PathLike[str]) -> str:
     """The rules file that a file of tests belongs to. Any other path is left as it is."""
     path = os.fspath(path)
-    return path.removesuffix(TESTS) + RULES if path.endswith(TESTS) else path
+    return _in_any_case(path[: -len(TESTS)] + RULES) if holds_tests(path) else path
+
+
+def tests_for(path: str) -> str:
+    """The file of tests that belongs to a rules file, whether or not it has been written."""
+    wanted = (path[: -len(RULES)] if path.lower().endswith(RULES) else path) + TESTS
+    found = _in_any_case(wanted)
+    # Where a disk tells `Fair.rules` from `fair.rules`, each has its own.
+    return found if found == wanted or is_same_file(rules_for(found), path) else wanted
+
+
+def own_tests_for(path: str) -> str:
+    """Where a designer's tests of this game go. For a bundled game, that is the current folder."""
+    if is_bundled(path) and os.path.isabs(path):
+        return _in_any_case(os.path.basename(tests_for(path)))
+    return tests_for(path)
+
+
+def _in_any_case(path: str) -> str:
+    return next(iter(namesakes(path)), path)
 
 
 @define
@@ -65,6 +93,8 @@ class Sources:
     links: dict[str, dict[str, str]] = field(factory=dict)
     sealed: bool = False
     edition: int = editions.LATEST
+    # A designer's own file of tests for a bundled game.
+    added_tests: str | None = None
 
     @classmethod
     def of(cls, name: str | os.PathLike[str], texts: Mapping[str, str] | None = None) -> Sources:
@@ -79,6 +109,38 @@ class Sources:
             message = f"I can't find the rules file `{path}`."
             raise UsageError(Diagnostic(message, None, hint or listing))
         return cls(os.path.normpath(found), given)
+
+    @classmethod
+    def for_testing(
+        cls, name: str | os.PathLike[str], texts: Mapping[str, str] | None = None
+    ) -> Sources:
+        """`name` may also be a file of tests. With no rules beside it, it tests a bundled game."""
+        name = os.fspath(name)
+        rules = rules_for(name)
+        given = {os.path.normpath(path) for path in texts or ()}
+        is_written = holds_tests(name) and (os.path.normpath(name) in given or os.path.isfile(name))
+        if is_written and os.path.normpath(rules) not in given and not os.path.isfile(rules):
+            return cls._of_bundled_game(os.path.normpath(name), texts)
+        sources = cls.of(rules, texts)
+        if is_bundled(sources.main) and not os.path.dirname(name):
+            own = own_tests_for(sources.main)
+            if sources._exists(own) and not sources._exists(rules_for(own)):
+                sources.added_tests = own
+        elif holds_tests(name) and not sources.tests_beside(sources.main):
+            message = f"I can't find the file of tests `{name}`."
+            raise UsageError(Diagnostic(message, None, f"To test the game, name `{rules}`."))
+        return sources
+
+    @classmethod
+    def _of_bundled_game(cls, tests: str, texts: Mapping[str, str] | None) -> Sources:
+        game = os.path.basename(tests)[: -len(TESTS)]
+        if game.lower() not in bundled_games():
+            message = f"These tests have no game: there is no `{rules_for(tests)}`."
+            hint = "Give them the name of their rules file, or of a bundled game, plus .test.rules."
+            raise mistake(message, Span.at(Source(tests, ""), 1), hint)
+        sources = cls.of(bundled_folder() / (game.lower() + RULES), texts)
+        sources.added_tests = tests
+        return sources
 
     def read(self, path: str, included_at: Span | None = None) -> Source:
         if path not in self.texts:
@@ -100,8 +162,15 @@ class Sources:
         return self._find(name, [_beside(asked_at, name)], _SHEETS, asked_at)
 
     def tests_beside(self, path: str) -> str | None:
-        tests = path.removesuffix(RULES) + TESTS
-        return tests if self._exists(tests) else None
+        tests = tests_for(path)
+        return self._as_known(tests) if self._exists(tests) else None
+
+    def _as_known(self, path: str) -> str:
+        """One file goes by one path, however a line spells it."""
+        if self.sealed or path in self.texts:
+            return path
+        known = (other for other in (self.main, *self.texts) if is_same_file(other, path))
+        return next(known, None) or as_on_disk(path)
 
     def _exists(self, path: str) -> bool:
         return path in self.texts or (not self.sealed and os.path.isfile(path))
@@ -111,7 +180,7 @@ class Sources:
         links = self.links.setdefault(asker, {})
         if name in links and self._exists(links[name]):
             return links[name]
-        found = [path for path in map(os.path.normpath, places) if self._exists(path)]
+        found = [self._as_known(p) for p in map(os.path.normpath, places) if self._exists(p)]
         # A variant may share its file name with the bundled game that it extends.
         path = next((path for path in found if path != asker), found[0] if found else None)
         if path is None:
@@ -121,7 +190,8 @@ class Sources:
             raise mistake(
                 f"I can't find `{name}`.", asked_at, hint or "Paths start from this file's folder."
             )
-        if path not in self.texts and not os.path.realpath(path).lower().endswith(endings):
+        real = path if path in self.texts else os.path.realpath(path)
+        if not self.sealed and not real.lower().endswith(endings):
             raise mistake(
                 f"`{name}` is a link to another kind of file.", asked_at, "Name the real file."
             )

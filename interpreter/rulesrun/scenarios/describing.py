@@ -6,7 +6,8 @@ from itertools import groupby
 from typing import Any
 
 from rulesrun.api.state import State
-from rulesrun.runtime.events import EVERYTHING
+from rulesrun.check.typed import Type
+from rulesrun.runtime.events import EVERYTHING, player_name
 
 _CARDS_SHOWN = 14
 _EVENTS_SHOWN = 8
@@ -15,10 +16,20 @@ _EVENTS_SHOWN = 8
 def describe_table(state: State) -> list[str]:
     view = state.view(EVERYTHING).to_dict()
     lines = [f"{_title(zone)}: {_cards(zone)}" for zone in view["zones"] if zone["count"]]
-    lines += [f"{_title(counter)}: {_value(counter['value'])}" for counter in view["counters"]]
+    of_players = {c.name for c in state.game.rules.counters if c.type is Type.PLAYER}
+    for counter in view["counters"]:
+        none = "nobody" if counter["name"] in of_players else "nothing"
+        lines.append(f"{_title(counter)}: {_value(counter['value'], none)}")
+    if out := players_out(state):
+        lines.append(f"out: {', '.join(map(player_name, out))}")
     lines += [f"pending: {item['text']}" for item in view["chain"]]
     events = state.events(EVERYTHING)[-_EVENTS_SHOWN:]
     return lines + [f"lately: {event['text']}" for event in events]
+
+
+def players_out(state: State) -> list[int]:
+    still_in = state.view(None).to_dict()["players_in"]
+    return [seat for seat in range(state.game.players) if seat not in still_in]
 
 
 def _title(thing: dict[str, Any]) -> str:
@@ -32,13 +43,7 @@ def _cards(zone: dict[str, Any]) -> str:
     return ", ".join(shown) + (f", ... ({zone['count']} in all)" if runs[_CARDS_SHOWN:] else "")
 
 
-def _value(value: object) -> str:
-    return (
-        "nothing"
-        if value is None
-        else "yes"
-        if value is True
-        else "no"
-        if value is False
-        else str(value)
-    )
+def _value(value: object, none: str) -> str:
+    if isinstance(value, bool):
+        return "yes" if value else "no"
+    return none if value is None else str(value)

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import random
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from typing import Any
 
 from attrs import evolve
@@ -29,11 +29,10 @@ from rulesrun.runtime.machine import AT_PHASE, AT_TURN, DECIDING, OVER, UNFINISH
 from rulesrun.runtime.moves import Move, decline
 from rulesrun.scenarios import balance
 from rulesrun.scenarios.arranging import arrange
-from rulesrun.scenarios.describing import describe_table
+from rulesrun.scenarios.describing import describe_table, players_out
+from rulesrun.scenarios.reading import Reader, Words, kind_of_decision
 from rulesrun.syntax.diagnostics import Diagnostic, RulesError, Span
 from rulesrun.syntax.words import fold
-
-Words = tuple[str, ...]
 
 
 class Playback:
@@ -43,14 +42,18 @@ class Playback:
         self._random = random.Random(setting.seed)
         self._stop: Callable[[Machine], bool] | None = None
         self._state: State | None = None
-        self._span: Span | None = None
+        self._reader = Reader(game.rules)
+        # The line being run.
+        self.span: Span | None = None
         self._emptied: list[str] = []
-        # How much of the log is only the random play that led to the starting point.
-        self._set_up_at = 0
+        # The entries of the log that are only the random play that led to a starting point.
+        self._setting_up: set[int] = set()
+        self._out_by_chance: list[int] = []
 
-    def run(self, steps: list[Step]) -> None:
-        for step in steps:
-            self._span = step.span
+    def run(self, steps: list[Step]) -> list[Step]:
+        """Returns the steps left over, if a move that was only tried ends the test."""
+        for done, step in enumerate(steps, 1):
+            self.span = step.span
             try:
                 is_finished = getattr(self, f"_{step.kind}")(**step.about)
                 if self._state and self._state.is_over:
@@ -61,7 +64,8 @@ class Playback:
                     *(self._placed(found, step.span) for found in error.diagnostics)
                 ) from None
             if is_finished:
-                return
+                return steps[done:]
+        return []
 
     @property
     def events(self) -> tuple[Event, ...]:
@@ -78,6 +82,10 @@ class Playback:
         return self._state
 
     def _placed(self, problem: Diagnostic, line: Span) -> Diagnostic:
+        if self._out_by_chance:
+            out = listing([player_name(seat) for seat in self._out_by_chance])
+            note = f"{out} went out before the starting point; under `given`, say who is in with"
+            problem = evolve(problem, notes=(*problem.notes, f"{note} `players: everyone`"))
         if problem.span in (None, line):
             return evolve(problem, span=line)
         notes = [*problem.notes, f"while running the test's line {line.line}"]
@@ -88,19 +96,27 @@ class Playback:
         return evolve(problem, notes=tuple(notes))
 
     def _fail(self, message: str, *notes: str, hint: str = "") -> RulesError:
-        return RulesError(Diagnostic(message, self._span, hint, notes))
+        return RulesError(Diagnostic(message, self.span, hint, notes))
 
     # Moving the game on
 
-    def _given(self, phase: Routine | None, turn: int | None, placements: list[Placement]) -> None:
+    def _given(
+        self,
+        phase: Routine | None,
+        turn: int | None,
+        placements: list[Placement],
+        players: tuple[int, ...] | None,
+    ) -> None:
+        told, were_out = len(self.events), self._out() if self._state else []
         if phase:
             self._reach(_starts(phase), f"`{phase.name}`", self._at_random)
         if turn is not None:
             self._reach(lambda m: m.pause == AT_TURN, "a turn", self._at_random)
             self.state.machine.answer = self.state.machine.turn = turn
         if phase or turn is not None:
-            self._set_up_at = len(self.state.log)
-        if not placements:
+            self._setting_up.update(range(told, len(self.state.log)))
+            self._out_by_chance += (seat for seat in self._out() if seat not in were_out)
+        if not placements and not players:
             return
         if self._state is None:
             # With no starting point, the table is set as play first reaches a decision.
@@ -112,7 +128,21 @@ class Playback:
             )
         emptied = arrange(self.state.machine, placements)
         self._emptied += (zone_name(self._game.program, zone) for zone in emptied)
+        if players:
+            self._put_in(players)
         self.state.ask_afresh()
+
+    def _out(self) -> list[int]:
+        return players_out(self.state)
+
+    def _put_in(self, players: tuple[int, ...]) -> None:
+        m = self.state.machine
+        m.active = players
+        self._out_by_chance = []
+        acting = m.turn if m.pause == AT_TURN else self.state.current_player
+        if m.pause in (AT_TURN, DECIDING) and acting in self._out():
+            hint = "List them too, or start at another player's turn."
+            raise self._fail(f"{player_name(acting)} is about to play, so can't be out.", hint=hint)
 
     def _reach(
         self, stop: Callable[[Machine], bool], what: str, pick: Callable[[], Move | None]
@@ -135,9 +165,9 @@ class Playback:
 
     def _unspoken(self, may_be_forced: bool = True) -> Move | None:
         """What a test need not say: not reacting, and moves that are the only one."""
-        moves, m = self.state.legal_moves(), self.state.machine
-        if moves and m.program.sites[m.question[0]].kind == "reaction":
-            return decline(m.program)
+        moves = self.state.legal_moves()
+        if kind_of_decision(self.state) == "reaction":
+            return decline(self._game.program)
         return moves[0] if len(moves) == 1 and may_be_forced else None
 
     def _play_on(self) -> None:
@@ -168,17 +198,22 @@ class Playback:
             state = self.state
             if state.is_simultaneous and seat in state.deciding_players:
                 self._state = state = state.asking(seat)
-            path = next(_paths(state, seat, words), None)
-            if not path and len(close := _abbreviated(state, seat, words)) == 1:
-                path = close
-            if path:
-                for move in path:
+            paths = self._reader.readings(state, seat, words)
+            if len(paths) == 1:
+                for move in paths[0]:
                     state.apply(move)
                 return True
             skipped = self._unspoken()
-            if skipped is None or (state.current_player == seat and self._is_meant_now(words)):
+            if skipped and not (state.current_player == seat and self._is_meant_now(words)):
+                state.apply(skipped)
+            elif paths:
+                fits = "; ".join(", ".join(move.label for move in path) for path in paths)
+                hint = "Write more of the move that you mean."
+                raise self._fail(
+                    "This could be more than one move.", f"such as:  {fits}", hint=hint
+                )
+            else:
                 return False
-            state.apply(skipped)
 
     def _is_meant_now(self, words: Words) -> bool:
         return any(fold(move.parts[0]) == fold(words[0]) for move in self.state.legal_moves())
@@ -230,17 +265,14 @@ class Playback:
     def _expect_move(self, seat: int, words: Words, can: bool) -> None:
         """Looks ahead past other players' chances to react, and leaves the game where it was."""
         self.state.resume()
-        state, m = self.state.clone(), self.state.machine
-        is_possible = False
-        while not state.is_over and not is_possible:
+        state = self.state.clone()
+        while True:
             if state.is_simultaneous and seat in state.deciding_players:
                 state = state.asking(seat)
-            is_possible = any(_paths(state, seat, words, may_stop_short=True))
-            is_possible = is_possible or bool(_abbreviated(state, seat, words))
-            m = state.machine
-            if m.program.sites[m.question[0]].kind != "reaction":
+            is_possible = self._reader.can_start(state, seat, words)
+            if is_possible or kind_of_decision(state) != "reaction":
                 break
-            state.apply(decline(m.program))
+            state.apply(decline(self._game.program))
         if is_possible != can:
             message = f"{player_name(seat)} {'can' if is_possible else 'cannot'} {' '.join(words)}."
             raise self._fail(message, self._status())
@@ -253,7 +285,8 @@ class Playback:
 
     def _expect_heard(self, seat: int, text: str, is_so: bool) -> None:
         self._settled()
-        told = [event["text"] for event in self.state.events(seat, self._set_up_at)]
+        events = (event for at, event in enumerate(self.events) if at not in self._setting_up)
+        told = [event.to_dict(seat)["text"] for event in events if event.is_told_to(seat)]
         heard = [line for line in told if fold(text) in fold(line)]
         if bool(heard) != is_so:
             notes = [f"actual:   {line}" for line in (heard or told)[-6:]]
@@ -278,57 +311,3 @@ class Playback:
 
 def _starts(phase: Routine) -> Callable[[Machine], bool]:
     return lambda m: m.pause == AT_PHASE and m.answer == phase.id
-
-
-def _paths(
-    state: State, seat: int, words: Words, may_stop_short: bool = False
-) -> Iterator[list[Move]]:
-    """The runs of this seat's moves that the words spell out, one decision after another."""
-    if state.current_player != seat:
-        return
-    keys = [fold(word) for word in words]
-    for move in sorted(state.legal_moves(), key=lambda move: -len(move.parts)):
-        parts = [fold(part) for part in move.parts]
-        used = 1 if fold(move.label) == keys[0] else len(parts) if _spells(keys, parts, move) else 0
-        if used == len(keys) or (may_stop_short and parts[: len(keys)] == keys):
-            yield [move]
-        elif used:
-            after = state.clone()
-            after.apply(move)
-            rest = next(_paths(after, seat, words[used:], may_stop_short), None)
-            if rest:
-                yield [move, *rest]
-            elif set(keys[used:]) <= _chosen_unasked(state, after):
-                yield [move]
-
-
-def _abbreviated(state: State, seat: int, words: Words) -> list[Move]:
-    """The moves that these words are short for: `Look 2` for `Look card 2 of P1's row`."""
-    keys, found = [fold(word) for word in words], []
-    for move in state.legal_moves() if state.current_player == seat else ():
-        parts = iter(fold(part) for part in (*move.parts, *move.cards[:1] * bool(move.zone)))
-        is_short = keys[0] == fold(move.action or keys[0]) and all(key in parts for key in keys)
-        if is_short or " ".join(keys) == fold(move.label):
-            found.append(move)
-    return found
-
-
-def _spells(keys: list[str], parts: list[str], move: Move) -> bool:
-    """A combo's cards may be listed in any order."""
-    fixed = len(parts) - len(move.cards) if len(move.cards) > 1 else len(parts)
-    given = keys[: len(parts)]
-    return given[:fixed] == parts[:fixed] and sorted(given[fixed:]) == sorted(parts[fixed:])
-
-
-def _chosen_unasked(before: State, after: State) -> set[str]:
-    """A test may spell out choices that the game then made by itself, there being no other."""
-    m = before.machine
-    is_choice = m.program.sites[m.question[0]].kind == "choose"
-    if is_choice and m.question[3] > 1:
-        # The last few of several cards, when all that are left must be taken.
-        left = m.question[3] - len(m.question[2]) - 1
-        return {fold(other.label) for other in m.moves} if len(m.moves) <= left + 1 else set()
-    announced = (e for e in after.log[len(before.log) :] if e.kind in ("action", "reaction"))
-    parts = [part for event in announced for part in event.parts]
-    cards = [name for part in parts if isinstance(part, Cards) for name, _ in part.cards]
-    return {fold(name) for name in (*cards, *(tell([part], EVERYTHING) for part in parts))}

@@ -4,7 +4,9 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
-from rulesrun.check.sources import RULES, TESTS
+from attrs import evolve
+
+from rulesrun.check.sources import own_tests_for, tests_for
 from rulesrun.scenarios.random_games import Trial
 from rulesrun.scenarios.suite import Suite
 from rulesrun.scenarios.writing import write_scenario
@@ -26,7 +28,7 @@ def reproduction(suite: Suite, found: Trial, shrunk: Trial) -> tuple[Trial, str]
 
 
 def tests_path(suite: Suite) -> str:
-    return suite.sources.main.removesuffix(RULES) + TESTS
+    return suite.sources.added_tests or own_tests_for(suite.sources.main)
 
 
 def _candidates(suite: Suite, found: Trial, shrunk: Trial) -> Iterator[tuple[Trial, str]]:
@@ -57,7 +59,10 @@ def _shows(suite: Suite, trial: Trial, text: str) -> bool:
     assert trial.problem
     texts, path = suite.sources.texts, tests_path(suite)
     try:
-        pasted = Suite.load(suite.sources.main, texts | {path: f"{texts.get(path, '')}\n{text}"})
+        sources = evolve(suite.sources, texts=texts | {path: f"{texts.get(path, '')}\n{text}"})
+        if path != tests_for(sources.main):
+            sources.added_tests = path
+        pasted = Suite.of(sources)
     except RulesError:
         return False
     result = pasted.run(pasted.scenarios[-1])

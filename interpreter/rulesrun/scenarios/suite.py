@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import contextlib
+import functools
 import os
 from collections.abc import Iterator, Mapping
 from typing import Literal
@@ -12,9 +14,11 @@ from rulesrun.api.game import Game
 from rulesrun.check.checker import Checker, refusing_deep_nesting
 from rulesrun.check.merge import Merged, merge
 from rulesrun.check.scenarios import Setting, Step, check_scenario, setting_of
-from rulesrun.check.sources import Sources, rules_for
+from rulesrun.check.sources import Sources
+from rulesrun.check.stray_tests import refuse_changes_by_tests
 from rulesrun.lower.build import lower
 from rulesrun.runtime.events import Event
+from rulesrun.scenarios import inheriting
 from rulesrun.scenarios.playback import Playback
 from rulesrun.syntax.diagnostics import Diagnostic, RulesError, Span, UsageError
 from rulesrun.syntax.tree import Declaration
@@ -31,19 +35,31 @@ class Scenario:
 
 @frozen
 class Result:
-    """`changed` is an inherited test that fails. `table` is how things stood when it did."""
+    """`changed` is an inherited test that fails. `table` is how things stood when it did.
+
+    `note` says why a test is `not applying`, or why one that passed was not run to its end.
+    """
 
     scenario: Scenario
-    status: Literal["passed", "failed", "changed"]
+    status: Literal["passed", "failed", "changed", "not applying"]
     problems: tuple[Diagnostic, ...] = ()
     table: tuple[str, ...] = ()
     events: tuple[Event, ...] = field(default=(), repr=False)
+    note: str = ""
+
+    @property
+    def has_failed(self) -> bool:
+        return self.status in ("failed", "changed")
 
 
 @define
 class _Build:
     game: Game
     steps: dict[str, list[Step] | RulesError]
+
+    @functools.cached_property
+    def can_be_played(self) -> bool:
+        return inheriting.can_be_played(self.game)
 
 
 @define
@@ -55,21 +71,14 @@ class Suite:
 
     @classmethod
     def load(cls, path: str | os.PathLike[str], texts: Mapping[str, str] | None = None) -> Suite:
-        """`path` may be the rules file or the file of tests beside it. Raises RulesError."""
-        sources = Sources.of(rules_for(path), texts)
+        """`path` may be the rules file or a file of tests. Raises RulesError."""
+        return cls.of(Sources.for_testing(path, texts))
+
+    @classmethod
+    def of(cls, sources: Sources) -> Suite:
         with refusing_deep_nesting(None):
             merged = merge(sources, with_tests=True)
-        scenarios = [
-            Scenario(
-                test.name.text,
-                test.span,
-                merged.is_inherited(test),
-                setting_of(test),
-                test,
-            )
-            for test in merged.of_kind("test")
-            if test.name
-        ]
+        scenarios = [_scenario(test, merged) for test in merged.of_kind("test")]
         suite = cls(sources, merged, scenarios)
         suite.game(Setting())
         return suite
@@ -84,44 +93,91 @@ class Suite:
 
     def steps(self, scenario: Scenario) -> list[Step]:
         """Raises RulesError if the test itself has a mistake."""
-        steps = self._build(scenario.setting).steps[scenario.name]
+        steps = self._build_for(scenario).steps[scenario.name]
         if isinstance(steps, RulesError):
             raise steps
         return steps
 
     def run(self, scenario: Scenario) -> Result:
-        playback = None
-        try:
-            steps = self.steps(scenario)
-            playback = Playback(self.game(scenario.setting), scenario.setting)
-            playback.run(steps)
-        except RulesError as error:
-            table = tuple(playback.table() if playback else ())
-            status: Literal["failed", "changed"] = "changed" if scenario.is_inherited else "failed"
-            first_line = scenario.declaration.body[0].span
-            problems = (
-                evolve(d, span=first_line) if isinstance(error, UsageError) else d
-                for d in error.diagnostics
-            )
-            return Result(
-                scenario, status, tuple(problems), table, playback.events if playback else ()
-            )
-        return Result(scenario, "passed", events=playback.events)
+        result = self._run(scenario)
+        if not result.has_failed or not self._is_for_other_players(scenario):
+            return result
+        if setting_of(scenario.declaration).players is None:
+            # It names no number of players, so it may hold for the variant's own.
+            usual = self._run(evolve(scenario, setting=evolve(scenario.setting, players=None)))
+            if not usual.has_failed:
+                return usual
+        with contextlib.suppress(RulesError):
+            if self._build(Setting(scenario.setting.players), True).can_be_played:
+                return result
+        count = scenario.setting.players
+        note = f"the rules don't hold for {count} player{'s' * (count != 1)}"
+        return Result(scenario, "not applying", note=note)
 
     def run_all(self) -> Iterator[Result]:
         return map(self.run, self.scenarios)
 
-    def _build(self, setting: Setting) -> _Build:
-        key = (setting.players, setting.options)
+    def _run(self, scenario: Scenario) -> Result:
+        playback = None
+        try:
+            steps = self.steps(scenario)
+            playback = Playback(self._build_for(scenario).game, scenario.setting)
+            unrun = playback.run(steps)
+        except RulesError as error:
+            return self._failure(scenario, error, playback)
+        note = ""
+        if playback.span and any(step.kind.startswith("expect") for step in unrun):
+            note = f"stopped at line {playback.span.line}, where the move tried is not offered"
+        return Result(scenario, "passed", events=playback.events, note=note)
+
+    def _failure(self, scenario: Scenario, error: RulesError, playback: Playback | None) -> Result:
+        test = scenario.declaration
+        reached = (playback and playback.span) or test.body[-1].span
+        card = inheriting.removed_card_in(test, self.merged, reached.line)
+        if scenario.is_inherited and card:
+            return Result(scenario, "not applying", note=f"{card} is removed")
+        table: list[str] = []
+        # Describing a finished game works out its winners, which may be the very thing that fails.
+        with contextlib.suppress(RulesError):
+            table = playback.table() if playback else []
+        problems = tuple(
+            evolve(d, span=test.body[0].span) if isinstance(error, UsageError) else d
+            for d in error.diagnostics
+        )
+        status: Literal["failed", "changed"] = "changed" if scenario.is_inherited else "failed"
+        return Result(scenario, status, problems, tuple(table), playback.events if playback else ())
+
+    def _is_for_other_players(self, scenario: Scenario) -> bool:
+        players, offered = scenario.setting.players, self.game(Setting()).player_counts
+        return scenario.is_inherited and players is not None and players not in offered
+
+    def _build_for(self, scenario: Scenario) -> _Build:
+        return self._build(scenario.setting, self._is_for_other_players(scenario))
+
+    def _build(self, setting: Setting, is_for_other_players: bool = False) -> _Build:
+        key = (setting.players, setting.options, is_for_other_players)
         if key not in self._builds:
-            checker = Checker(self.merged, setting.players, dict(setting.options))
+            merged = self.merged
+            if is_for_other_players and setting.players is not None:
+                merged = inheriting.seating(merged, setting.players)
+            checker = Checker(merged, setting.players, dict(setting.options))
+            refuse_changes_by_tests(checker)
             steps: dict[str, list[Step] | RulesError] = {}
             for scenario in self.scenarios:
-                if (scenario.setting.players, scenario.setting.options) == key:
+                counts = scenario.setting.players, setting_of(scenario.declaration).players
+                if setting.players in counts and scenario.setting.options == setting.options:
                     try:
                         steps[scenario.name] = check_scenario(checker, scenario.declaration)
                     except RulesError as error:
                         steps[scenario.name] = error
             program = lower(checker.rules, is_for_tests=True)
-            self._builds[key] = _Build(Game(self.sources, self.merged, program), steps)
+            self._builds[key] = _Build(Game(self.sources, merged, program), steps)
         return self._builds[key]
+
+
+def _scenario(test: Declaration, merged: Merged) -> Scenario:
+    assert test.name
+    setting = setting_of(test)
+    if setting.players is None:
+        setting = evolve(setting, players=inheriting.players_written_for(test, merged))
+    return Scenario(test.name.text, test.span, merged.is_inherited(test), setting, test)

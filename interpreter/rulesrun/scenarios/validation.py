@@ -68,7 +68,7 @@ class Report:
 
     @property
     def has_passed(self) -> bool:
-        return not self.failures and all(result.status == "passed" for result in self.results)
+        return not self.failures and not any(result.has_failed for result in self.results)
 
 
 def validate(suite: Suite, plan: Plan, progress: Callable[[str], None] = lambda _: None) -> Report:

@@ -1,0 +1,238 @@
+"""Finds the moves that a test's words stand for.
+
+Making a move and `cannot` read words in the same ways, so a move that a test could make is never
+one that a player cannot.
+"""
+
+from __future__ import annotations
+
+import contextlib
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from itertools import islice
+
+from attrs import define, field
+
+from rulesrun.api.state import State
+from rulesrun.check.model import Rules
+from rulesrun.check.move_words import MoveWords
+from rulesrun.runtime.events import EVERYTHING, Cards, tell
+from rulesrun.runtime.moves import Move, decline
+from rulesrun.syntax.diagnostics import RulesError, mistake
+from rulesrun.syntax.words import fold
+
+Words = tuple[str, ...]
+# Moves made one after another.
+Path = tuple[Move, ...]
+
+_MOST_TRIES = 5_000
+_MOST_CHOICES_AHEAD = 50
+
+
+def kind_of_decision(state: State) -> str:
+    """Empty, if nobody is being asked."""
+    return str(_decision(state).get("kind", ""))
+
+
+def _decision(state: State) -> dict[str, object]:
+    if state.is_over or state.current_player < 0:
+        return {}
+    return state.view(state.current_player).to_dict()["decision"] or {}
+
+
+class Reader:
+    def __init__(self, rules: Rules) -> None:
+        self._words = MoveWords(rules)
+        # A card also answers to its deck and its kinds, and an action to what it counts as.
+        self._kinds = {
+            face.key: {fold(rules.symbols[symbol].name) for symbol in face.symbols}
+            for face in rules.faces
+        }
+        self._groups = {routine.name: set(map(fold, routine.groups)) for routine in rules.routines}
+        self._card_actions = {routine.name for routine in rules.routines if routine.played}
+
+    def readings(self, state: State, seat: int, words: Words) -> list[Path]:
+        """One, if the words are clear. Otherwise none, or two of those that they could be."""
+        for is_loose in (False, True):
+            for keys in self._spellings(words):
+                found = _distinct(_Search(self, seat, len(state.log), is_loose).paths(state, keys))
+                if paths := list(islice(found, 2 if is_loose else 1)):
+                    return paths
+        return []
+
+    def can_start(self, state: State, seat: int, words: Words) -> bool:
+        searches = (_Search(self, seat, len(state.log), loose) for loose in (False, True))
+        spellings = self._spellings(words)
+        return any(any(search.paths(state, keys)) for search in searches for keys in spellings)
+
+    def _spellings(self, words: Words) -> list[Words]:
+        """As written, then with whatever is quoted, and is no name, taken apart into names."""
+        apart = (
+            [fold(word)] if self._words.is_name(word) else self._words.names_in(word) or [word]
+            for word in words
+        )
+        split = tuple(key for keys in apart for key in keys)
+        return list(dict.fromkeys([tuple(map(fold, words)), split]))
+
+    def names_of(self, move: Move) -> list[set[str]]:
+        """For each part of a move, the words that may stand for it."""
+        names = [{fold(part), fold(part.strip("()"))} for part in move.parts]
+        for place, card in enumerate(reversed(move.cards), 1):
+            names[-place] |= self._kinds[fold(card)]
+        if move.action:
+            names[0] |= self._groups[move.action]
+        if move.action in self._card_actions:
+            names[0] |= self._kinds[fold(move.parts[0])]
+        return names
+
+
+@define
+class _Search:
+    """A loose search lets words be left out, and takes a card by its bare name or its kind."""
+
+    reader: Reader
+    seat: int
+    log_start: int
+    is_loose: bool
+    _tries: int = field(default=0, init=False)
+
+    def paths(
+        self, state: State, keys: Words, made: Path = (), unasked: Words = (), sort: str = ""
+    ) -> Iterator[Path]:
+        """`unasked` are the words passed over so far, as choices that the game may make by itself.
+        `sort` is that of a choice just left out, which the next word must not be mistaken for."""
+        if state.current_player != self.seat:
+            return
+        for move in sorted(state.legal_moves(), key=lambda move: -len(move.parts)):
+            if sort and (move.action or sort == _sort_of(move)):
+                continue
+            for used, left_out in self._fits(move, keys):
+                path = (*made, move)
+                if used == len(keys) and not unasked:
+                    yield path
+                elif after := self._after(state, move, is_guess=bool(left_out or unasked)):
+                    yield from self._go_on(after, keys[used:], path, unasked, left_out)
+                    picks = (fold(move.label), *keys[used:])
+                    if not unasked and _are_all_that_is_left(state, after, picks):
+                        yield path
+
+    def _go_on(
+        self, state: State, keys: Words, made: Path, unasked: Words, sort: str
+    ) -> Iterator[Path]:
+        for skipped in range(len(keys)):
+            if not skipped or kind_of_decision(state) == "choose":
+                passed = (*unasked, *keys[:skipped])
+                yield from self.paths(state, keys[skipped:], made, passed, sort)
+        is_blind_pick = sort and made[-1].zone and not made[-1].cards
+        if not is_blind_pick and self._were_chosen(state, (*unasked, *keys), made):
+            yield made
+        elif keys and self.is_loose and (unspoken := _unspoken(state)):
+            # The rest of an action may wait on reactions. The next action is another matter.
+            after = self._after(state, unspoken, is_guess=True)
+            if after and kind_of_decision(after) not in ("", "action"):
+                yield from self._go_on(after, keys, (*made, unspoken), unasked, sort)
+
+    def _fits(self, move: Move, keys: Words) -> Iterator[tuple[int, str]]:
+        """How many of the words may be this move, and the sort of its choice if they omit that."""
+        size, label = len(move.parts), fold(move.label)
+        parts = [{fold(part)} for part in move.parts]
+        if keys[0] == label:
+            yield 1, ""
+        elif len(keys) >= size and _are_among(keys[:size], parts, move):
+            yield size, ""
+        elif self.is_loose:
+            names = self.reader.names_of(move)
+            for used in range(len(keys), 0, -1):
+                if " ".join(keys[:used]) == label:
+                    yield used, ""
+                elif _are_among(keys[:used], names, move) and (
+                    not move.action or keys[0] in names[0]
+                ):
+                    is_whole = used == size or (len(move.cards) < 2 and keys[used - 1] in names[-1])
+                    yield used, "" if is_whole else _sort_of(move)
+
+    def _after(self, state: State, move: Move, is_guess: bool) -> State | None:
+        """A mistake in the rules is not the test's concern if it may never have meant the move."""
+        self._tries += 1
+        if self._tries > _MOST_TRIES:
+            raise mistake("These words fit too many moves to try.", None, "Name each card.")
+        after = state.clone()
+        with contextlib.suppress(*[RulesError] * is_guess):
+            after.apply(move)
+            return after
+        return None
+
+    def _were_chosen(self, state: State, keys: Words, made: Path) -> bool:
+        """A test may spell out choices that the game makes by itself, there being no other."""
+        state, ahead = state.clone(), list(made)
+        # They come to light when the action is announced, after its last choice.
+        with contextlib.suppress(RulesError):
+            for _ in range(_MOST_CHOICES_AHEAD):
+                if self._announced(state) or kind_of_decision(state) != "choose":
+                    break
+                ahead.append(state.legal_moves()[0])
+                state.apply(ahead[-1])
+        asked = (fold(word) for move in ahead for word in move.cards or move.parts[-1:])
+        return Counter(keys) <= self._announced(state) - Counter(asked)
+
+    def _announced(self, state: State) -> Counter[str]:
+        names: list[str] = []
+        for event in state.log[self.log_start :]:
+            if event.kind in ("action", "reaction", "choice") and event.player == self.seat:
+                for part in event.parts:
+                    if isinstance(part, Cards):
+                        names += (name for name, _ in part.cards)
+                    else:
+                        names.append(tell([part], EVERYTHING).lstrip(", "))
+        return Counter(map(fold, names))
+
+
+def _are_among(keys: Words, names: Sequence[set[str]], move: Move) -> bool:
+    """In order, but for a combo's cards."""
+    fixed = len(names) - len(move.cards) if len(move.cards) > 1 else len(names)
+    left = list(keys)
+    for part in names[:fixed]:
+        if left and left[0] in part:
+            del left[0]
+    cards = list(names[fixed:])
+    # A card's own name first, so that a kind does not use it up.
+    for key in sorted(left, key=lambda key: sum(key in card for card in cards)):
+        card = next((card for card in cards if key in card), None)
+        if card is None:
+            return False
+        cards.remove(card)
+    return True
+
+
+def _sort_of(move: Move) -> str:
+    if move.cards or move.zone:
+        return "card"
+    if move.player is not None:
+        return "player"
+    return "number" if move.parts[-1].lstrip("-").isdigit() else "name"
+
+
+def _unspoken(state: State) -> Move | None:
+    kind, moves = kind_of_decision(state), state.legal_moves()
+    if kind == "reaction":
+        return decline(state.game.program)
+    return moves[0] if len(moves) == 1 and kind == "choose" else None
+
+
+def _are_all_that_is_left(before: State, after: State, keys: Words) -> bool:
+    """Whether one pick took the others too, as it does when all that are left must be taken."""
+    m = before.machine
+    if m.program.sites[m.question[0]].kind != "choose" or _decision(after).get("picked"):
+        return False
+    needed: int = m.question[3] - len(m.question[2])
+    labels = {fold(move.label) for move in before.legal_moves()} - {"decline", "(decline)"}
+    return set(keys) <= labels and len(keys) + len(labels - set(keys)) <= needed
+
+
+def _distinct(paths: Iterator[Path]) -> Iterator[Path]:
+    """A path that only goes on from an earlier one is no other reading."""
+    seen: list[Path] = []
+    for path in paths:
+        if not any(path[: len(other)] == other[: len(path)] for other in seen):
+            seen.append(path)
+            yield path
