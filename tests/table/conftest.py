@@ -99,12 +99,17 @@ class Client:
 
 
 @pytest.fixture
+def client():
+    return Client
+
+
+@pytest.fixture
 def sit():
     """Opens a table of guests, and returns its session, the host's page and each guest's."""
 
     def sit(path, **settings):
         session = Session.open(str(path), Setup(**{"seed": 1, "seats": ["guest"]} | settings))
-        hub = Hub(session, lambda _: None)
+        hub = Hub(session)
         guests = [Client(hub, chair.secret) for chair in session.chairs if chair.kind == "guest"]
         return session, Client(hub, session.host_secret), *guests
 

@@ -7,10 +7,11 @@ docs/saved-games.md describes the format.
 
 from __future__ import annotations
 
+import contextlib
 import hashlib
 import json
 import os
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -19,7 +20,7 @@ from attrs import frozen
 from rulesrun.api.game import Game, from_sources
 from rulesrun.api.match import Match, Played
 from rulesrun.api.state import IllegalMove
-from rulesrun.api.writing import FilePath, write_file
+from rulesrun.api.writing import FilePath, patiently, write_file
 from rulesrun.check.sources import Sources, bundled_folder
 from rulesrun.syntax import editions, limits
 from rulesrun.syntax.diagnostics import Diagnostic, RulesError, UsageError
@@ -70,6 +71,12 @@ def to_data(
 
 def from_data(data: object, name: str = "This saved game") -> SavedGame:
     """Raises UsageError, which calls the data `name`, unless it is a sound saved game."""
+    return _opened(_checked(data, name), name)
+
+
+def _checked(data: object, name: str) -> Data:
+    from rulesrun.api.saved_shape import first_unsound_field
+
     if not isinstance(data, dict) or data.get("format") != FORMAT:
         raise _not_a_saved_game(name)
     version = data.get("version")
@@ -81,9 +88,8 @@ def from_data(data: object, name: str = "This saved game") -> SavedGame:
             f"and this one reads up to {VERSION}.",
             "Upgrade rulesrun.",
         )
-    for key, shape in _SHAPES.items():
-        if not _fits(data.get(key), shape):
-            raise _damaged(name, f"its `{key}` is {'malformed' if key in data else 'missing'}")
+    if key := first_unsound_field(data):
+        raise _damaged(name, f"its `{key}` is {'malformed' if key in data else 'missing'}")
     if "checksum" in data and data["checksum"] != _checksum(data):
         raise _refusal(
             f"{name} was edited or damaged after it was saved.",
@@ -91,6 +97,10 @@ def from_data(data: object, name: str = "This saved game") -> SavedGame:
         )
     if len(data["seats"]) != data["players"]:
         raise _damaged(name, "its `seats` don't match its number of `players`")
+    return data
+
+
+def _opened(data: Data, name: str) -> SavedGame:
     match = Match(_stored_game(data, name), data["seed"])
     fault = _replay(match, [(seat, label) for seat, label in data["moves"] + data["held"]], name)
     return SavedGame(match, list(data["seats"]), dict(data["extra"]), fault)
@@ -106,10 +116,26 @@ def save(
 
     Raises UsageError if it can't be written, or holds something other than a saved game.
     """
-    content = _as_text(to_data(match, seats, extra)).encode("utf-8", "backslashreplace")
-    check_destination(path)
-    try:
+    content = to_bytes(match, seats, extra)
+    with saving_in(path):
+        check_destination(path)
         write_file(path, content)
+
+
+def to_bytes(
+    match: Match, seats: Sequence[str] | None = None, extra: Mapping[str, Any] | None = None
+) -> bytes:
+    """A line for each field."""
+    data = to_data(match, seats, extra)
+    lines = (f'  "{key}": {json.dumps(data[key], ensure_ascii=False)}' for key in data)
+    return ("{\n" + ",\n".join(lines) + "\n}\n").encode("utf-8", "backslashreplace")
+
+
+@contextlib.contextmanager
+def saving_in(path: FilePath) -> Iterator[None]:
+    """Turns a failure of the disk into a UsageError."""
+    try:
+        yield
     except OSError as error:
         message = f"I can't save the game in `{os.fspath(path)}`: {error.strerror}."
         raise _refusal(message, "Choose another place.") from None
@@ -117,11 +143,16 @@ def save(
 
 def load(path: FilePath) -> SavedGame:
     """Raises UsageError for a file that is missing, damaged or from a newer rulesrun."""
+    return _opened(read(path), f"`{os.fspath(path)}`")
+
+
+def read(path: FilePath) -> Data:
+    """As `load`, but quick: it gives the data, and plays no move."""
     name = f"`{os.fspath(path)}`"
     if not os.path.isfile(path):
         raise _refusal(f"I can't find the saved game {name}.", "Make one with `--save FILE`.")
     try:
-        with open(path, "rb") as file:
+        with patiently(lambda: open(path, "rb")) as file:
             content = file.read(MOST_BYTES + 1)
     except OSError as error:
         raise _refusal(f"I can't read {name}: {error.strerror}.") from None
@@ -134,7 +165,7 @@ def load(path: FilePath) -> SavedGame:
             raise _not_a_saved_game(name) from None
         line = f" at line {error.lineno}" if isinstance(error, json.JSONDecodeError) else ""
         raise _damaged(name, f"it is cut short or garbled{line}") from None
-    return from_data(data, name)
+    return _checked(data, name)
 
 
 def is_saved_game(path: FilePath) -> bool:
@@ -142,7 +173,7 @@ def is_saved_game(path: FilePath) -> bool:
     if not os.path.isfile(path):
         return False
     try:
-        with open(path, "rb") as file:
+        with patiently(lambda: open(path, "rb")) as file:
             start = file.read(4096)
     except OSError:
         return False
@@ -157,34 +188,6 @@ def check_destination(path: FilePath) -> None:
             f"`{os.fspath(path)}` already exists and is not a saved game, so I won't replace it.",
             "Choose another name, like game.json.",
         )
-
-
-# A dict keyed by `str` has any keys, a list any length, and a tuple one item of each shape.
-_SHAPES: dict[str, Any] = {
-    "players": int,
-    "options": {str: {int, bool, str}},
-    "seed": int,
-    "seats": [str],
-    "moves": [(int, str)],
-    "held": [(int, str)],
-    "extra": dict,
-    "rules": {"main": str, "files": {str: str}, "links": {str: {str: str}}},
-}
-
-
-def _fits(value: Any, shape: Any) -> bool:
-    if isinstance(shape, list):
-        return isinstance(value, list) and all(_fits(item, shape[0]) for item in value)
-    if isinstance(shape, tuple):
-        is_sized = isinstance(value, list) and len(value) == len(shape)
-        return is_sized and all(map(_fits, value, shape))
-    if isinstance(shape, dict):
-        if not isinstance(value, dict):
-            return False
-        if str in shape:
-            return all(_fits(item, shape[str]) for item in value.values())
-        return all(_fits(value.get(key), inner) for key, inner in shape.items())
-    return type(value) in (shape if isinstance(shape, set) else {shape})
 
 
 def _stored_rules(sources: Sources) -> Data:
@@ -250,12 +253,6 @@ def _checksum(data: Data) -> str:
     content = {key: value for key, value in data.items() if key != "checksum"}
     canonical = json.dumps(content, sort_keys=True, separators=(",", ":"))
     return hashlib.sha256(canonical.encode("ascii")).hexdigest()
-
-
-def _as_text(data: Data) -> str:
-    """A line for each field."""
-    lines = (f'  "{key}": {json.dumps(data[key], ensure_ascii=False)}' for key in data)
-    return "{\n" + ",\n".join(lines) + "\n}\n"
 
 
 def _refusal(message: str, hint: str = "") -> UsageError:

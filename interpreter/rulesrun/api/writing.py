@@ -9,9 +9,10 @@ import shutil
 import sys
 import time
 from collections.abc import Callable, Iterator
-from typing import BinaryIO
+from typing import BinaryIO, TypeVar
 
 FilePath = str | os.PathLike[str]
+T = TypeVar("T")
 
 # On Windows, virus scanners, indexers and sync programs hold a new file open for a moment.
 _PAUSES = (0.01, 0.03, 0.1, 0.2, 0.4)
@@ -36,7 +37,7 @@ def replacing(path: FilePath, is_private: bool = False) -> Iterator[BinaryIO]:
     target = os.path.realpath(path)
     if os.path.exists(target):
         # A rename would get past a file marked read-only, and find one open in Excel too late.
-        _patiently(lambda: open(target, "r+b").close())
+        patiently(lambda: open(target, "r+b").close())
     draft = os.path.join(os.path.dirname(target), f".rulesrun-{secrets.token_hex(6)}.tmp")
     mode = 0o600 if is_private else 0o666
     try:
@@ -45,13 +46,13 @@ def replacing(path: FilePath, is_private: bool = False) -> Iterator[BinaryIO]:
             yield file
             file.flush()
             os.fsync(file.fileno())
-        _patiently(lambda: os.replace(draft, target))
+        patiently(lambda: os.replace(draft, target))
     finally:
         with contextlib.suppress(OSError):
             os.unlink(draft)
 
 
-def _patiently(attempt: Callable[[], None]) -> None:
+def patiently(attempt: Callable[[], T]) -> T:
     """Python reports a file that another program holds open as a PermissionError."""
     for pause in _PAUSES:
         with contextlib.suppress(PermissionError):

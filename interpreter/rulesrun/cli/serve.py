@@ -33,7 +33,10 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         metavar="NAME",
         help="also answer to this name, as behind a tunnel or proxy",
     )
-    add("--fresh", action="store_true", help="start a new game instead of resuming the autosave")
+    start = parser.add_mutually_exclusive_group().add_argument
+    start("--fresh", action="store_true", help="start a new game, and keep the last one")
+    start("--earlier", action="store_true", help="list the earlier games, and stop")
+    start("--resume", type=_earlier, metavar="N", help="go on with this earlier or saved game")
     add("--autosave", type=Path, metavar="FILE", help="keep the autosave in this file")
     add("--bot-delay", type=_delay, default=0.8, metavar="SECONDS", help="before a bot's move")
     add("--no-open", action="store_true", help="don't open a browser")
@@ -51,12 +54,17 @@ def run(args: argparse.Namespace) -> int:
     path = Sources.of(args.file).main
     seats = tuple(map(_kind, args.seats.split(","))) if args.seats else Setup().seats
     setup = Setup(args.players, dict(args.set), args.seed, seats)
+    if args.earlier:
+        return _list_earlier(path, args)
+    if args.resume is not None and setup != Setup(seats=seats):
+        hint = "Leave out --players, --set and --seed."
+        raise common.bad_call("A resumed game has its own settings.", hint)
     with (
         server.listen(args.host, args.port) as listener,
         contextlib.closing(Autosave(path, setup, args.autosave)) as autosave,
     ):
-        session = _open_table(path, setup, autosave, args.fresh)
-        hub = Hub(session, autosave.write)
+        session = _open_table(path, setup, autosave, args)
+        hub = Hub(session, autosave)
         table = server.server_for(hub, listener, [args.host, *args.allow_host], args.bot_delay)
         link = _print_links(session, server.address_of(listener, args.host), args.json)
         if server.is_private(listener):
@@ -69,24 +77,63 @@ def run(args: argparse.Namespace) -> int:
     return 0
 
 
-def _open_table(path: str, setup: Setup, autosave: Autosave, is_fresh: bool) -> Session:
+def _open_table(path: str, setup: Setup, autosave: Autosave, args: argparse.Namespace) -> Session:
+    from rulesrun.table.autosave import AnotherGame
     from rulesrun.table.session import Session
 
-    try:
-        session = None if is_fresh else autosave.resume()
-    except UsageError as error:
-        _tell(f"{error.diagnostics[0].message} Starting a new game.")
-        session = None
+    session = None
+    if args.resume is not None:
+        session = autosave.resume_earlier(args.resume)
+        if args.seats:
+            session.reseat(setup.seats)
+    elif not args.fresh:
+        try:
+            session = autosave.resume()
+        except AnotherGame:
+            raise
+        except UsageError as error:
+            _tell(f"{error.diagnostics[0].message} Starting a new game.")
     if session:
         _tell(f"Resumed after move {len(session.moves)}. For a new game, add --fresh.")
+        if session.notice:
+            _tell(session.notice["text"])
         common.report(session.problems)
     else:
         session = Session.open(path, setup)
-        if kept := autosave.set_aside():
+    try:
+        if kept := autosave.make_room():
             _tell(f"The last game is kept in {kept}")
+        autosave.write(session)
+    except UsageError as error:
+        # The table tries again after each move.
+        _tell(error.diagnostics[0].message)
+    if count := len(autosave.earlier_games()):
+        games = f"{count} earlier game{'s' * (count != 1)}"
+        _tell(f"{games} can be resumed: press Earlier games, or run {_again(args, '--earlier')}")
     for problem in session.catalogue.image_problems:
         _tell(problem)
     return session
+
+
+def _list_earlier(path: str, args: argparse.Namespace) -> int:
+    from rulesrun.api.keeping import earlier_games
+    from rulesrun.table.autosave import first_autosave
+
+    games = earlier_games(first_autosave(path, args.autosave))
+    if args.json:
+        common.print_json([game.to_dict() for game in games])
+    elif games:
+        for game in games:
+            print(printable(f"{game.number:>3}  {game.when}  {game.summary}"))
+        print(printable(f"To go on with one: {_again(args, '--resume', games[0].number)}"))
+    else:
+        print(printable(f"There are no earlier games. For the latest one: {_again(args)}"))
+    return 0
+
+
+def _again(args: argparse.Namespace, *flags: object) -> str:
+    autosave = ("--autosave", args.autosave) if args.autosave else ()
+    return common.command_line("serve", args.file, *autosave, *flags)
 
 
 def _print_links(session: Session, address: str, as_json: bool) -> str:
@@ -114,6 +161,10 @@ def _tell(text: str) -> None:
 
 def _kind(text: str) -> str:
     return text.strip() if ":" in text else text.strip().lower()
+
+
+def _earlier(text: str) -> int | Path:
+    return int(text) if text.isascii() and text.isdigit() and len(text) < 10 else Path(text)
 
 
 def _port(text: str) -> int:

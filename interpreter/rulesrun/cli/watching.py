@@ -1,9 +1,4 @@
-"""Runs a job again whenever one of a game's files is saved.
-
-Folders are watched, not files, since many editors save by renaming a new file over the old. Whether
-anything changed is then judged against how the files stood before the last run, so a save made in
-the middle of a run is not lost.
-"""
+"""Runs a job again whenever one of a game's files is saved."""
 
 from __future__ import annotations
 

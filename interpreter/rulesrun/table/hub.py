@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import asyncio
 import json
-from collections.abc import Callable
 from typing import Any
 
 from attrs import define, field
@@ -13,6 +12,7 @@ from rulesrun.bots.registry import is_built_in
 from rulesrun.scenarios.writing import scenario_from_match
 from rulesrun.syntax import limits
 from rulesrun.syntax.diagnostics import RulesError, UsageError
+from rulesrun.table.autosave import Autosave
 from rulesrun.table.seating import GUEST, YOU
 from rulesrun.table.session import HOST, Refused, Session, Setup
 from rulesrun.table.telling import HostTeller, Teller
@@ -39,14 +39,14 @@ class Page:
 
 
 class Hub:
-    def __init__(self, session: Session, save: Callable[[Session], None]) -> None:
+    def __init__(self, session: Session, autosave: Autosave | None = None) -> None:
         self.session = session
         self.pages: list[Page] = []
         # Set on every change, to wake the bots.
         self.stirred = asyncio.Event()
         # What is wrong outside the rules, by its source: the autosave, a reload or a bot.
         self.troubles: dict[str, str] = {}
-        self._save = save
+        self._autosave = autosave
 
     def join(self, secret: str, seat: int) -> Page:
         same_link = [page for page in self.pages if page.secret == secret]
@@ -90,10 +90,13 @@ class Hub:
 
     def changed(self) -> None:
         try:
-            self._save(self.session)
+            if self._autosave:
+                self._autosave.write(self.session)
             self.troubles.pop("autosave", None)
-        except (UsageError, OSError) as error:
-            self.troubles["autosave"] = f"The game is not being saved. {error}"
+        except UsageError as error:
+            self.troubles["autosave"] = (
+                f"{error.diagnostics[0].message} I will try again after each move."
+            )
         self.tell()
         self.stirred.set()
 
@@ -151,6 +154,9 @@ class Hub:
                 moment = teller.moment
                 position = session.match if moment is None else session.position(moment)
                 page.send({"type": "scenario", "text": scenario_from_match(position)})
+            case "earlier games" if self._autosave:
+                games = [game.to_dict() for game in self._autosave.earlier_games()]
+                page.send({"type": "earlier", "games": games})
             case _:
                 self._change_game(page, request)
                 self.changed()
@@ -171,6 +177,9 @@ class Hub:
                 page.send({"type": "done"})
             case "new game":
                 session.new_game(self._setup(request))
+                page.send({"type": "done"})
+            case "resume" if self._autosave:
+                session.take_up(self._autosave.resume_earlier(_take(request, "number", int)))
                 page.send({"type": "done"})
             case _:
                 raise Refused(_NOT_UNDERSTOOD)

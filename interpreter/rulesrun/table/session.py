@@ -5,15 +5,18 @@ A change either succeeds or leaves the game as it was.
 
 from __future__ import annotations
 
+import copy
 import secrets
 from collections.abc import Mapping, Sequence
 from typing import Any
 
-from attrs import frozen
+from attrs import evolve, frozen
 
 from rulesrun.api.game import Game, from_sources
 from rulesrun.api.match import Match, Played
 from rulesrun.check.sources import Sources
+from rulesrun.runtime.events import EVERYTHING
+from rulesrun.syntax import editions
 from rulesrun.syntax.diagnostics import Diagnostic, RulesError
 from rulesrun.syntax.words import fold
 from rulesrun.table.catalogue import catalogue_of
@@ -51,6 +54,8 @@ class Session:
         # Moves that an edit or a mistake in the rules cut short, and how many of them were legal.
         # They are tried again after each edit, until a person plays on.
         self.cut_short: tuple[list[Played], int] | None = None
+        # The table as it stood whenever it gave up a game, until the autosave has kept that.
+        self.left_behind: list[Session] = []
         self.match = match
         # The mistake in the rules that the last attempt to move ran into.
         self.fault: Sequence[Diagnostic] = ()
@@ -125,10 +130,18 @@ class Session:
         people = [at for at, (seat, _) in enumerate(moves) if not self.chairs[seat].is_bot]
         if not moves:
             raise Refused("No move has been made yet.")
-        self.rewind(people[-1] if people else len(moves) - 1)
+        self._go_back(self.position(people[-1] if people else len(moves) - 1))
 
     def rewind(self, count: int) -> None:
-        self._adopt(self.position(count))
+        match, is_shorter = self.position(count), count < len(self.moves)
+        if is_shorter:
+            self.leave_behind()
+        self._go_back(match)
+        if is_shorter:
+            self.notice = _notice("The game as it was is kept in Earlier games.")
+
+    def _go_back(self, match: Match) -> None:
+        self._adopt(match)
         self.cut_short = self.notice = None
         self.is_paused |= all(self.chairs[seat].is_bot for seat in self.match.waiting_for())
 
@@ -143,6 +156,7 @@ class Session:
         game = from_sources(self.latest.sources, setup.players, options)
         chairs = seated(setup.seats, game.players, self.chairs)
         match = _replayed(game, setup.seed, [])[0]
+        self.leave_behind()
         self.chairs, self.options, self.is_paused = chairs, options, False
         self._adopt(match)
         self.cut_short = self.notice = None
@@ -150,10 +164,24 @@ class Session:
             # They may have been about the old game alone.
             self.reload()
 
+    def take_up(self, earlier: Session) -> None:
+        """Goes on with another table's game. The links to this one stay open where they can."""
+        self.leave_behind()
+        kinds = [chair.kind for chair in earlier.chairs]
+        chairs = zip(seated(kinds, len(kinds), self.chairs), earlier.chairs, strict=True)
+        self.chairs = [evolve(then, secret=now.secret) for now, then in chairs]
+        self.options, self.is_paused = earlier.options, earlier.is_paused
+        self.latest, self.files, self.problems = earlier.latest, earlier.files, earlier.problems
+        self.cut_short, self.notice = earlier.cut_short, earlier.notice
+        self._adopt(earlier.match)
+
+    def leave_behind(self) -> None:
+        self.left_behind.append(copy.copy(self))
+
     def reseat(self, kinds: Sequence[str]) -> None:
         self.chairs = seated(kinds, self.match.game.players, self.chairs)
 
-    def reload(self) -> None:
+    def reload(self, is_resuming: bool = False) -> None:
         """Reads the files again, and replays the game as far as the new rules allow."""
         sources, old = Sources(self.path), self.match.game
         try:
@@ -167,6 +195,14 @@ class Session:
         if sources.texts == old.sources.texts and not old.sources.sealed:
             self.catalogue = catalogue_of(old)
             return
+        is_old = old.sources.edition != editions.LATEST
+        if is_resuming and is_old and _all_cards(match) != _all_cards(self.match):
+            # An upgrade may have corrected a bundled game.
+            text = "This game goes on under the rules that it began with. A new one has today's."
+            self.notice = _notice(text, is_warning=True)
+            return
+        if count < len(self.moves):
+            self.leave_behind()
         self._adopt(match)
         if count < len(moves):
             self.cut_short = moves, count
@@ -182,9 +218,10 @@ class Session:
             # The rules may still be sound for the players at this table.
             self.latest = from_sources(sources, players)
         options = {k: v for k, v in self.options.items() if k in self.latest.rules.options}
-        if players == self.latest.players and not options:
+        edition = self.match.game.sources.edition
+        if (players, edition) == (self.latest.players, sources.edition) and not options:
             return self.latest
-        return from_sources(sources, players, options)
+        return from_sources(evolve(sources, edition=edition), players, options)
 
     def _carry_over(self, game: Game) -> tuple[Match, list[Played], int]:
         if self.cut_short:
@@ -224,6 +261,14 @@ def _replayed(game: Game, seed: int | None, moves: list[Played]) -> tuple[Match,
     return match, count
 
 
+def _all_cards(match: Match) -> object:
+    return match.moves, match.held, match.state.view(EVERYTHING)
+
+
+def _notice(text: str, is_warning: bool = False) -> dict[str, Any]:
+    return {"id": secrets.token_hex(4), "text": text, "is_warning": is_warning}
+
+
 def _reload_notice(moves: list[Played], count: int) -> dict[str, Any]:
     text = "Rules reloaded."
     if count < len(moves):
@@ -234,4 +279,4 @@ def _reload_notice(moves: list[Played], count: int) -> dict[str, Any]:
         )
     elif moves:
         text += f" Replayed {f'all {count} moves' if count > 1 else 'the one move'}."
-    return {"id": secrets.token_hex(4), "text": text, "is_warning": count < len(moves)}
+    return _notice(text, count < len(moves))

@@ -49,6 +49,7 @@ function controls(host, view) {
   const download = `${host.file.replace(/\.rules$/, "")}-${host.seed}.json`;
   return [
     button("New game", showSetup),
+    button("Earlier games", () => send("earlier games")),
     button("Seats", showSeats),
     button("Undo", () => send("undo")),
     select(eyes, current, watch, { "aria-label": "Whose view", "data-key": "eyes" }),

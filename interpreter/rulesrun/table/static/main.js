@@ -6,6 +6,7 @@ import { currentChoice, markChoices, onChoice } from "./choosing.js";
 import { connect } from "./connection.js";
 import { closeDialog, showInDialog } from "./dialog.js";
 import { button, byId, fill, h } from "./dom.js";
+import { showEarlier } from "./earlier.js";
 import { drawControls, showRule, showScenario } from "./host.js";
 import { keepingFocus, listen } from "./input.js";
 import { extendLog, restartLog, scrollLog } from "./log.js";
@@ -53,6 +54,7 @@ const handlers = {
     closeDialog();
     isNewGame = true;
   },
+  earlier: ({ games }) => showEarlier(games),
   rule: ({ rule }) => showRule(rule),
   scenario: ({ text }) => showScenario(text),
 };

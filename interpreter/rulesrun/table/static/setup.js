@@ -46,6 +46,7 @@ export function showSetup() {
       options.map(([name, field]) => labelled(spaced(name), field)),
       labelled("Seed", seed),
       h("p.note", {}, `The same seed deals the same cards. This game's is ${host.seed}.`),
+      host.moves > 0 && h("p.note", {}, "The game on the table will be kept in Earlier games."),
       h(".buttons", {}, h("button.primary", {}, "Deal")),
     ),
   );
