@@ -206,3 +206,15 @@ def test_a_game_from_the_first_release_keeps_its_edition_and_its_cards(table, tm
         assert session.match.game.sources.edition == editions.FIRST
         assert session.latest.sources.edition == editions.LATEST
     assert "rules that it began with" in session.notice["text"]
+
+
+def test_the_host_returns_to_an_earlier_game_in_chromium(serve, visit, duel):
+    page = visit(serve(duel, *FLAGS).host)
+    for name in ("Rest", "New game", "Deal"):
+        page.get_by_role("button", name=name, exact=True).click()
+        page.wait_for_selector(f"#moment:has-text('Move {int(name != 'Deal')} of')")
+    page.get_by_role("button", name="Earlier games").click()
+    row = page.get_by_role("row").filter(has_text="Duel, 2 players, 1 move, seed 1")
+    row.get_by_role("button", name="Resume").click()
+    page.wait_for_selector("#moment:has-text('Move 1 of 1')")
+    assert not page.locator("dialog").is_visible()

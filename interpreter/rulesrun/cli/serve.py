@@ -74,6 +74,8 @@ def run(args: argparse.Namespace) -> int:
             webbrowser.open(link)
         with contextlib.suppress(KeyboardInterrupt):
             table.run([listener])
+        if "autosave" in hub.troubles:
+            autosave.write(session)
     return 0
 
 

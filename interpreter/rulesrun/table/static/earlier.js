@@ -9,12 +9,11 @@ export function showEarlier(games) {
     h(
       "tr",
       {},
-      h("td", {}, when),
-      h("td", {}, summary),
+      h("td", {}, summary, h("p.note", {}, when)),
       h("td", {}, button("Resume", () => send("resume", { number }))),
     );
   const note = games.length
-    ? "Resuming one keeps the game on the table here too."
+    ? "If you resume one, the game on the table joins this list."
     : "None yet. A game is kept here when you start another, or play on from an earlier move.";
   openDialog(
     "Earlier games",
