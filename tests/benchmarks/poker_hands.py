@@ -7,6 +7,7 @@ from collections import Counter
 from math import comb
 
 import rulesrun
+from rulesrun.engine.combos import solve
 
 # Ten runs of five ranks, counting ace-to-five; 4**5 ways to give five ranks their suits.
 KNOWN = {
@@ -25,11 +26,12 @@ DISTINCT_STRENGTHS = 7462
 
 def main():
     game = rulesrun.load("five-card-draw")
-    (solver,) = game.program.solvers
-    worth_of = {recipe.name: recipe.worth for recipe in solver.table.recipes}
+    (table,) = game.program.combo_tables
+    worth_of = {recipe.name: recipe.worth for recipe in game.rules.combos[0].table.recipes}
     start = time.process_time()
     hands = itertools.combinations(range(len(game.rules.faces)), 5)
-    strengths = Counter((found.worth, found.tie) for found in map(solver.solve, hands))
+    solutions = (solve(table, list(hand)) for hand in hands)
+    strengths = Counter((found.worth, tuple(found.tie)) for found in solutions)
     seconds = time.process_time() - start
     worths = Counter()
     for (worth, _), count in strengths.items():

@@ -11,11 +11,12 @@ from typing import Any, NamedTuple
 
 from rulesrun.api.game import Game
 from rulesrun.check.model import Combos
+from rulesrun.engine.combos import Solution, solve
 from rulesrun.runtime import chance
-from rulesrun.runtime.combo_solver import Solution
-from rulesrun.runtime.faults import Fault
+from rulesrun.subset import Fault
 from rulesrun.syntax.diagnostics import Diagnostic, UsageError, did_you_mean, mistake
 from rulesrun.syntax.words import fold
+from rulesrun.wording.combos import explain, too_many_ways
 
 # Cards, as the numbers of their kinds, in order.
 Faces = tuple[int, ...]
@@ -107,7 +108,7 @@ class Hands:
         self.table = table
         self.held = held
         self._faces = faces = game.rules.faces
-        self._solver = game.program.solvers[table.id]
+        self._numbers = game.program.combo_tables[table.id]
         terms = (term for recipe in table.table.recipes for term in recipe.terms)
         decks = {faces[face].deck for term in terms for face in term.faces}
         counts = ((i, f.count - held.count(i)) for i, f in enumerate(faces) if f.deck in decks)
@@ -116,12 +117,13 @@ class Hands:
 
     def value(self, faces: Faces, ways: int = 1) -> Hand:
         try:
-            return Hand(faces, self._solver.solve(faces), ways)
-        except Fault as fault:
-            raise mistake(fault.message, self.table.span, fault.hint) from None
+            return Hand(faces, solve(self._numbers, list(faces)), ways)
+        except Fault:
+            message, hint = too_many_ways(self.table.table, len(faces))
+            raise mistake(message, self.table.span, hint) from None
 
     def explain(self, hand: Hand) -> str:
-        return self._solver.explain(hand.solution)
+        return explain(self.table.table, hand.solution)
 
     def names(self, faces: Sequence[int]) -> list[str]:
         return [self._faces[face].name for face in faces]

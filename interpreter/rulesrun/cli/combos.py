@@ -95,7 +95,9 @@ def _every_hand(game: Game, hands: Hands, args: argparse.Namespace) -> None:
         )
     found: Iterable[Hand] = _with_progress(hands.every(size), count)
     if count <= COUNTED:
-        found = sorted(found, key=lambda hand: hand.solution[:2], reverse=True)
+        found = sorted(
+            found, key=lambda hand: (hand.solution.worth, hand.solution.tie), reverse=True
+        )
     if args.json:
         for number, hand in enumerate(found):
             print(",\n" if number else "[", end=json.dumps(hands.to_dict(hand), ensure_ascii=False))

@@ -7,6 +7,7 @@ from typing import Any
 from rulesrun.check.checker import refusing_deep_nesting
 from rulesrun.check.model import Routine, Rules
 from rulesrun.check.typed import ABSENT, CARD, IT, ME
+from rulesrun.lower.combo_tables import combo_table
 from rulesrun.lower.expand import Expander
 from rulesrun.lower.ir import MODE
 from rulesrun.lower.python import Writer
@@ -21,6 +22,8 @@ _OPTION_PARAMETERS = {ME: "me", CARD: "this", IT: "it", MODE: "mode"}
 
 def lower(rules: Rules, is_for_tests: bool = False) -> Program:
     program = Program(rules)
+    copies = [face.count for face in rules.faces]
+    program.combo_tables = [combo_table(c.id, c.table, copies) for c in rules.combos]
     program.moves = MoveTable(program, ABSENT)
     program.face_moves = [program.moves[face] for face in range(len(rules.faces))]
     program.steps += (flow.fire, flow.fire_chosen)

@@ -14,6 +14,7 @@ from rulesrun.runtime.knowledge import known_to
 from rulesrun.runtime.machine import Machine
 from rulesrun.runtime.program import Program
 from rulesrun.syntax.diagnostics import Span
+from rulesrun.wording.combos import explain
 
 # A viewer is a seat, None for an onlooker, or EVERYTHING for a host who sees all the cards.
 EVERYTHING: Final = "everything"
@@ -189,7 +190,7 @@ def _describe_combo(m: Machine, combo: Any) -> str:
     worth, _, table, cards, recipe = combo
     if table == ABSENT:
         return "no combo"
-    solver = m.program.solvers[int(table)]
+    combos = m.program.rules.combos[int(table)].table
     if recipe != ABSENT:
-        return f"{solver.table.recipes[recipe].name} {worth}"
-    return solver.explain(solver.solve(tuple(sorted(m.faces[card] for card in cards))))
+        return f"{combos.recipes[recipe].name} {worth}"
+    return explain(combos, m.program.solve(table, [m.faces[card] for card in cards]))

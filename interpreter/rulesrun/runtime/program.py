@@ -9,10 +9,13 @@ from typing import TYPE_CHECKING, Any
 
 from attrs import define, field
 
+from rulesrun import subset
 from rulesrun.check.model import BOX, Counter, Routine, Rules, Trigger, Zone
 from rulesrun.check.typed import ABSENT, GAME, TURN
-from rulesrun.runtime.combo_solver import Solver
+from rulesrun.engine import combos
+from rulesrun.runtime.faults import Fault
 from rulesrun.syntax.diagnostics import Span
+from rulesrun.wording.combos import too_many_ways
 
 if TYPE_CHECKING:
     from rulesrun.runtime.machine import Machine
@@ -107,8 +110,8 @@ class Program:
     first_where: list[int] = field(factory=list)
     first_zones: list[list[int]] = field(factory=list)
     first_values: list[int] = field(factory=list)
-    solvers: list[Solver] = field(factory=list)
     # Filled in by lowering:
+    combo_tables: list[combos.ComboTable] = field(factory=list)
     steps: list[Step] = field(factory=list)
     # For each step: the labelled blocks that it can leave, and the step after each.
     exits: list[dict[Any, int]] = field(factory=list)
@@ -161,7 +164,18 @@ class Program:
         for step in (1, -1):
             self.rounds[step] = [tuple((a + b * step) % len(seats) for b in seats) for a in seats]
         self._lay_out_cards()
-        self.solvers = [Solver(combos.table) for combos in rules.combos]
+
+    def solve(self, table: int, hand: list[int]) -> combos.Solution:
+        try:
+            return combos.solve(self.combo_tables[table], hand)
+        except subset.Fault:
+            raise Fault(*too_many_ways(self.rules.combos[table].table, len(hand))) from None
+
+    def matches(self, table: int, hand: list[int]) -> list[combos.Match]:
+        try:
+            return combos.matches(self.combo_tables[table], hand)
+        except subset.Fault:
+            raise Fault(*too_many_ways(self.rules.combos[table].table, len(hand))) from None
 
     def _lay_out_cards(self) -> None:
         """Cards start in table order, the first row on top."""

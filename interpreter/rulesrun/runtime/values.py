@@ -125,24 +125,24 @@ def owner_of(m: Machine, card: int) -> int:
 
 def best(m: Machine, table: int, cards: Sequence[int]) -> Combo:
     m.spend(_COST_OF_SOLVING + len(cards))
-    solution = m.program.solvers[table].solve(_hand(m, cards))
+    solution = m.program.solve(table, _hand(m, cards))
     if m.log is not None or m.program.coverable:
         for match in solution.matches:
             note_combo(m, table, match.recipe, cards)
-    return solution.worth, solution.tie, table, tuple(cards), ABSENT
+    return solution.worth, tuple(solution.tie), table, tuple(cards), ABSENT
 
 
 def matches(m: Machine, table: int, cards: Sequence[int]) -> list[Combo]:
-    found = m.program.solvers[table].matches(_hand(m, cards))
+    found = m.program.matches(table, _hand(m, cards))
     m.spend(_COST_OF_SOLVING + len(cards) * (1 + len(found)))
     if m.program.coverable:
         m.program.combos_made.update((table, match.recipe) for match in found)
-    return [(c.worth, c.tie, table, _cards_for(m, c.faces, cards), c.recipe) for c in found]
+    return [(c.worth, tuple(c.tie), table, _cards_for(m, c.faces, cards), c.recipe) for c in found]
 
 
 def makes(m: Machine, table: int, cards: Sequence[int], recipe: int) -> bool:
     m.spend(_COST_OF_SOLVING + len(cards))
-    for match in m.program.solvers[table].matches(_hand(m, cards)):
+    for match in m.program.matches(table, _hand(m, cards)):
         if len(match.faces) == len(cards) and recipe in (ABSENT, match.recipe):
             note_combo(m, table, match.recipe, cards)
             return True
@@ -153,11 +153,11 @@ def combo_cards(m: Machine, combo: Combo) -> Sequence[int]:
     _, _, table, cards, recipe = combo
     if table == ABSENT or recipe != ABSENT:
         return cards
-    solver = m.program.solvers[table]
+    combos = m.program.combo_tables[table]
     used: list[int] = []
-    for match in solver.solve(_hand(m, cards)).matches:
-        shares = solver.table.mode == "every"
-        free = [c for c in cards if shares or c not in used or m.faces[c] in solver.table.reusable]
+    for match in m.program.solve(table, _hand(m, cards)).matches:
+        shares = combos.shares_cards
+        free = [c for c in cards if shares or c not in used or combos.reusable[m.faces[c]]]
         used += _cards_for(m, match.faces, free)
     return list(dict.fromkeys(used))
 
@@ -166,7 +166,7 @@ def combo_name(m: Machine, combo: Combo) -> int:
     """The name of the combo, or of the strongest one in a scored hand."""
     _, _, table, cards, recipe = combo
     if table != ABSENT and recipe == ABSENT:
-        found = m.program.solvers[table].solve(_hand(m, cards)).matches
+        found = m.program.solve(table, _hand(m, cards)).matches
         recipe = found[0].recipe if found else ABSENT
     return ABSENT if recipe == ABSENT else m.program.rules.combos[table].symbols[recipe]
 
@@ -183,8 +183,8 @@ def note_combo(m: Machine, table: int, recipe: int, cards: Sequence[int]) -> Non
         record(m, "combo", player, audience=0, table=combos.name, name=name)
 
 
-def _hand(m: Machine, cards: Sequence[int]) -> tuple[int, ...]:
-    return tuple(sorted(map(m.faces.__getitem__, cards)))
+def _hand(m: Machine, cards: Sequence[int]) -> list[int]:
+    return [*map(m.faces.__getitem__, cards)]
 
 
 def _cards_for(m: Machine, faces: Sequence[int], cards: Sequence[int]) -> tuple[int, ...]:

@@ -6,14 +6,16 @@ import contextlib
 from typing import Any
 
 from rulesrun.api.game import Game
-from rulesrun.runtime.faults import Fault
+from rulesrun.engine.combos import solve
+from rulesrun.subset import Fault
+from rulesrun.wording.combos import explain
 
 Data = dict[str, Any]
 
 
 def combo_hints(game: Game, view: Data) -> list[Data]:
     """Each hint has a `text`, and a `zone` of the player's or else a `label`."""
-    if not game.program.solvers or view["seat"] is None:
+    if not game.rules.combos or view["seat"] is None:
         return []
     score = game.rules.score
     # Cards that lie face up and count for the score have been won, and are no longer in play.
@@ -40,11 +42,11 @@ def combo_hints(game: Game, view: Data) -> list[Data]:
 
 def _best(game: Game, names: list[str]) -> str:
     faces = {face.name: index for index, face in enumerate(game.rules.faces)}
-    hand = tuple(sorted(faces[name] for name in names))
+    hand = [faces[name] for name in names]
     found = []
-    for solver in game.program.solvers:
+    for combos in game.rules.combos:
         # A hand too large to search gets no hint.
         with contextlib.suppress(Fault):
-            if (solution := solver.solve(hand)).matches:
-                found.append(solver.explain(solution))
+            if (solution := solve(game.program.combo_tables[combos.id], hand)).matches:
+                found.append(explain(combos.table, solution))
     return "; ".join(found)

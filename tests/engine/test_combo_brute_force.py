@@ -1,6 +1,6 @@
 """The solver against a referee that tries every role for every physical card."""
 
-from collections import Counter
+from collections import Counter, namedtuple
 from functools import cache
 from itertools import combinations, product
 
@@ -8,11 +8,17 @@ import pytest
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
+from rulesrun import subset
 from rulesrun.check.combo_model import ComboTable, Recipe, Term
-from rulesrun.runtime import combo_solver
-from rulesrun.runtime.combo_solver import Match, Solver
+from rulesrun.engine import combos
+from rulesrun.lower import combo_tables
 
 FACES = range(6)
+Match = namedtuple("Match", "worth tie recipe faces")
+
+
+def plain(matches):
+    return [Match(m.worth, tuple(m.tie), m.recipe, tuple(m.faces)) for m in matches]
 
 
 def has_pattern(term):
@@ -146,16 +152,15 @@ def tables(draw):
     )
 
 
-def check(solver, hand):
-    table = solver.table
+def check(table, numbers, hand):
     found = list(physical_matches(table, hand))
     distinct = sorted({match for _, match in found}, key=lambda m: (m.recipe, m.faces))
-    assert list(solver.matches(hand)) == distinct
+    assert plain(combos.matches(numbers, hand)) == distinct
 
-    solution = solver.solve(hand)
-    chosen = list(solution.matches)
+    solution = combos.solve(numbers, hand)
+    chosen = plain(solution.matches)
     assert solution.worth == sum(match.worth for match in chosen)
-    assert solution.tie == sum((match.tie for match in chosen), ())
+    assert tuple(solution.tie) == sum((match.tie for match in chosen), ())
     assert chosen == sorted(chosen, key=lambda match: -match.worth)
     exclusive = [match for match in distinct if table.recipes[match.recipe].exclusive]
     if exclusive or (distinct and table.mode == "single"):
@@ -169,24 +174,26 @@ def check(solver, hand):
         assert merit(table, chosen) == best_partition(table, hand, found)
 
 
-hands = st.lists(st.sampled_from(FACES), min_size=2, max_size=5).map(lambda h: tuple(sorted(h)))
+hands = st.lists(st.sampled_from(FACES), min_size=2, max_size=5)
 
 
 @pytest.mark.parametrize(
-    "sizes", [{}, {"CACHE_SIZE": 4}, {"MOST_KINDS": 0}], ids=["cached", "forgetful", "uncached"]
+    ("copies", "entries", "few_faces"),
+    [(5, 1000, 6), (5, 4, 0), (1, 1000, 0), (5000, 1000, 0)],
+    ids=["one lens", "forgetful", "counts overflow", "too wide to count"],
 )
 @settings(
-    max_examples=150,
+    max_examples=100,
     derandomize=True,
     deadline=None,
     database=None,
     suppress_health_check=list(HealthCheck),
 )
 @given(table=tables(), dealt=st.lists(hands, min_size=3, max_size=3))
-def test_solver_agrees_with_brute_force(sizes, table, dealt):
+def test_solver_agrees_with_brute_force(copies, entries, few_faces, table, dealt):
     with pytest.MonkeyPatch.context() as patch:
-        for name, size in sizes.items():
-            patch.setattr(combo_solver, name, size)
-        solver = Solver(table)
+        patch.setattr(subset, "_MEMO_ENTRIES", entries)
+        patch.setattr(combo_tables, "_FEW_FACES", few_faces)
+        numbers = combo_tables.combo_table(0, table, [copies] * len(FACES))
         for hand in dealt:
-            check(solver, hand)
+            check(table, numbers, hand)

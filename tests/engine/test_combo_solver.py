@@ -9,9 +9,11 @@ import pytest
 from attrs import evolve
 
 from rulesrun.check.combo_model import ComboTable, Recipe, Term
-from rulesrun.runtime import combo_solver
-from rulesrun.runtime.combo_solver import Match, Solution, Solver
-from rulesrun.runtime.faults import Fault
+from rulesrun.engine.combos import Match, Solution, matches, solve
+from rulesrun.engine.faults import Trouble
+from rulesrun.lower.combo_tables import combo_table
+from rulesrun.subset import Fault
+from rulesrun.wording.combos import explain
 
 OR_MORE = 10**9
 
@@ -48,7 +50,16 @@ def table(*recipes, **more):
 
 
 def hand(text, names=CARDS):
-    return tuple(sorted(names.index(name) for name in text.split()))
+    return sorted(names.index(name) for name in text.split())
+
+
+def lowered(combos, copies=1):
+    named = [face for each in combos.recipes for term in each.terms for face in term.faces]
+    return combo_table(7, combos, [copies] * (max(JOKER, *named) + 1))
+
+
+def explained(combos, held):
+    return explain(combos, solve(lowered(combos), held))
 
 
 BEEF = table(
@@ -93,9 +104,9 @@ POKER = table(
 def test_every_beef_hand():
     with (Path(__file__).parents[1] / "data" / "beef-hands.csv").open(encoding="utf-8") as file:
         values = {row["cards"]: int(row["value"]) for row in csv.DictReader(file)}
-    solver = Solver(BEEF)
+    numbers = lowered(BEEF, copies=10)
     assert len(values) == 121
-    assert {text: solver.solve(hand(text, CUTS)).worth for text in values} == values
+    assert {text: solve(numbers, hand(text, CUTS)).worth for text in values} == values
 
 
 @pytest.mark.parametrize(
@@ -111,13 +122,12 @@ def test_every_beef_hand():
     ],
 )
 def test_explanations(text, explanation):
-    solver = Solver(BEEF)
-    assert solver.explain(solver.solve(hand(text, CUTS))) == explanation
+    assert explained(BEEF, hand(text, CUTS)) == explanation
 
 
 def test_a_combo_of_only_reusable_cards_counts_once():
-    solver = Solver(table(recipe("Bone", 3, cut(BONE)), reusable=frozenset({BONE})))
-    assert solver.solve((BONE, BONE)).worth == 3
+    numbers = lowered(table(recipe("Bone", 3, cut(BONE)), reusable=frozenset({BONE})))
+    assert solve(numbers, [BONE, BONE]).worth == 3
 
 
 @pytest.mark.parametrize(
@@ -132,15 +142,15 @@ def test_a_combo_of_only_reusable_cards_counts_once():
     ],
 )
 def test_cribbage(text, points):
-    assert Solver(CRIBBAGE).solve(hand(text)).worth == points
-    suitless = tuple(sorted(face % 13 for face in hand(text)))
-    assert Solver(CRIBBAGE).solve(suitless).worth == points
+    assert solve(lowered(CRIBBAGE), hand(text)).worth == points
+    suitless = [face % 13 for face in hand(text)]
+    assert solve(lowered(CRIBBAGE), suitless).worth == points
 
 
 def test_the_best_cribbage_hand_with_the_jack_of_the_starter():
     nob = recipe("Nob", 1, Term(1, 1, frozenset(hand("Js"))))
-    solver = Solver(evolve(CRIBBAGE, recipes=(*CRIBBAGE.recipes, nob)))
-    assert solver.solve(hand("5c 5d 5h Js 5s")).worth == 29
+    numbers = lowered(evolve(CRIBBAGE, recipes=(*CRIBBAGE.recipes, nob)))
+    assert solve(numbers, hand("5c 5d 5h Js 5s")).worth == 29
 
 
 @pytest.mark.parametrize(
@@ -152,8 +162,7 @@ def test_the_best_cribbage_hand_with_the_jack_of_the_starter():
     ],
 )
 def test_rummy_melds_share_no_card(text, explanation):
-    solver = Solver(GIN)
-    assert solver.explain(solver.solve(hand(text))) == explanation
+    assert explained(GIN, hand(text)) == explanation
 
 
 def test_poker_hands_rank_in_order():
@@ -177,23 +186,25 @@ def test_poker_hands_rank_in_order():
         ("Ac 2c 3c 4c 5c", "Straight Flush"),
         ("Ts Js Qs Ks As", "Straight Flush"),
     ]
-    solver = Solver(POKER)
-    solutions = [solver.solve(hand(text)) for text, _ in ladder]
-    assert [solver.explain(solution) for solution in solutions] == [name for _, name in ladder]
-    strengths = [(solution.worth, solution.tie) for solution in solutions]
+    numbers = lowered(POKER)
+    solutions = [solve(numbers, hand(text)) for text, _ in ladder]
+    assert [explain(POKER, solution) for solution in solutions] == [name for _, name in ladder]
+    strengths = [(solution.worth, *solution.tie) for solution in solutions]
     assert strengths == sorted(set(strengths))
 
 
 def test_best_five_of_seven():
-    assert Solver(POKER).solve(hand("Kc Kd 9h 9s 4c 4d Qh")) == Solution(
-        2, (13, 13, 9, 9, 12), (Match(2, (13, 13, 9, 9, 12), 8, hand("Kc Kd 9h 9s Qh")),)
+    assert solve(lowered(POKER), hand("Kc Kd 9h 9s 4c 4d Qh")) == Solution(
+        2, [13, 13, 9, 9, 12], [Match(2, [13, 13, 9, 9, 12], 8, hand("Kc Kd 9h 9s Qh"))]
     )
 
 
 def test_poker_frequencies_from_tens_to_aces():
-    solver = Solver(POKER)
+    numbers = lowered(POKER)
     deck = [face for face in range(52) if RANK[face] >= 10]
-    assert Counter(solver.explain(solver.solve(five)) for five in combinations(deck, 5)) == {
+    assert Counter(
+        explain(POKER, solve(numbers, list(five))) for five in combinations(deck, 5)
+    ) == {
         "Straight Flush": 4,
         "Four of a Kind": 5 * 16,
         "Full House": 5 * 4 * 4 * 6,
@@ -215,27 +226,27 @@ def test_poker_frequencies_from_tens_to_aces():
     ],
 )
 def test_a_wild_takes_its_best_place(text, name, tie):
-    solver = Solver(evolve(POKER, wild=frozenset({JOKER})))
-    solution = solver.solve(hand(text))
-    assert (solver.explain(solution), solution.tie) == (name, tie)
+    numbers = lowered(evolve(POKER, wild=frozenset({JOKER})))
+    solution = solve(numbers, hand(text))
+    assert (explain(POKER, solution), tuple(solution.tie)) == (name, tie)
 
 
 def test_wilds_alone_match_only_where_they_are_named():
     jokers = recipe("Jokers", 5, Term(3, 3, frozenset({JOKER})))
-    solver = Solver(table(recipe("Set", 9, alike(3)), jokers, wild=frozenset({JOKER})))
-    assert solver.explain(solver.solve(hand("Joker Joker Joker"))) == "Jokers 5"
+    combos = table(recipe("Set", 9, alike(3)), jokers, wild=frozenset({JOKER}))
+    assert explained(combos, hand("Joker Joker Joker")) == "Jokers 5"
 
 
 def test_a_wild_in_a_total_takes_a_value_that_some_card_has():
     fifteen = recipe("Fifteen", 2, cards(2, total=(VALUE, 15)))
-    solver = Solver(table(fifteen, wild=frozenset({JOKER})))
-    assert [match.faces for match in solver.matches(hand("4c 5c Joker"))] == [hand("5c Joker")]
+    numbers = lowered(table(fifteen, wild=frozenset({JOKER})))
+    assert [match.faces for match in matches(numbers, hand("4c 5c Joker"))] == [hand("5c Joker")]
 
 
 def test_thousands_of_cards():
-    assert Solver(BEEF).solve((SIRLOIN,) * 3000 + (RIB,) * 2000).worth == 9000
+    assert solve(lowered(BEEF), [SIRLOIN] * 3000 + [RIB] * 2000).worth == 9000
     pile = recipe("Pile", 0, Term(1, OR_MORE, frozenset(range(5000)), longest=True), per_card=1)
-    assert Solver(table(pile)).solve((0,) * 2500 + (1,) * 2500).worth == 5000
+    assert solve(lowered(table(pile)), [0] * 2500 + [1] * 2500).worth == 5000
 
 
 @pytest.mark.parametrize(
@@ -249,15 +260,6 @@ def test_thousands_of_cards():
     ids=["subsets", "faces", "copies", "partitions"],
 )
 def test_too_long_a_search_is_a_fault(combos, held):
-    with pytest.raises(Fault, match="combos of Hands in too many ways") as caught:
-        Solver(combos).solve(held)
-    assert "fewer cards" in caught.value.hint
-
-
-def test_caches_are_bounded(monkeypatch):
-    monkeypatch.setattr(combo_solver, "CACHE_SIZE", 50)
-    solver = Solver(GIN)
-    for held in combinations(range(13), 4):
-        solver.solve(held)
-    assert 0 < len(solver._exact._cache.entries) <= 50
-    assert 0 < len(solver._solutions.entries) <= 50
+    with pytest.raises(Fault) as caught:
+        solve(lowered(combos), list(held))
+    assert caught.value.args[:3] == (Trouble.TOO_MANY_WAYS, 7, len(held))

@@ -1,0 +1,40 @@
+"""How matches compare."""
+
+from __future__ import annotations
+
+from rulesrun.engine.combos.model import ComboTable, Match
+
+
+def strength(match: Match) -> list[int]:
+    return [match.worth] + match.tie  # noqa: RUF005
+
+
+def outranks(table: ComboTable, one: Match, other: Match) -> bool:
+    """Whether one is scored rather than the other, where only one match can be."""
+    is_exclusive = table.recipes[one.recipe].is_exclusive
+    if is_exclusive != table.recipes[other.recipe].is_exclusive:
+        return is_exclusive
+    if one.worth != other.worth:
+        return one.worth > other.worth
+    if one.tie != other.tie:
+        return one.tie > other.tie
+    return one.recipe < other.recipe
+
+
+def strongest(table: ComboTable, found: list[Match]) -> list[Match]:
+    """Those that none outranks, in the same order."""
+    best: list[Match] = []
+    for match in found:
+        if not best or outranks(table, match, best[0]):
+            best = [match]
+        elif not outranks(table, best[0], match):
+            best.append(match)
+    return best
+
+
+def in_table_order(found: list[Match]) -> list[Match]:
+    return sorted(found, key=lambda match: [match.recipe] + match.faces)  # noqa: RUF005
+
+
+def strongest_first(found: list[Match]) -> list[Match]:
+    return sorted(found, key=lambda match: strength(match), reverse=True)

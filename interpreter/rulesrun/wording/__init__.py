@@ -1,0 +1,1 @@
+"""Puts what the engine reports as numbers into words."""
