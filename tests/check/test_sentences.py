@@ -3,7 +3,7 @@
 from pathlib import Path
 
 import pytest
-from tiny_games import cards_in, from_text, labels, play, tiny
+from tiny_games import TABLE, cards_in, from_text, labels, play, tiny
 
 import rulesrun
 from rulesrun import EVERYTHING
@@ -183,3 +183,50 @@ def test_a_first_edition_game_replays_as_it_was_played():
     assert game.match.state.is_over
     assert game.match.state.scores == game.extra["scores"]
     assert saved.from_data(saved.to_data(game.match)).match.state.scores == game.extra["scores"]
+
+
+def warnings_for(step):
+    rules = f"zone stock: hidden, refills from pile\nplay\n  as P1\n    {step}"
+    text = f"{rules}\nplayers 2\nwinner: highest coins\n{TABLE}"
+    found = rulesrun.check_file("game.rules", texts={"game.rules": text})
+    return [finding.message for finding in found if " is never " not in finding.message]
+
+
+@pytest.mark.parametrize(
+    ("step", "warning"),
+    [
+        ("reveal deck where (count of deck where value is its value) is 1", "about one item"),
+        ("reveal deck where (pile has a card where value is its value + 1)", "about one item"),
+        ("reveal deck where (pile has a card where its value is at most value)", "about one item"),
+        ("reveal deck where (count of deck where it is not it) is 1", "about one item"),
+        ("eliminate players where coins is less than its coins", "about one item"),
+        ("move the deck to each player's hand", "one gets them all"),
+        ("move Gem in the deck to each other player's hand, in any order", "one gets them all"),
+        ("let prize = top of deck\n    move prize to each player's hand", "one gets them all"),
+        ("move a card from each player's hand to hand of next of each player", "have just got"),
+        ("repeat until the top of the stock is Gem: shuffle the stock", "won't refill"),
+    ],
+)
+def test_a_line_that_means_something_else_is_warned_of(step, warning):
+    (message,) = warnings_for(step)
+    assert warning in message
+
+
+@pytest.mark.parametrize(
+    "step",
+    [
+        "reveal deck where (count of pile where its value is 1) is 1",
+        "eliminate players where (hand has a card where value is coins)",
+        "eliminate players where coins is less than my coins",
+        "move the top 2 of the deck to each player's hand",
+        "move a random card in the deck to each player's hand",
+        "move 2 cards from the deck to each player's hand",
+        "deal 2 cards from the deck to each player's hand",
+        "move each player's hand to the pile",
+        "if the top of the stock is nothing: end the game",
+        "if the stock is not empty and the top of the stock is Gem: end the game",
+        "reveal the top of the stock\n    if the top of the stock is Gem: end the game",
+    ],
+)
+def test_a_line_that_means_what_it_says_is_not(step):
+    assert warnings_for(step) == []

@@ -2,7 +2,7 @@ import lark
 import pytest
 from tiny_games import tiny
 
-from rulesrun.syntax import grammar, habits
+from rulesrun.syntax import grammar, models
 from rulesrun.syntax.diagnostics import Source
 from rulesrun.syntax.parser import parse
 from rulesrun.syntax.words import RESERVED
@@ -24,10 +24,10 @@ def test_it_works_without_a_cache_folder(monkeypatch, tmp_path):
 def test_the_lines_given_as_hints_are_in_the_language():
     steps = "".join(
         f"  {line}\n" + "    do nothing\n" * (word in ("repeat", "for", "each", "turns"))
-        for word, line in habits.STEPS.items()
+        for word, line in models.STEPS.items()
     )
     block = {"instead": "\n  do nothing", "test": "\n  play on"}
-    lines = "".join(line + block.get(word, "") + "\n" for word, line in habits.DECLARATIONS.items())
+    lines = "".join(line + block.get(word, "") + "\n" for word, line in models.DECLARATIONS.items())
     assert parse(Source("hints.rules", f"{lines}play\n{steps}")).mistakes == ()
 
 

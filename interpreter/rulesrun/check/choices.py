@@ -42,6 +42,12 @@ class Choices:
             if convert(low, Type.CARDS):
                 hint = "Write `into` for the place where they go."
                 raise mistake("`to` is for a range of numbers here.", source_node.span, hint)
+        if isinstance(source_node, Operation) and source_node.operator in ("or", "and"):
+            hint = (
+                "Join piles with `+`, or list the options, like `(yes, no)`. For cards or else a "
+                "player, write `may choose` for the cards, and the player under `otherwise`."
+            )
+            raise mistake("A choice is made from one list.", source_node.span, hint)
         source = as_list(expressions.value(source_node, scope), source_node, "`choose`")
         item = Variable("", ITEM_OF[source.type])
         if item.type in (Type.CARD, Type.COMBO) and (sort := self._sort_named(noun, item)):

@@ -2,9 +2,11 @@
 
 from __future__ import annotations
 
+import re
+
 from rulesrun.check.typed import ABSENT, ITEM_OF, LIST_OF, Expr, Type, constant, make
 from rulesrun.syntax.diagnostics import RulesError, mistake
-from rulesrun.syntax.tree import Node
+from rulesrun.syntax.tree import Node, Operation, Phrase
 
 MAY_BE_ABSENT = (Type.PLAYER, Type.CARD, Type.NAME)
 _HINTS = {
@@ -16,7 +18,7 @@ _HINTS = {
     (
         Type.PLAYERS,
         Type.PLAYER,
-    ): "Pick one, like `first of {}`, or go through them with `for each`.",
+    ): "There may be several. Pick one, like `a random player in {}`, or use `for each`.",
     (Type.CARD, Type.NUMBER): "Name one of its columns, like `value of {}`.",
     (Type.NAME, Type.TRUTH): "Say what to ask, like `my hand has {}` or `the card is {}`.",
     (Type.PLAYERS, Type.TRUTH): "To join groups, write `+`. To test one, write `{} is not empty`.",
@@ -64,7 +66,28 @@ def misfit(
     hint = _HINTS.get((found, hint_for or found), f"Put {wanted} here.")
     text = node.span.text
     message = f"`{text}` is {found.value}, but {who} needs {wanted}."
-    return mistake(message, node.span, hint.replace("{}", text))
+    return mistake(message, node.span, _filled(hint, node))
+
+
+def as_one_value(node: Node) -> str:
+    """Its words, in brackets if words put around them could otherwise join just a part."""
+    text = node.span.text
+    is_loose = re.search(r" (?:[-+*/]|mod|where|preferring|with|except|if) ", text, re.IGNORECASE)
+    return f"({text})" if is_loose and not _is_bracketed(node) else text
+
+
+def _is_bracketed(node: Node) -> bool:
+    return isinstance(node, Operation) and node.operator in ("group", "list")
+
+
+def _filled(hint: str, node: Node) -> str:
+    text = as_one_value(node)
+    owner = f"{text}'s"
+    if isinstance(node, Phrase) and node.words in ("me", "it"):
+        owner = "my" if node.words == "me" else "its"
+    elif re.search(r" (?:of|random) ", text, re.IGNORECASE) and not text.endswith(")"):
+        owner = f"({text})'s"
+    return hint.replace("{}'s", owner).replace("{}", text)
 
 
 def as_list(value: Expr, node: Node, who: str) -> Expr:

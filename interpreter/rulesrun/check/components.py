@@ -175,7 +175,7 @@ def check_zone_traits(context: Context, declaration: Declaration) -> None:
             if trait.words.startswith("never"):
                 zone.never_holds |= faces
             else:
-                _start_with(context, zone, faces, trait.span)
+                _start_with(context, zone, faces, trait)
 
 
 def _refill(zone: Zone, source: Zone, span: Span) -> None:
@@ -185,9 +185,14 @@ def _refill(zone: Zone, source: Zone, span: Span) -> None:
     zone.refills_from, zone.may_run_out = source, True
 
 
-def _start_with(context: Context, zone: Zone, faces: set[int], span: Span) -> None:
+def _start_with(context: Context, zone: Zone, faces: set[int], trait: Phrase) -> None:
+    span, kind = trait.span, trait.parts[0].span.text
     if zone.is_personal:
-        hint = f"Deal them in `play`, like: deal 5 cards from box to each player's {zone.name}"
+        hint = (
+            "Leave this out, and make each `count` in the table enough for all players. Then share "
+            f"them out in `play`: `deal (count of {kind} in the box / count of players) {kind} "
+            f"from the box to each player's {zone.name}`"
+        )
         raise mistake("Only a shared zone can start with cards.", span, hint)
     for other in context.rules.zones:
         if other is not zone and (shared := other.starts_with & faces):

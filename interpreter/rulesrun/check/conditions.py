@@ -6,9 +6,10 @@ from collections.abc import Callable
 
 from attrs import define, evolve
 
-from rulesrun.check.coercion import as_list, common_type, fit, misfit, present
+from rulesrun.check.coercion import as_list, as_one_value, common_type, fit, misfit, present
 from rulesrun.check.context import Context, Lifted, Scope
 from rulesrun.check.lookup import Lookup
+from rulesrun.check.misreadings import compared_with_itself
 from rulesrun.check.model import Combos
 from rulesrun.check.typed import (
     ABSENT,
@@ -51,6 +52,7 @@ class Conditions:
         scope = evolve(scope, lifted=lifted, depth=scope.depth + 1)
         if isinstance(node, Operation) and node.operator in CONDITIONS:
             condition: Expr = getattr(self, f"_{node.operator}")(node, scope, *node.operands)
+            self.context.misreadings += compared_with_itself(node, scope, self.lookup.holds)
         else:
             condition = self._plain(node, scope, who)
         if lifted.variable is None:
@@ -182,7 +184,8 @@ class Conditions:
             if other.type is Type.NUMBER:
                 raise misfit(subject, other.type.value, left, "this comparison", other.type)
             if other.type is Type.NAME:
-                hint = f"Write `{left.span.text} has {right.span.text}`, or ask about its top."
+                pile, name = as_one_value(left), right.span.text
+                hint = f"Write `{pile} has {name}` or `has no {name}`, or ask about its top."
                 raise mistake(f"`{left.span.text}` is a pile, not one card.", left.span, hint)
         return self.matches(subject, other, right)
 

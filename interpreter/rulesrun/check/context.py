@@ -20,7 +20,7 @@ from rulesrun.syntax.diagnostics import (
     did_you_mean,
     mistake,
 )
-from rulesrun.syntax.habits import HABITS
+from rulesrun.syntax.recognising import habit_around
 from rulesrun.syntax.tree import Declaration, Name
 from rulesrun.syntax.words import fold
 
@@ -146,6 +146,8 @@ class Context:
     playerless_calls: list[tuple[Routine, Span]] = field(factory=list)
     definitions_open: int = 0
     has_turns: bool = False
+    # Lines that have a meaning, but not the one that they seem to: message, place and hint.
+    misreadings: list[tuple[str, Span, str]] = field(factory=list)
     _locals: dict[str, Span] = field(factory=dict)
 
     @contextmanager
@@ -248,15 +250,12 @@ class Context:
         if name.as_keyword and not close and not is_whole_line:
             return RulesError(name.as_keyword())
         hint = (
-            self._cause(name, known, not what)
-            or close
-            or hint
-            or "Check the spelling, or declare it."
+            self._cause(name, known, what) or close or hint or "Check the spelling, or declare it."
         )
         message = f"There is no {what} called" if what else "I don't know what you mean by"
         return mistake(f"{message} `{name.text}`.", name.span, hint)
 
-    def _cause(self, name: Name, known: list[str], may_be_local: bool) -> str:
+    def _cause(self, name: Name, known: list[str], what: str) -> str:
         if removal := self.removals.get(name.key):
             return f"It was removed at {removal}, so `change` or `remove` what uses it too."
         first, minus, rest = name.key.partition("-")
@@ -265,14 +264,19 @@ class Context:
             return f"To subtract, put spaces around the minus: {name.text.replace('-', ' - ')}"
         if re.fullmatch(r"p[0-9]+", name.key):
             return "That seat is not in every game. Use `players`, or say how many play."
-        earlier = self._locals.get(name.key) if may_be_local else None
+        earlier = None if what else self._locals.get(name.key)
         if (
             earlier
             and earlier.source == name.span.source
             and 0 < name.span.line - earlier.line < 15
         ):
             return f"The name given on line {earlier.line} lasts only to the end of its block."
-        return HABITS.get(name.key, "")
+        if what.endswith("action") and (symbol := self.symbols.get(name.key)) and symbol.faces:
+            return (
+                "To play cards, end their `cards` line with `, played from my hand to ZONE`, and "
+                "give each an `action` with its name."
+            )
+        return habit_around(name.span)
 
     def function(
         self, span: Span, value: Expr, usage: Usage, parameter: Variable | None = None

@@ -26,8 +26,8 @@ from rulesrun.check.typed import (
     Variable,
     constant,
     make,
+    uses_any,
     uses_chance,
-    walk,
 )
 from rulesrun.syntax import editions
 from rulesrun.syntax.diagnostics import Span, mistake
@@ -236,19 +236,10 @@ class Effects:
         args = [self._audience(audience, scope), make("list", Type.NUMBERS, *values)]
         for index, arg in enumerate(args):
             # A game that keeps no record skips `say`, and must be the same game all the same.
-            if self._has_consequences(arg):
+            if uses_any(_CONSEQUENTIAL, arg, self._context.rules.functions):
                 args[index] = Variable("", arg.type).value
                 steps.append(Assign(span, args[index], snapshot(arg)))
         return [*steps, Do(span, "say", (self._context.text(template), *args))]
-
-    def _has_consequences(self, value: Expr) -> bool:
-        functions = self._context.rules.functions
-        return any(
-            part.op in _CONSEQUENTIAL
-            or (part.op == "call" and self._has_consequences(functions[part.args[0]].value))
-            for part in walk(value)
-            if isinstance(part, Expr)
-        )
 
     def eliminate(self, span: Span, scope: Scope, who: Node) -> Steps:
         return [Do(span, "eliminate", (self._typed(who, Type.PLAYERS, scope, "`eliminate`"),))]

@@ -7,7 +7,7 @@ from typing import Any
 
 from attrs import define
 
-from rulesrun.check.coercion import common_type, convert, empty_value, fit, present
+from rulesrun.check.coercion import as_one_value, common_type, convert, empty_value, fit, present
 from rulesrun.check.context import (
     BUILT_IN_VALUES,
     Context,
@@ -70,7 +70,7 @@ class Lookup:
     def bare(self, name: Name, scope: Scope) -> Expr:
         if name.key in scope.variables:
             variable = scope.variables[name.key] or already_reported()
-            if any(self._holds(subject.type, name) for subject in scope.subjects):
+            if any(self.holds(subject.type, name) for subject in scope.subjects):
                 raise mistake(
                     f"`{name.text}` could be the item's own, or what line {variable.line} named.",
                     name.span,
@@ -99,7 +99,7 @@ class Lookup:
             )
             raise mistake(message, name.span, f"Use another name at {variable.span}.")
         # `2 Coins` are cards even if each player has `coins`, which could not stand alone here.
-        is_free = not self.context.is_taken(name.text) or self._holds(Type.PLAYER, name)
+        is_free = not self.context.is_taken(name.text) or self.holds(Type.PLAYER, name)
         if not symbol and is_free and name.key not in scope.variables:
             symbol = self.context.symbol_for_noun(name)
         if symbol:
@@ -126,7 +126,7 @@ class Lookup:
         built_in = _EVENT_PROPERTIES.keys() - ({"new-targets"} & self.context.values.keys())
         if not scope.subjects or not scope.it_routines or name.key not in {*built_in, *details}:
             return False
-        if self._holds(scope.subjects[-1].type, name):
+        if self.holds(scope.subjects[-1].type, name):
             hint = "Give the action's choice another name."
             raise mistake(
                 f"`its {name.text}` could be the action's, or the item's.", name.span, hint
@@ -208,7 +208,7 @@ class Lookup:
             raise failure
         return None
 
-    def _holds(self, type: Type, name: Name) -> bool:
+    def holds(self, type: Type, name: Name) -> bool:
         thing = self.context.values.get(name.key)
         if isinstance(thing, Counter):
             return thing.holder == _HOLDERS.get(type)
@@ -342,16 +342,17 @@ class Lookup:
             known = [*built_in, *(other.name for other in self.context.values.values())]
             hint = f"Built in for {type.value}: {', '.join(built_in)}." if built_in else ""
             if type is Type.PLAYER:
-                hint = f"Declare it, like `each player has zone {name.text}: face up`."
+                hint = (
+                    f"Declare it, like `each player has counter {name.text} = 0` or "
+                    f"`each player has zone {name.text}: face up`."
+                )
             if name.key not in LIST_PROPERTIES:
                 return self.context.unknown(name, known, hint=hint)
         hint = did_you_mean(name.text, built_in)
         if isinstance(thing, Zone | Counter) and not _holder_hint(thing, name):
             hint = f"There is one `{name.text}` for the whole table, so write just `{name.text}`."
         elif type in ITEM_OF:
-            end = "top" if type is Type.CARDS else "first"
-            pick = f"{name.text} of {end} of {owner_node.span.text}"
-            hint = f"For just one, write `{pick}`. To add them up, write `total {name.text} of`."
+            hint = _hint_for_several(thing, name, type, as_one_value(owner_node))
         elif thing:
             hint = _holder_hint(thing, name)
         subject = {"my": "me", "its": "it"}.get(owner_node.span.text.lower(), owner_node.span.text)
@@ -366,6 +367,16 @@ def column_of(column: Column, card: Expr) -> Expr:
     return make("by_face", column.type, values, card)
 
 
+def _hint_for_several(thing: Any, name: Name, type: Type, several: str) -> str:
+    hint = f"To go through them, write `for each x in {several}` above, and `x's {name.text}`."
+    if fold(several) in ("everyone", "players"):
+        hint = f"For each of them, write `each player's {name.text}`."
+    elif type is Type.CARDS:
+        hint += f" For just one, write `{name.text} of top of {several}`."
+    is_number = getattr(thing, "type", Type.NUMBER if thing else None) is Type.NUMBER
+    return f"To add them up, write `total {name.text} of {several}`. {hint}" if is_number else hint
+
+
 def _holder_hint(thing: Any, name: Name) -> str:
     text = name.text
     if isinstance(thing, Combos):
@@ -376,7 +387,8 @@ def _holder_hint(thing: Any, name: Name) -> str:
         return f"Say of what, like `{text} of me`."
     is_personal = thing.is_personal if isinstance(thing, Zone) else isinstance(thing, Counter)
     if is_personal and getattr(thing, "holder", "player") == "player":
-        return f"Say whose: `my {text}`, `each player's {text}`, or `everyone's {text}`."
+        together = f", or for all those cards `everyone's {text}`" * isinstance(thing, Zone)
+        return f"Say whose: `my {text}` or `each player's {text}`{together}."
     return ""
 
 

@@ -11,6 +11,7 @@ from rulesrun.check.coercion import as_list, present, snapshot
 from rulesrun.check.context import Context, Lifted, Scope
 from rulesrun.check.effects import Effects, Steps
 from rulesrun.check.expressions import Expressions
+from rulesrun.check.misreadings import shared_unevenly
 from rulesrun.check.model import Template
 from rulesrun.check.refills import is_refill, with_refills
 from rulesrun.check.typed import (
@@ -107,6 +108,7 @@ class Statements:
         if lifted.quantifier != "each":
             message = f"`{lifted.quantifier} player` doesn't say who this line is for."
             raise mistake(message, command.span, "Write `each player`, or `choose` one first.")
+        self._context.misreadings += shared_unevenly(command, steps, self._context.rules)
         return [ForEach(command.span, lifted.variable, lifted.players, tuple(steps))]
 
     def _refilling(self, steps: Steps, scope: Scope) -> Steps:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from enum import Enum
 from typing import Any
 
@@ -279,6 +279,16 @@ def variables_in(value: Any) -> set[Variable]:
 
 def uses_chance(value: Any) -> bool:
     return any(isinstance(part, Expr) and part.op in ("random", "draw") for part in walk(value))
+
+
+def uses_any(ops: Collection[str], value: Any, functions: Sequence[Any]) -> bool:
+    """Whether one of these operations is in a value, or in a definition that it uses."""
+    return any(
+        part.op in ops
+        or (part.op == "call" and uses_any(ops, functions[part.args[0]].value, functions))
+        for part in walk(value)
+        if isinstance(part, Expr)
+    )
 
 
 def own_values(statement: Statement) -> list[Expr]:

@@ -11,6 +11,7 @@ from rulesrun.check import typed
 from rulesrun.check.checker import Checker
 from rulesrun.check.combo_model import ComboTable, Recipe, Term
 from rulesrun.check.leaks import leaky_choices
+from rulesrun.check.misreadings import looks_without_refilling
 from rulesrun.check.model import Routine, Rules, Symbol, Zone
 from rulesrun.check.sources import RULES
 from rulesrun.check.traffic import card_moves, statements_of
@@ -35,6 +36,8 @@ def find_warnings(checker: Checker) -> list[Diagnostic]:
         *_unshuffled(rules),
         *_impossible_comparisons(rules),
         *leaky_choices(rules),
+        *checker.context.misreadings,
+        *looks_without_refilling(rules),
     ]
     warnings = [Diagnostic(message, span, hint, (), "warning") for message, span, hint in found]
     return sorted(dict.fromkeys(warnings), key=Diagnostic.place)

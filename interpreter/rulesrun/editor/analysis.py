@@ -56,7 +56,7 @@ def analyse(path: str, texts: dict[str, str], is_used: bool) -> Analysis:
         with refusing_deep_nesting(None):
             merged = merge(sources, with_tests=True)
     except RulesError as error:
-        nothing = Merged(Source(path, ""))
+        nothing = Merged(Source(path, ""), sources.edition)
         context = _ForgivingChecker(nothing, None, is_part=True).context
         return Analysis(sources, nothing, context, {}, error.diagnostics, False)
     is_part = not merged.bases and (is_used or not merged.of_kind(*_SIGNS_OF_A_GAME))

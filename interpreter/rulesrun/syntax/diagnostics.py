@@ -123,7 +123,9 @@ def mistake(message: str, span: Span | None, hint: str = "") -> RulesError:
 
 def did_you_mean(word: str, known: Iterable[str]) -> str:
     by_key = {name.casefold(): name for name in known}
-    close = difflib.get_close_matches(word.casefold(), by_key, n=1, cutoff=0.65)
+    # One wrong letter in three is a slip. Any looser, and `create` would pass for `repeat`.
+    cutoff = 0.65 if len(word) <= 3 else 0.7
+    close = difflib.get_close_matches(word.casefold(), by_key, n=1, cutoff=cutoff)
     return f"Did you mean `{by_key[close[0]]}`?" if close else ""
 
 

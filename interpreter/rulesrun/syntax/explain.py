@@ -2,9 +2,12 @@
 
 from __future__ import annotations
 
+import re
+
 from rulesrun.syntax.diagnostics import Diagnostic, Source, Span, did_you_mean
 from rulesrun.syntax.grammar import Stuck, accepted
-from rulesrun.syntax.habits import DECLARATIONS, HABITS, RULE_FORMS, STEPS, VERBS
+from rulesrun.syntax.models import DECLARATIONS, RULE_FORMS, RULE_NEEDS_A_MOMENT, STEPS
+from rulesrun.syntax.recognising import habit_at, takes_values
 from rulesrun.syntax.words import RESERVED, Word
 
 _KINDS = {"WORD": "a name", "DIGITS": "a number", "QUOTED": "text in quotes"}
@@ -21,7 +24,16 @@ def explain(stuck: Stuck, words: list[Word], source: Source) -> Diagnostic:
         and "if" not in seen
     ):
         word = words[min(stuck.index, len(words) - 1)]
-        return Diagnostic("I can't tell what sets this rule off.", word.span(source), RULE_FORMS)
+        is_a_test = {"is", "has", "reaches"} & {w.keyword for w in words[: stuck.index + 3]}
+        hint = f"{RULE_NEEDS_A_MOMENT} {RULE_FORMS}" if is_a_test else RULE_FORMS
+        return Diagnostic("I can't tell what sets this rule off.", word.span(source), hint)
+    if habit := habit_at(stuck, words, source):
+        return habit
+    is_after_a_call = stuck.context == "_IN_BLOCK" and expected == {"or", "with", "$END"}
+    name = words[stuck.index - 1].text
+    if is_after_a_call and takes_values(re.escape(name), source):
+        word, hint = words[stuck.index], f"Its values go after `{name} with`."
+        return Diagnostic(f"I didn't expect `{word.text}` here.", word.span(source), hint)
     if blamed := _slip(stuck, words, expected):
         word, hint = blamed
         return Diagnostic(f"I didn't expect `{word.text}` here.", word.span(source), hint)
@@ -38,7 +50,9 @@ def explain(stuck: Stuck, words: list[Word], source: Source) -> Diagnostic:
         else words[0].keyword
     )
     if opener == "each" and models is DECLARATIONS and "counter" in (w.keyword for w in words):
-        opener = "counter"
+        opener = "each counter"
+    if opener == "move" and "from" in expected:
+        opener = "move some"
     model = f" For example: {models[opener]}" if opener in models else ""
     if stuck.index >= len(words):
         last = words[-1]
@@ -52,32 +66,23 @@ def explain(stuck: Stuck, words: list[Word], source: Source) -> Diagnostic:
             "A line at the left margin declares something, such as `cards`, `zone`, `phase` or "
             "`action`. The steps of the game are indented under `play`."
         )
-    elif stuck.index == 0 and stuck.context == "_IN_BLOCK":
+    elif stuck.context == "_IN_BLOCK" and (
+        stuck.index == 0 or (is_after_a_call and name.islower())
+    ):
         hint = "A step starts with what to do, such as `move`, `set`, `choose` or `if`."
     return Diagnostic(f"I didn't expect `{word.text}` here.", word.span(source), hint)
 
 
 def _slip(stuck: Stuck, words: list[Word], expected: set[str]) -> tuple[Word, str] | None:
     """A known kind of slip, and the word to blame: often the one before the line got stuck."""
-    if stuck.index == 0 and (sign := next((w for w in words if w.keyword == "="), None)):
-        return (sign, HABITS["="]) if stuck.context == "_IN_BLOCK" else None
     if stuck.index >= len(words):
         return None
     word = words[stuck.index]
     before = words[stuck.index - 1] if stuck.index and stuck.terminals[-1] == "WORD" else None
-    if before and stuck.index == 1 and before.keyword in VERBS:
-        return before, VERBS[before.keyword]
-    if before and words[stuck.index - 2].keyword == "random":
-        return word, "Write `in`, like `a random card in my hand` or `a random number in (1 to 6)`."
-    for suspect in (word, before):
-        if suspect and suspect.keyword in HABITS:
-            return suspect, HABITS[suspect.keyword]
     if before and stuck.index == 1 and before.keyword not in STEPS:
         openers = accepted(Stuck(stuck.context, [], 0)) - {before.keyword}
         if close := did_you_mean(before.text, filter(str.islower, openers)):
             return before, close
-    if word.keyword == "or" and words[0].keyword == "choose" and stuck.index == 2:
-        return words[0], "To offer actions, leave out `choose`: Buy or Sell"
     if word.kind != "word":
         return None
     if word.keyword in RESERVED:

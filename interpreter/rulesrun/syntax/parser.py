@@ -11,8 +11,8 @@ from rulesrun.syntax.builder import Builder
 from rulesrun.syntax.diagnostics import Diagnostic, RulesError, Source, Span, mistake
 from rulesrun.syntax.explain import explain
 from rulesrun.syntax.grammar import Stuck, parse_words
-from rulesrun.syntax.habits import HABITS
 from rulesrun.syntax.lines import Line, read_lines
+from rulesrun.syntax.recognising import habit_at
 from rulesrun.syntax.tree import Command, Declaration, File
 from rulesrun.syntax.words import SKIPPED, Word, check_words, fold, split_words
 
@@ -114,11 +114,9 @@ class _FileParser:
                 "Tables go under `cards NAME` or `combos NAME`.",
             )
         if is_removal or kind not in _NEEDS_BLOCK | _MAY_HAVE_BLOCK:
-            if line.children and (habit := HABITS.get(line.words[0].keyword)):
-                word = line.words[0]
-                raise mistake(
-                    f"I didn't expect `{word.text}` here.", word.span(self._source), habit
-                )
+            at_start = Stuck("_IN_BLOCK", [], 0)
+            if line.children and (habit := habit_at(at_start, line.words, self._source)):
+                raise RulesError(habit)
             if line.children:
                 raise mistake(
                     "This line is indented, but the line above it holds no block.",

@@ -1,0 +1,54 @@
+"""A model of each kind of line, to show when one is not in the language."""
+
+RULE_FORMS = (
+    "A rule holds for every player, as `I`. It starts `when I ACTION`, `when I draw CARD`, "
+    "`when CARD enters ZONE` (or `leaves`), `when my turn starts` (or `ends`), "
+    "`when PHASE starts`, `when my COUNTER changes`, `when EVENT happens` or "
+    "`when I am eliminated`."
+)
+RULE_NEEDS_A_MOMENT = (
+    "A rule needs a moment when something happens, and may add a test, like `when my coins changes "
+    "if my coins is at least 10`. For a bonus that lasts while something is so, use `define`."
+)
+
+# By a line's first word.
+DECLARATIONS = {
+    "game": 'game "Gold Rush"',
+    "players": "players 2 to 4",
+    "option": "option rounds = 3",
+    "names": "names Seasons = Summer, Winter",
+    "zone": "zone deck: hidden, starts with Goods",
+    "each": "each player has zone hand: seen by owner",
+    "counter": "counter pot = 0",
+    "each counter": "each player has counter coins = 0",
+    "define": "define wealth = total value of my hand",
+    "instead": "instead of drawing Gem",
+    "score": "score: total value of my hand",
+    "winner": "winner: highest score",
+    "always": "always: the pot is at least 0",
+    "test": 'test "What this checks"',
+    "extends": 'extends "base-game"',
+    "remove": "remove card Gem",
+}
+STEPS = {
+    "deal": "deal 5 cards from the deck to each player's hand",
+    "draw": "draw 2 cards from the deck into my hand",
+    "move": "move my hand to the discards",
+    "move some": "move 2 cards from the deck to the discards",
+    "choose": "choose a rival from the other players",
+    "pass": "pass each player's hand to the left",
+    "set": "set the pot to 0",
+    "add": "add 1 to my coins",
+    "subtract": "subtract 1 from my coins",
+    "let": "let prize = top of the deck",
+    "say": 'say "{me} wins the round."',
+    "repeat": "repeat 3 times",
+    "for": "for each card in my hand",
+    "each": "each player in turn",
+    "take": "take 2 actions: Buy or Sell",
+    "turns": "take turns, until count of players is 1",
+    "play": "play Spells",
+    "swap": "swap my hand with my left's hand",
+    "skip": "skip the next turn of the next of me",
+    "give": "give an extra turn to me",
+}
