@@ -125,7 +125,7 @@ def _asks_again(twin: Machine, real: Machine, seat: int) -> bool:
     twin.fuel = limits.STEPS_BETWEEN_DECISIONS
     try:
         is_asked = twin.program.steps[frame[STEP]](twin, frame)
-    except Fault:
+    except (Fault, RecursionError):
         return False
     return (
         bool(is_asked)
