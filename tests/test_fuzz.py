@@ -4,6 +4,7 @@ import json
 import os
 import random
 import re
+from functools import partial
 from pathlib import Path
 
 from hypothesis import HealthCheck, given, settings
@@ -37,27 +38,51 @@ def exercise(path, text, seed):
     except rulesrun.RulesError as error:
         assert str(error)
         return None
-    state = None
-    try:
-        state = game.new_state(seed, record=True)
-        quiet = game.new_state(seed)
-        while not state.is_over and state.decisions < 40:
-            moves = state.legal_moves()
-            assert len({str(move) for move in moves}) == len(moves) > 0
-            assert quiet.legal_moves() == moves
-            seat = chooser.randrange(game.players)
-            view = json.dumps(state.view(seat).to_dict())
-            assert json.dumps(quiet.view(seat).to_dict()) == view
-            assert json.dumps(state.resample(seat, seed).view(seat).to_dict()) == view
-            move = chooser.choice(moves)
-            state.apply(move)
-            quiet.apply(move)
-        zones = state.view(rulesrun.EVERYTHING).to_dict()["zones"]
-        assert sum(zone["count"] for zone in zones) == game.rules.card_count
-        json.dumps([state.events(0), state.scores, state.winners])
-    except rulesrun.RulesError as error:
-        assert error.diagnostics[0].span
-    return state.decisions if state else 0
+    state, quiet = in_both_modes(
+        lambda: game.new_state(seed, record=True), lambda: game.new_state(seed)
+    )
+    if state is None:
+        return 0
+    while not state.is_over and state.decisions < 40:
+        moves = state.legal_moves()
+        assert len({str(move) for move in moves}) == len(moves) > 0
+        assert quiet.legal_moves() == moves
+        seat = chooser.randrange(game.players)
+        view = json.dumps(state.view(seat).to_dict())
+        assert json.dumps(quiet.view(seat).to_dict()) == view
+        assert json.dumps(state.resample(seat, seed).view(seat).to_dict()) == view
+        move = chooser.choice(moves)
+        if in_both_modes(partial(moved, state, move), partial(moved, quiet, move))[0] is None:
+            return state.decisions
+    told, untold = in_both_modes(partial(ending, state), partial(ending, quiet))
+    assert told == untold
+    assert told is None or sum(zone["count"] for zone in told[0]) == game.rules.card_count
+    json.dumps([state.events(0), told])
+    return state.decisions
+
+
+def in_both_modes(recorded, unrecorded):
+    """Both results, or None for each if the rules go wrong, which they must do in the same way."""
+    results, faults = [], []
+    for step in (recorded, unrecorded):
+        try:
+            results.append(step())
+            faults.append(None)
+        except rulesrun.RulesError as error:
+            assert error.diagnostics[0].span
+            results.append(None)
+            faults.append(error.diagnostics)
+    assert faults[0] == faults[1]
+    return results
+
+
+def moved(state, move):
+    state.apply(move)
+    return state
+
+
+def ending(state):
+    return state.view(rulesrun.EVERYTHING).to_dict()["zones"], state.scores, state.winners
 
 
 def mutate(text, chooser):

@@ -1,6 +1,7 @@
 """Past a limit comes a clear refusal. tests/benchmarks/refusals.py times the same files."""
 
 import os
+import re
 from pathlib import Path
 
 import pytest
@@ -24,10 +25,31 @@ def test_past_a_limit(name):
     assert error.diagnostics[0].hint
 
 
-def test_the_manual_states_each_limit():
+# A limit's row in the manual has the words of its name, unless it starts as given here.
+ROWS = {
+    "FILES": "Files",
+    "LINES": "Lines",
+    "BLOCK_DEPTH": "Blocks",
+    "BRANCHES": "`otherwise if`",
+    "EXPRESSION_DEPTH": "Depth of a value",
+    "CARDS": "Cards",
+    "NUMBER": "Size of a number",
+    "LIST_LENGTH": "Numbers in a range",
+    "DECISIONS": "Decisions",
+}
+
+
+@pytest.mark.parametrize("name", [name for name in dir(limits) if name.isupper()])
+def test_the_manual_states_each_limit(name):
     manual = (Path(__file__).parent.parent / "docs" / "limits.md").read_text("utf-8")
-    for name in filter(str.isupper, dir(limits)):
-        assert f"| {getattr(limits, name):,} |" in manual, name
+    rows = re.findall(r"(?m)^\| (.+) \| ([0-9,]+) \|$", manual)
+    words = name.lower().split("_")
+    stated = [
+        figure
+        for what, figure in rows
+        if (what.startswith(ROWS[name]) if name in ROWS else all(w in what.lower() for w in words))
+    ]
+    assert stated[:1] == [f"{getattr(limits, name):,}"]
 
 
 @pytest.mark.parametrize("line", ['use "secret.txt"', 'cards More from "secret.txt"'])

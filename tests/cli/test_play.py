@@ -61,11 +61,12 @@ def test_every_bundled_game_can_be_drawn_and_answered(capsys, game):
     assert "P1> " in out and "\ufffd" not in out
 
 
-def test_a_game_that_never_ends_is_reported_unfinished(capsys, tmp_path, monkeypatch):
-    monkeypatch.setattr(limits, "DECISIONS", 30)
+def test_a_game_that_never_ends_is_reported_unfinished(capsys, tmp_path):
     rules = "players 2\nplay\n  take turns\n    choose a number from 1 to 2\nwinners: everyone\n"
     (tmp_path / "endless.rules").write_text(rules)
-    assert "unfinished: it was stopped after 30 decisions" in run(capsys, "endless")[1]
+    out = run(capsys, "endless")[1]
+    assert out.count(" chooses ") == limits.DECISIONS
+    assert f"unfinished: it was stopped after {limits.DECISIONS:,} decisions" in out
     last = json.loads(run(capsys, "endless", "--json")[1].splitlines()[-1])
     assert (last["is_unfinished"], last["winners"]) == (True, [])
 

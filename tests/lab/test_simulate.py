@@ -124,12 +124,12 @@ def test_a_failing_game_is_reported_and_the_rest_are_kept():
     assert "tiny.rules:" in report["failures"][0]["message"]
 
 
-def test_endless_games_are_unfinished(monkeypatch):
-    monkeypatch.setattr(limits, "DECISIONS", 50)
-    report = lab.simulate(game(PICKING.replace(", until turn-number is 6", "")), 4)
-    assert (report["unfinished"], report["win_share"]) == (4, [0, 0, 0])
-    assert report["extremes"][0]["kind"] == "unfinished"
-    assert "still going" in lab.html_report(report)
+def test_endless_games_are_unfinished():
+    report = lab.simulate(game(PICKING.replace(", until turn-number is 6", "")), 2)
+    assert (report["unfinished"], report["win_share"]) == (2, [0, 0, 0])
+    extreme = report["extremes"][0]
+    assert (extreme["kind"], extreme["value"]) == ("unfinished", limits.DECISIONS)
+    assert f"still going after {extreme['value']:,} decisions" in lab.html_report(report)
 
 
 def test_every_estimate_lies_in_its_interval():

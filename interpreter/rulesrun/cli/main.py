@@ -7,7 +7,7 @@ import sys
 from collections.abc import Sequence
 
 from rulesrun.check.sources import find_game
-from rulesrun.cli import common
+from rulesrun.cli import common, naming
 from rulesrun.cli.commands import COMMANDS, parser_for
 from rulesrun.syntax.diagnostics import Diagnostic, RulesError, UsageError, did_you_mean
 from rulesrun.terminal import streams
@@ -21,7 +21,8 @@ def main(arguments: Sequence[str] | None = None) -> int:
             return _run(words)
     except streams.OutputFailed as failure:
         if failure.is_closed_pipe:
-            return 0
+            # A verdict that was cut short is no all-clear.
+            return 2 if words[:1] in (["test"], ["check"]) else 0
         report([Diagnostic(f"I can't write the output: {failure}.")])
         return 2
 
@@ -48,5 +49,6 @@ def _dispatch(words: list[str]) -> int:
         raise common.bad_call(f"`{words[0]}` is neither a command nor a game.", hint)
     command = words[0] if words[0] in COMMANDS else None
     args = parser_for(command).parse_intermixed_args(words[1:] if command else words)
+    naming.say_which_games(args)
     status: int = args.run(args)
     return status

@@ -7,8 +7,9 @@ import sys
 
 from rulesrun.check.checker import Checker
 from rulesrun.check.scenarios import Setting
+from rulesrun.check.stray_tests import tests_never_run
 from rulesrun.check.warnings import find_warnings
-from rulesrun.cli import common
+from rulesrun.cli import common, naming
 from rulesrun.scenarios.suite import Suite
 from rulesrun.scenarios.validation import Plan, Report, validate
 from rulesrun.syntax import limits
@@ -46,7 +47,7 @@ def run(args: argparse.Namespace) -> int:
     if args.seed + games > limits.NUMBER + 1:
         raise common.bad_call(f"Seeds go up to {limits.NUMBER:,}.", "Give a smaller --seed.")
     plan = Plan(games, args.seed, args.players, tuple(args.set), args.k)
-    names = common.games_named(args.files)
+    names = naming.games_named(args.files)
     if not args.watch:
         return _test_all(names, plan, args)
     from rulesrun.cli.watching import keep_running
@@ -90,6 +91,7 @@ def _test_all(names: dict[str, str], plan: Plan, args: argparse.Namespace) -> in
 def _test(path: str, plan: Plan, with_warnings: bool) -> Report | RulesError:
     try:
         suite = Suite.load(path)
+        common.report(tests_never_run(suite.sources, suite.merged))
         if with_warnings:
             most = plan.players or suite.game(Setting()).player_counts[-1]
             common.report(find_warnings(Checker(suite.merged, most, dict(plan.options))))

@@ -17,5 +17,5 @@ def rules_files_under(folder: str, most_folders: int | None = None) -> Iterator[
         folders[:] = sorted(n for n in folders if n[0] != "." and n not in _NOT_THE_DESIGNERS)
         for name in sorted(files):
             path = os.path.normpath(os.path.join(parent, name))
-            if name.endswith(RULES) and name[0] != "." and os.path.isfile(path):
+            if name.lower().endswith(RULES) and name[0] != "." and os.path.isfile(path):
                 yield path

@@ -24,6 +24,8 @@ from rulesrun.syntax.words import fold
 Words = tuple[str, ...]
 # Moves made one after another.
 Path = tuple[Move, ...]
+# How many of the words may be a move, and the sort of its choice if they leave that out.
+Fit = tuple[int, str]
 
 _MOST_TRIES = 5_000
 _MOST_CHOICES_AHEAD = 50
@@ -61,9 +63,8 @@ class Reader:
         return []
 
     def can_start(self, state: State, seat: int, words: Words) -> bool:
-        searches = (_Search(self, seat, len(state.log), loose) for loose in (False, True))
-        spellings = self._spellings(words)
-        return any(any(search.paths(state, keys)) for search in searches for keys in spellings)
+        search = _Search(self, seat, len(state.log), is_loose=True)
+        return any(any(search.paths(state, keys)) for keys in self._spellings(words))
 
     def _spellings(self, words: Words) -> list[Words]:
         """As written, then with whatever is quoted, and is no name, taken apart into names."""
@@ -103,18 +104,31 @@ class _Search:
         `sort` is that of a choice just left out, which the next word must not be mistaken for."""
         if state.current_player != self.seat:
             return
-        for move in sorted(state.legal_moves(), key=lambda move: -len(move.parts)):
-            if sort and (move.action or sort == _sort_of(move)):
-                continue
-            for used, left_out in self._fits(move, keys):
-                path = (*made, move)
-                if used == len(keys) and not unasked:
-                    yield path
-                elif after := self._after(state, move, is_guess=bool(left_out or unasked)):
-                    yield from self._go_on(after, keys[used:], path, unasked, left_out)
-                    picks = (fold(move.label), *keys[used:])
-                    if not unasked and _are_all_that_is_left(state, after, picks):
+        moves = sorted(state.legal_moves(), key=lambda move: -len(move.parts))
+        if sort:
+            moves = [move for move in moves if not move.action and sort != _sort_of(move)]
+        # A move that is written in full is never taken as short for another.
+        for fits in (_in_full, self._in_short)[: 1 + self.is_loose]:
+            is_found = False
+            for move in moves:
+                for used, left_out in fits(move, keys):
+                    for path in self._after_move(
+                        state, keys[used:], (*made, move), unasked, left_out
+                    ):
+                        is_found = True
                         yield path
+            if is_found:
+                return
+
+    def _after_move(
+        self, before: State, keys: Words, made: Path, unasked: Words, sort: str
+    ) -> Iterator[Path]:
+        if not keys and not unasked:
+            yield made
+        elif after := self._after(before, made[-1], is_guess=bool(sort or unasked)):
+            yield from self._go_on(after, keys, made, unasked, sort)
+            if not unasked and _are_all_that_is_left(before, after, (fold(made[-1].label), *keys)):
+                yield made
 
     def _go_on(
         self, state: State, keys: Words, made: Path, unasked: Words, sort: str
@@ -132,24 +146,14 @@ class _Search:
             if after and kind_of_decision(after) not in ("", "action"):
                 yield from self._go_on(after, keys, (*made, unspoken), unasked, sort)
 
-    def _fits(self, move: Move, keys: Words) -> Iterator[tuple[int, str]]:
-        """How many of the words may be this move, and the sort of its choice if they omit that."""
-        size, label = len(move.parts), fold(move.label)
-        parts = [{fold(part)} for part in move.parts]
-        if keys[0] == label:
-            yield 1, ""
-        elif len(keys) >= size and _are_among(keys[:size], parts, move):
-            yield size, ""
-        elif self.is_loose:
-            names = self.reader.names_of(move)
-            for used in range(len(keys), 0, -1):
-                if " ".join(keys[:used]) == label:
-                    yield used, ""
-                elif _are_among(keys[:used], names, move) and (
-                    not move.action or keys[0] in names[0]
-                ):
-                    is_whole = used == size or (len(move.cards) < 2 and keys[used - 1] in names[-1])
-                    yield used, "" if is_whole else _sort_of(move)
+    def _in_short(self, move: Move, keys: Words) -> Iterator[Fit]:
+        names = self.reader.names_of(move)
+        for used in range(len(keys), 0, -1):
+            if " ".join(keys[:used]) == fold(move.label):
+                yield used, ""
+            elif _are_among(keys[:used], names, move) and (not move.action or keys[0] in names[0]):
+                names_choice = len(move.cards) < 2 and keys[used - 1] in names[-1]
+                yield used, "" if names_choice or used == len(names) else _sort_of(move)
 
     def _after(self, state: State, move: Move, is_guess: bool) -> State | None:
         """A mistake in the rules is not the test's concern if it may never have meant the move."""
@@ -185,6 +189,14 @@ class _Search:
                     else:
                         names.append(tell([part], EVERYTHING).lstrip(", "))
         return Counter(map(fold, names))
+
+
+def _in_full(move: Move, keys: Words) -> Iterator[Fit]:
+    parts = [{fold(part)} for part in move.parts]
+    if keys[0] == fold(move.label):
+        yield 1, ""
+    elif len(keys) >= len(parts) and _are_among(keys[: len(parts)], parts, move):
+        yield len(parts), ""
 
 
 def _are_among(keys: Words, names: Sequence[set[str]], move: Move) -> bool:

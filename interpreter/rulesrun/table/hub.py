@@ -4,12 +4,15 @@ from __future__ import annotations
 
 import asyncio
 import json
+import os
 from typing import Any
 
 from attrs import define, field
 
 from rulesrun.bots.registry import is_built_in
+from rulesrun.check.sources import own_tests_for
 from rulesrun.scenarios.writing import scenario_from_match
+from rulesrun.shell import command_line
 from rulesrun.syntax import limits
 from rulesrun.syntax.diagnostics import RulesError, UsageError
 from rulesrun.table.autosave import Autosave
@@ -153,7 +156,9 @@ class Hub:
             case "scenario":
                 moment = teller.moment
                 position = session.match if moment is None else session.position(moment)
-                page.send({"type": "scenario", "text": scenario_from_match(position)})
+                file = os.path.abspath(own_tests_for(session.path))
+                test = {"text": scenario_from_match(position), "file": file}
+                page.send({"type": "scenario", "command": command_line("test", file)} | test)
             case "earlier games" if self._autosave:
                 games = [game.to_dict() for game in self._autosave.earlier_games()]
                 page.send({"type": "earlier", "games": games})

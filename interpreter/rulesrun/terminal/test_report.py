@@ -12,6 +12,7 @@ from rulesrun.runtime.events import listing
 from rulesrun.scenarios.coverage import KINDS, Missed, Tally
 from rulesrun.scenarios.reporting import explain_failure, table_lines
 from rulesrun.scenarios.reproducing import tests_path
+from rulesrun.scenarios.suite import Result
 from rulesrun.scenarios.validation import Failure, Report
 from rulesrun.shell import command_line
 from rulesrun.syntax.diagnostics import RulesError, Span, printable
@@ -19,6 +20,7 @@ from rulesrun.terminal.output import painted
 
 _BOLD, _RED, _GREEN, _YELLOW = "1", "1;31", "32", "1;33"
 _MARKS = {"passed": ("ok", _GREEN), "failed": ("FAILED", _RED), "changed": ("CHANGED", _YELLOW)}
+_MARKS |= {"not applying": ("n/a", _YELLOW)}
 _MISSED_SHOWN = 12
 _FAILURES_SHOWN_IN_FULL = 5
 
@@ -29,6 +31,8 @@ def show(report: Report, name: str, is_verbose: bool) -> None:
     for failure in report.failures:
         _show_failure(report, failure, name)
     print(f"Tests: {_count_tests(report)}")
+    for line in _not_run_lines(report.results):
+        print(printable(f"  {line}"))
     for dropped, reason in report.suite.merged.dropped_tests:
         print(printable(f'  dropped "{dropped}" because {reason}'))
     if report.batches:
@@ -51,7 +55,7 @@ def _show_tests(report: Report, is_verbose: bool) -> None:
     failed = 0
     for result in report.results:
         heading = f"{painted(*_MARKS[result.status])} {printable(result.scenario.name)}"
-        if result.status == "passed":
+        if not result.has_failed:
             print(end=f"{heading}\n" * is_verbose)
         elif (failed := failed + 1) <= _FAILURES_SHOWN_IN_FULL or is_verbose:
             print(f"\n{heading}\n{explain_failure(result)}\n")
@@ -91,6 +95,17 @@ def _count_tests(report: Report) -> str:
     parts += [f"{counts['failed']} failed"] * bool(counts["failed"])
     parts += [f"{counts['changed']} changed by your variant"] * bool(counts["changed"])
     return ", ".join(parts)
+
+
+def _not_run_lines(results: list[Result]) -> Iterator[str]:
+    reasons = Counter(result.note for result in results if result.status == "not applying")
+    if count := reasons.total():
+        why = ", ".join(reason + f" ({n})" * (n < count) for reason, n in reasons.items())
+        verb = "does" if count == 1 else "do"
+        yield f"{_plural(count, 'inherited test')} {verb} not apply: {why}; -v lists them"
+    for result in results:
+        if result.status == "passed" and result.note:
+            yield f'"{result.scenario.name}" {result.note}'
 
 
 def _count_games(report: Report) -> str:
@@ -139,6 +154,7 @@ def as_data(outcome: Report | RulesError, name: str) -> dict[str, Any]:
             **_place(result.scenario.span),
             "inherited": result.scenario.is_inherited,
             "status": result.status,
+            "note": result.note,
             "problems": [problem.to_dict() for problem in result.problems],
             "table": result.table,
         }

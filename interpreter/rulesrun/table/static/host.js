@@ -82,13 +82,13 @@ export function showRule({ file, line, first, lines, text }) {
   openDialog(withNames(text), h("p.note", {}, `${file}:${line}`), source);
 }
 
-export function showScenario(text) {
+export function showScenario({ text, file, command }) {
   const field = h("textarea", { readonly: true, rows: 16, "aria-label": "The test" }, text);
-  const file = store.host.file.replace(/(\.rules)?$/, ".test.rules");
   openDialog(
     "This position as a test",
-    h("p.note", {}, `Paste it into ${file}, give it a name, and say what you expect next.`),
+    h("p.note", {}, `Paste it at the end of ${file}, making that file if there is none.`),
     field,
+    h("p.note", {}, "Give it a name, say what you expect next, and run: ", h("code", {}, command)),
     h(".buttons", {}, copyButton(field)),
   );
 }

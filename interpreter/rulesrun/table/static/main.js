@@ -56,7 +56,7 @@ const handlers = {
   },
   earlier: ({ games }) => showEarlier(games),
   rule: ({ rule }) => showRule(rule),
-  scenario: ({ text }) => showScenario(text),
+  scenario: showScenario,
 };
 
 let isNewGame = false;

@@ -1,0 +1,86 @@
+"""Which games a command's words mean, and telling the designer where that is not plain."""
+
+from __future__ import annotations
+
+import argparse
+import contextlib
+import os
+import re
+import sys
+
+from rulesrun.check.sources import RULES, Sources, find_game, holds_tests, is_bundled, rules_for
+from rulesrun.editor.files import rules_files_under
+from rulesrun.runtime.events import listing
+from rulesrun.syntax.diagnostics import RulesError, UsageError, printable
+from rulesrun.syntax.paths import namesakes
+
+_ARGUMENTS_THAT_NAME_GAMES = ("file", "files", "base", "variants", "changed_from")
+# Someone may name their whole home folder.
+_MOST_FOLDERS = 2_000
+_TEST_OR_VARIANT = re.compile(r'(?im)^(test|extends)\s*"')
+
+
+def say_which_games(args: argparse.Namespace) -> None:
+    """A bare name is the bundled game, even beside a file of the designer's that shares it."""
+    given = (getattr(args, argument, None) or [] for argument in _ARGUMENTS_THAT_NAME_GAMES)
+    words = (word for found in given for word in ([found] if isinstance(found, str) else found))
+    for word in dict.fromkeys(words):
+        name = rules_for(word)
+        path = find_game(name)
+        if not path or path in (name, name + RULES) or ("files" in args and _is_folder(word)):
+            continue
+        game = os.path.basename(path).removesuffix(RULES)
+        if own := list(filter(os.path.isfile, namesakes(game + RULES))):
+            if not is_bundled(own[0]):
+                _tell(f"Using the bundled {game}, not your {own[0]}. For yours, write {own[0]}")
+        elif name.lower().endswith(RULES):
+            _tell(f"Using the bundled {game}, as there is no {name} in this folder.")
+
+
+def games_named(words: list[str]) -> dict[str, str]:
+    """For each game, the path to load it by and the name to call it by. Its tests count with it."""
+    names: dict[str, str] = {}
+    for word in words:
+        for file in _files_in(word) if _is_folder(word) else [word]:
+            try:
+                sources = Sources.for_testing(file)
+            except UsageError:
+                raise
+            except RulesError:
+                # Tests with no game are reported in their turn, and spare the other files.
+                names[file] = file
+                continue
+            name = file if sources.added_tests else rules_for(file)
+            names.setdefault(sources.added_tests or sources.main, name)
+    _say_folders_left_out(words)
+    return names
+
+
+def _say_folders_left_out(words: list[str]) -> None:
+    named = {os.path.realpath(word) for word in words}
+    files = (
+        file
+        for folder in filter(_is_folder, words)
+        for file in rules_files_under(folder, _MOST_FOLDERS)
+        if named.isdisjoint(map(os.path.realpath, (os.path.dirname(file), file, rules_for(file))))
+    )
+    if folders := list(dict.fromkeys(os.path.dirname(file) for file in files if _has_tests(file))):
+        _tell(f"Left out: the games in {listing(folders)}. Name a folder to include it.")
+
+
+def _has_tests(path: str) -> bool:
+    with contextlib.suppress(RulesError):
+        return holds_tests(path) or bool(_TEST_OR_VARIANT.search(Sources(path).read(path).text))
+    return False
+
+
+def _is_folder(word: str) -> bool:
+    return os.path.isdir(word) and not os.path.isfile(word + RULES)
+
+
+def _files_in(folder: str) -> list[str]:
+    return list(rules_files_under(folder, 1)) or [folder]
+
+
+def _tell(text: str) -> None:
+    print(printable(text), file=sys.stderr)
