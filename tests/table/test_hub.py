@@ -2,6 +2,8 @@
 
 import pytest
 
+from rulesrun.cli.main import main
+from rulesrun.shell import command_line
 from rulesrun.table.hub import LINK_CLOSED, PAGES_PER_LINK, REPLACED
 
 
@@ -93,3 +95,15 @@ def test_any_card_chosen_so_far_can_be_put_back(sit):
     assert session.moves == [(1, cards[1])]
     assert len(first.received) == told
     assert first.ask("take back", ticket=first.last("view")["decision"]["ticket"], index=0)
+
+
+def test_a_test_made_of_a_bundled_game_is_run_by_the_command_shown(sit, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    _, host, *_ = sit("kuhn")
+    host.ask("scenario")
+    made = {key: host.last(key) for key in ("text", "file", "command")}
+    assert made["file"] == str(tmp_path / "kuhn.test.rules")
+    assert made["command"] == command_line("test", made["file"])
+    for more, status in [("", 0), ("  expect the game is over\n", 1)]:
+        (tmp_path / "kuhn.test.rules").write_text(made["text"] + more)
+        assert main(["test", made["file"], "--games", "0"]) == status
