@@ -9,6 +9,7 @@ import rulesrun
 from rulesrun import EVERYTHING
 from rulesrun.api import saved
 from rulesrun.scenarios.suite import Suite
+from rulesrun.terminal.answers import read_moves
 
 FIRST_EDITION = Path(__file__).parents[1] / "data" / "saved-first-edition-sentences.json"
 
@@ -163,6 +164,7 @@ def test_a_label_tells_of_counters_in_the_designers_words():
 def test_a_former_label_still_names_its_move(former, label):
     state = from_text(MARKED).new_state(1)
     assert state.move_named(former).label == label
+    assert [move.label for move in read_moves(former, state)] == [label]
     assert play(state, former).is_over
     tests = f"""
 test "can"

@@ -9,6 +9,7 @@ from typing import Any
 
 from rulesrun.api.hands import short_names
 from rulesrun.api.state import State
+from rulesrun.check.labels import current_label
 from rulesrun.runtime.events import listing
 from rulesrun.runtime.moves import Move
 from rulesrun.syntax.diagnostics import RulesError, did_you_mean
@@ -35,12 +36,13 @@ def is_part_way(decision: dict[str, Any]) -> bool:
 
 
 def names_a_move(line: str, state: State) -> bool:
-    return any(_words(line) == _words(move.label) for move in state.legal_moves())
+    words = _words(current_label(line, state.game.rules))
+    return any(words == _words(move.label) for move in state.legal_moves())
 
 
 def read_moves(line: str, state: State) -> list[Move]:
     """Every move on the line, or NotUnderstood. Numbers are those of the menu now on show."""
-    moves = state.legal_moves()
+    moves, line = state.legal_moves(), current_label(line, state.game.rules)
     if whole := [move for move in moves if move.label == line.strip()]:
         return whole
     words = _with_copies(_spelled_out(_words(line.replace(",", " , "), keep=","), state))

@@ -18,6 +18,7 @@ from rich.text import Text
 from rulesrun.api.game import Game
 from rulesrun.api.saved import PERSON
 from rulesrun.check.cards import LOOKS
+from rulesrun.check.labels import mark
 from rulesrun.runtime.events import player_name
 from rulesrun.syntax.diagnostics import printable
 from rulesrun.terminal.answers import menu_keys
@@ -247,7 +248,7 @@ class Screen:
                 names.append(text(f"{count} unseen", "dim"))
                 continue
             name, tokens = key
-            marks = ", ".join(f"{token} {plain(value)}" for token, value in tokens)
+            marks = ", ".join(mark(token, value) for token, value in tokens)
             after = (f" ({marks})" if marks else "") + (f" {TIMES}{count}" if count > 1 else "")
             names.append(text(self._marks.get(name, name), self._ink(name)) + text(after))
         return names

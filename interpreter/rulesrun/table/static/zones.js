@@ -99,10 +99,14 @@ function rank(card) {
   return suit * cards.length + cards.indexOf(look);
 }
 
+/** A counter on a card, in the words of a move's label. */
+function mark(name, value) {
+  if (typeof value === "boolean") return value ? name : `not ${name}`;
+  return value === null ? `no ${name}` : `${name} ${value}`;
+}
+
 export function slot(zone, card, properties = {}, copies = 1) {
-  const tokens = Object.entries(card?.tokens ?? {}).map(([name, value]) =>
-    value === true ? spaced(name) : `${spaced(name)} ${value === false ? "no" : value}`,
-  );
+  const tokens = Object.entries(card?.tokens ?? {}).map(([name, value]) => mark(spaced(name), value));
   const description = [describeCard(card?.name), copies > 1 && `${copies} of them`, ...tokens];
   return h(
     ".slot",
