@@ -19,8 +19,9 @@ from attrs import frozen
 
 from rulesrun.api import saved
 from rulesrun.api.saved import Data
-from rulesrun.api.writing import FilePath, patiently, write_file
+from rulesrun.api.writing import patiently, write_file
 from rulesrun.syntax.diagnostics import UsageError
+from rulesrun.syntax.paths import FilePath, names_in
 
 
 class SaveFile:
@@ -119,8 +120,7 @@ class EarlierGame:
 
 def earlier_files(path: Path) -> dict[int, Path]:
     pattern = re.compile(re.escape(path.stem) + r"\.previous(?:-([0-9]{1,9}))?\.json")
-    names = os.listdir(path.parent) if path.parent.is_dir() else []
-    found = filter(None, map(pattern.fullmatch, names))
+    found = filter(None, map(pattern.fullmatch, names_in(str(path.parent))))
     return {int(name[1] or 1): path.with_name(name[0]) for name in found}
 
 

@@ -11,7 +11,8 @@ import time
 from collections.abc import Callable, Iterator
 from typing import BinaryIO, TypeVar
 
-FilePath = str | os.PathLike[str]
+from rulesrun.syntax.paths import FilePath
+
 T = TypeVar("T")
 
 # On Windows, virus scanners, indexers and sync programs hold a new file open for a moment.

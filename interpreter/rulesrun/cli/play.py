@@ -74,6 +74,7 @@ def play_on(
         narration.narrate_bots(
             seated, narration.Narrator(EVERYTHING if args.show_all else viewer, args.json)
         )
+        seated.finish_saving()
     except UsageError:
         raise
     except RulesError as fault:

@@ -13,6 +13,7 @@ from rulesrun.cli import common
 from rulesrun.cli.play import play_on, report_fault
 from rulesrun.cli.seats import add_seat_flags, seats_for
 from rulesrun.runtime.events import EVERYTHING, Viewer, player_name
+from rulesrun.syntax.paths import is_same_file
 from rulesrun.terminal import narration
 from rulesrun.terminal.keyboard import is_at_terminal
 from rulesrun.terminal.seated_match import SeatedMatch
@@ -74,7 +75,10 @@ def _resume(game: SavedGame, match: Match, args: argparse.Namespace) -> int:
     seats = seats_for(args.seats, match.game.players) if args.seats else _trusted(game.seats)
     # Playing on from an earlier point must not wipe out the moves that came after it.
     path = args.save or (args.saved if match is game.match else None)
-    return play_on(SeatedMatch(match, seats, path, game.extra), args, None, args.viewer)
+    seated = SeatedMatch(match, seats, path, game.extra)
+    if match is game.match and path and is_same_file(path, args.saved):
+        seated.adopt_file()
+    return play_on(seated, args, None, args.viewer)
 
 
 def _trusted(seats: list[str]) -> list[str]:

@@ -249,7 +249,8 @@ class Dialogue:
     def _may_replace(self, path: str) -> bool:
         if not saved.is_saved_game(path) or not is_at_terminal():
             return True
-        answer = read_line("That file holds a saved game. Replace it? (y/n)> ")
+        self._screen.note("That file holds a saved game. It would be kept under another name.")
+        answer = read_line("Replace it? (y/n)> ")
         return answer.lower() in ("y", "yes")
 
     def _tell_everyone(self) -> None:
@@ -267,6 +268,7 @@ class Dialogue:
 
     def _say_how_to_return(self) -> None:
         seated = self._seated
+        seated.finish_saving()
         if path := seated.save_path:
             is_over = seated.match.state.is_over
             command = command_line("replay", path, *(() if is_over else ("--resume",)))
