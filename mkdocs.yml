@@ -61,6 +61,7 @@ nav:
       - Commands: commands.md
       - Python API: python.md
       - Saved games: saved-games.md
+      - Card lists: card-lists.md
       - Limits and formats: limits.md
       - Speed: speed.md
       - Architecture: architecture.md

@@ -7,7 +7,7 @@ let client;
 exports.activate = async () => {
   const command = vscode.workspace.getConfiguration("rulesrun").get("path");
   const documentSelector = ["file", "untitled"].map((scheme) => ({ scheme, language: "rules" }));
-  const fileEvents = vscode.workspace.createFileSystemWatcher("**/*.{rules,csv,tsv}");
+  const fileEvents = vscode.workspace.createFileSystemWatcher("**/*.{rules,csv,tsv,xlsx,xlsm,xls,ods}");
   client = new LanguageClient(
     "rulesrun",
     { command, args: ["lsp"] },

@@ -12,6 +12,10 @@ def test_one_item_for_each_test_with_readable_failures(write, fair):
     write("broken.rules", "players 2\nplay\n  dance\n")
     write("broken.test.rules", 'test "Never run"\n  play on\n')
     write("udev.rules", 'TEST=="/dev/null", MODE="0666"\n')
+    for name in ("firestore.rules", "firestore.test.rules", "storage.test.rules"):
+        write(name, "rules_version = '2';\nservice cloud.firestore {\n  match /test/{id} {}\n}\n")
+    write("typo.rules", fair)
+    write("typo.test.rules", 'tset "Never run"\n  play on\n')
     run = subprocess.run(
         [sys.executable, "-m", "pytest", "-q", "--junitxml=out.xml"], capture_output=True, text=True
     )
@@ -27,6 +31,7 @@ def test_one_item_for_each_test_with_readable_failures(write, fair):
         ("lazy.rules", "Work pays"): True,
         ("lazy.rules", "Own"): False,
         ("broken.test.rules", "the rules load"): True,
+        ("typo.test.rules", "the rules load"): True,
     }
     failure = cases["lazy.rules", "Work pays"]
     assert "actual:   P1's coins is 3" in failure and "your variant changes this" in failure

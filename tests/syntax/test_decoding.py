@@ -31,29 +31,22 @@ def archive(member):
 @pytest.mark.parametrize("text", [TEXT, 'game "一つの花札、月見で一杯"\n', 'game "Дурак 🂡"'])
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-16-le", "utf-16-be", "utf-32-le", "utf-32-be"])
 def test_unicode_encodings(text, encoding):
-    assert decode(("\ufeff" + text).encode(encoding), "f") == text
+    marked = decode(("\ufeff" + text).encode(encoding), "f")
+    assert (marked.text, marked.guess) == (text, "")
     if "32" not in encoding:
-        assert decode(text.encode(encoding), "f") == text
+        assert decode(text.encode(encoding), "f").text == text
 
 
-@pytest.mark.parametrize("text", [TEXT, "“CAFÉ” costs 3€", "„Fuß“ für 2", "«\xa0été\xa0»", ""])
+@pytest.mark.parametrize("text", [TEXT, "“CAFÉ” costs 3€", "„Fuß“ für 2", "«\xa0été\xa0»"])
 def test_windows_1252(text):
-    assert decode(text.encode("cp1252"), "f") == text
+    decoded = decode(text.encode("cp1252"), "f")
+    assert decoded.text == text and "Windows-1252" in decoded.guess
 
 
 @pytest.mark.parametrize(
     ("data", "cause", "line"),
     [
-        ("é\r\n\r\n".encode() + b"caf\xe9", "mixes encodings", 3),
-        (b"a\rcaf\xe9\r" + "é".encode(), "mixes encodings", 2),
-        (b"\xef\xbb\xbfa\ncaf\xe9", "mixes encodings", 2),
-        ("a\nbc".encode("utf-16")[:-1], "cut short", 2),
-        ("a\nДурак".encode("cp1251"), "encoding", 2),
-        ("a\nCafé".encode("mac-roman"), "encoding", 2),
-        ("a\nCafé".encode("cp850"), "encoding", 2),
-        ("a\nトランプ".encode("shift-jis"), "encoding", 2),
-        (b"players 2\nzone deck\0 hidden, starts with all\n", "binary", 2),
-        (b"\x7fELF\x02\x01\x01\0\0\0\0\0", "binary", 1),
+        ("a\nbc".encode("utf-16")[:-1], "damaged", 1),
         (archive("word/document.xml"), "Word", 1),
         (archive("xl/workbook.xml"), "Excel", 1),
         (archive("a.rules"), "zip", 1),

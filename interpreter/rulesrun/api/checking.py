@@ -6,6 +6,7 @@ import os
 from collections.abc import Mapping
 from typing import Any
 
+from rulesrun.check.cards import Reading
 from rulesrun.check.checker import Checker, refusing_deep_nesting
 from rulesrun.check.merge import merge
 from rulesrun.check.scenarios import check_scenario, setting_of
@@ -23,19 +24,32 @@ def check_file(
     *,
     texts: Mapping[str, str] | None = None,
 ) -> list[Diagnostic]:
-    """The errors and warnings of a game and its own tests. Raises only UsageError."""
+    """The errors, warnings and notes of a game and its own tests. Raises only UsageError."""
+    return examine(path, players, options, texts=texts)[0]
+
+
+def examine(
+    path: str | os.PathLike[str],
+    players: int | None = None,
+    options: Mapping[str, Any] | None = None,
+    *,
+    texts: Mapping[str, str] | None = None,
+) -> tuple[list[Diagnostic], list[Reading]]:
+    """What `check_file` finds and, if the rules load, how each card list was read."""
     try:
         sources = Sources.for_testing(path, texts)
         with refusing_deep_nesting(None):
-            found = _check(sources, players, options or {})
+            found, readings = _check(sources, players, options or {})
     except UsageError:
         raise
     except RulesError as error:
-        found = list(error.diagnostics)
-    return sorted(dict.fromkeys(found), key=Diagnostic.place)
+        found, readings = list(error.diagnostics), []
+    return sorted(dict.fromkeys(found), key=Diagnostic.place), readings
 
 
-def _check(sources: Sources, players: int | None, options: Mapping[str, Any]) -> list[Diagnostic]:
+def _check(
+    sources: Sources, players: int | None, options: Mapping[str, Any]
+) -> tuple[list[Diagnostic], list[Reading]]:
     merged = merge(sources, with_tests=True)
     usual = Checker(merged, players, options)
     refuse_changes_by_tests(usual)
@@ -61,4 +75,4 @@ def _check(sources: Sources, players: int | None, options: Mapping[str, Any]) ->
         Checker(merged, usual.rules.player_counts[0], options)
     # A deal is largest with the most players.
     most = Checker(merged, players or usual.rules.player_counts[-1], options)
-    return found + find_warnings(most)
+    return found + find_warnings(most), usual.readings

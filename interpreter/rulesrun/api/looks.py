@@ -10,6 +10,7 @@ from pathlib import Path
 
 from attrs import frozen
 
+from rulesrun.check.columns import COLOUR_COLUMNS
 from rulesrun.check.model import Face, Rules
 from rulesrun.syntax.words import fold
 
@@ -22,7 +23,6 @@ IMAGE_TYPES = {
     ".svg": "image/svg+xml",
     ".webp": "image/webp",
 }
-_COLOUR_COLUMNS = ("colour", "color")
 _SAFE_COLOUR = re.compile(r"#(?:[0-9a-f]{3}){1,2}|[a-z]{3,20}")
 # The browser's own everyday colours are garish, and some are too pale to carry white lettering.
 _INKS = {
@@ -88,7 +88,7 @@ def looks_of(rules: Rules) -> list[Look]:
     corners: dict[str, str] = {}
     for key, column in rules.columns.items():
         for face in rules.faces:
-            if type(face.attributes.get(key)) is int and key not in _COLOUR_COLUMNS:
+            if type(face.attributes.get(key)) is int and key not in COLOUR_COLUMNS:
                 corners.setdefault(face.deck, column.name)
     return [_look(rules, face, families, corners.get(face.deck)) for face in rules.faces]
 
@@ -100,7 +100,7 @@ def _look(
     own = [
         (rules.columns[key].name, value)
         for key, value in cells.items()
-        if key in rules.columns and key not in _COLOUR_COLUMNS
+        if key in rules.columns and key not in COLOUR_COLUMNS
     ]
     names = [value for _, value in own if isinstance(value, str)]
     kinds = [name for name in names if f" {fold(name)} " not in f" {face.key} "]
@@ -138,7 +138,7 @@ def _look(
 
 
 def _colour(face: Face) -> str:
-    written = next((face.attributes[key] for key in _COLOUR_COLUMNS if key in face.attributes), "")
+    written = next((face.attributes[key] for key in COLOUR_COLUMNS if key in face.attributes), "")
     word = str(written).lower().replace(" ", "")
     return _INKS.get(word, word) if _SAFE_COLOUR.fullmatch(word) else ""
 

@@ -15,10 +15,10 @@ import watchfiles
 from attrs import frozen
 
 from rulesrun.api.looks import IMAGE_TYPES
-from rulesrun.check.sources import RULES
+from rulesrun.check.sources import CARD_LISTS, RULES
 
 Stamps = dict[str, tuple[int, int, int] | None]
-_ENDINGS = (RULES, ".csv", ".tsv", *IMAGE_TYPES)
+_ENDINGS = (RULES, *CARD_LISTS, *IMAGE_TYPES)
 # Notices of change can be lost, as on a network drive, so the files are also looked at this often.
 _LOOK_EVERY_MS = 500
 # Long enough for an editor to finish the several steps of one save.

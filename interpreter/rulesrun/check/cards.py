@@ -3,108 +3,210 @@
 from __future__ import annotations
 
 import re
+from collections.abc import Iterator
 
+from attrs import frozen
+
+from rulesrun.check.card_lists import naming_titles
+from rulesrun.check.columns import NUMBER_LIKE, Columns, check_formula, number_in, tag
 from rulesrun.check.context import Context
-from rulesrun.check.model import Column, Face, Value
+from rulesrun.check.model import Face, Value
 from rulesrun.check.tables import BLANK, NamedRow, Sheet, unquoted
-from rulesrun.check.typed import Type
-from rulesrun.syntax import limits
-from rulesrun.syntax.diagnostics import mistake
-from rulesrun.syntax.tree import Cell, Name
-from rulesrun.syntax.words import fold, read_number
+from rulesrun.check.vocabulary import Vocabulary
+from rulesrun.syntax import editions, limits
+from rulesrun.syntax.cell_words import COUNT_TITLES, DOUBTFUL_COUNT_TITLES, NONE
+from rulesrun.syntax.diagnostics import Diagnostic, Source, did_you_mean, mistake
+from rulesrun.syntax.tree import Cell, Declaration, Name
+from rulesrun.syntax.words import fold
 
 # Columns that say how a card looks. Rules can't read them, so they may hold any text.
 LOOKS = ("text", "image", "symbol", "corner")
 # Columns for the designer alone.
 _NOTES = ("notes", "flavour", "flavor")
-_SPECIAL = ("name", "count", "counts as", *LOOKS, *_NOTES)
-_NUMBER_LIKE = re.compile(r"[+-]?\s*[0-9]*[.,]?[0-9]+")
-TRUTHS = {"yes": True, "no": False, "true": True, "false": False}
+_BUILT_IN = ("name", "count", "counts as", *LOOKS)
+_OFF_THE_CARD = "left off the card"
+_RANGE = re.compile(r"[0-9]+ ?(to|\.\.+|\u2026|-) ?[0-9]+", re.IGNORECASE)
 
 
-def check_cards(context: Context, decks: list[tuple[Name, Sheet]]) -> None:
+@frozen
+class Reading:
+    """How a card list was read, for its designer to look over."""
+
+    source: Source
+    deck: str
+    cards: int
+    copies: int
+    # Titles, under what was made of their columns.
+    columns: dict[str, list[str]]
+
+
+def check_cards(
+    context: Context, decks: list[tuple[Declaration, Sheet]], words: Vocabulary
+) -> list[Reading]:
     rows: list[NamedRow] = []
-    total = 0
-    for deck, sheet in decks:
-        context.symbol(deck.text, deck.span, "deck")
-        for written in sheet.rows.values():
-            row = {key: cell for key, cell in written.items() if fold(cell.text) != BLANK}
-            with context.recovering(Name(written["name"].span, written["name"].text)):
-                total += _add_face(context, deck, row | {"name": written["name"]})
-                rows.append(row)
-            if total > limits.CARDS:
-                message = f"This game has more than {limits.CARDS:,} cards."
-                raise mistake(message, written["name"].span, "Lower the counts.")
+    counting = [_counting_title(context, sheet, words) for _, sheet in decks]
+    for (deck, sheet), title in zip(decks, counting, strict=True):
+        rows += _add_deck(context, deck, sheet, title)
+        with context.recovering():
+            _check_ranges(context, deck, sheet, words)
+        with context.recovering():
+            _check_showing(deck, sheet)
     headers = {key: cell for _, sheet in decks for key, cell in sheet.headers.items()}
-    for key, header in headers.items():
-        if key not in _SPECIAL:
-            with context.recovering(Name(header.span, header.text)):
-                _add_column(context, header, [row.get(key) for row in rows])
+    own = {key: cell for key, cell in headers.items() if key not in (*_BUILT_IN, *_NOTES)}
+    faults = {key: fault for _, sheet in decks for key, fault in sheet.faults.items()}
+    columns = Columns(context, words, rows, faults)
+    columns.add_all(own, set(counting))
     for face, row in zip(context.rules.faces, rows, strict=True):
         if cell := row.get("counts as"):
             with context.recovering():
                 names = [cell.text] if fold(cell.text) in context.symbols else cell.text.split(",")
                 for name in (Name(cell.span, unquoted(name.strip())) for name in names):
                     face.counts_as.add(context.card_symbol(name).id)
+    return [
+        reading
+        for (deck, sheet), title in zip(decks, counting, strict=True)
+        for reading in _readings(context, deck, sheet, title, columns)
+    ]
 
 
-def _add_face(context: Context, deck: Name, row: NamedRow) -> int:
+def _counting_title(context: Context, sheet: Sheet, words: Vocabulary) -> str:
+    """The column that says how many copies there are, where a row has no `count`."""
+    if context.rules.edition == editions.FIRST:
+        return "count"
+    title = sheet.quantity if sheet.quantity and not words.reads(sheet.quantity) else "count"
+    counts = sheet.headers.get(title)
+    for key, header in sheet.headers.items():
+        if key == title or (counts and counts.span.source == header.span.source):
+            continue
+        hint = "If it says how many copies there are, title it `count`."
+        if key == sheet.quantity:
+            message = f"The rules use the word `{header.text}`, so this column is not the copies."
+            context.remarks.append(Diagnostic(message, header.span, hint, severity="note"))
+        elif not words.reads(key) and _could_count(key, sheet):
+            message = f"No rule uses `{header.text}`, and it is not read as the number of copies."
+            hint += " If not, give it another title."
+            context.remarks.append(Diagnostic(message, header.span, hint, severity="warning"))
+    return title
+
+
+def _could_count(key: str, sheet: Sheet) -> bool:
+    texts = [row[key].text for row in sheet.rows.values() if key in row]
+    if key not in (*COUNT_TITLES, *DOUBTFUL_COUNT_TITLES) or not all(map(str.isdecimal, texts)):
+        return False
+    is_serial = len(texts) > 2 and texts == sorted(set(texts), key=lambda text: (len(text), text))
+    return key in COUNT_TITLES or (set(texts) - {"1"} != set() and not is_serial)
+
+
+def _add_deck(context: Context, deck: Declaration, sheet: Sheet, counting: str) -> list[NamedRow]:
+    assert deck.name
+    context.symbol(deck.name.text, deck.name.span, "deck")
+    essential = (*_BUILT_IN, counting, *naming_titles(deck))
+    context.mistakes += (fault for key, fault in sheet.faults.items() if key in essential)
+    rows, total = [], context.rules.card_count
+    for written in sheet.rows.values():
+        name = written["name"]
+        row = {key: cell for key, cell in written.items() if not _is_blank(key, cell)}
+        count = 1
+        with context.recovering():
+            for key in filter(row.__contains__, essential):
+                check_formula(row[key], context.rules.edition)
+            count = _copies(row.get("count") or row.get(counting))
+        with context.recovering(Name(name.span, name.text)):
+            _add_face(context, deck.name, row | {"name": name}, count)
+            rows.append(row)
+            total += count
+        if total > limits.CARDS:
+            message = f"This game has more than {limits.CARDS:,} cards."
+            raise mistake(message, name.span, "Lower the counts.")
+    return rows
+
+
+def _is_blank(key: str, cell: Cell) -> bool:
+    # As a symbol or in the corner, a dash is there to be seen.
+    may_be_dash = key in ("text", "image", "counts as") and cell.span.source.is_card_list
+    return fold(cell.text) == BLANK or (may_be_dash and fold(cell.text) in NONE)
+
+
+def _copies(cell: Cell | None) -> int:
+    if cell is None:
+        return 1
+    # `x3` and `3x` are how deck lists say it.
+    number = Cell(cell.span, cell.text.strip("xX\u00d7 "))
+    if not NUMBER_LIKE.fullmatch(number.text):
+        hint = "Write it in digits, like 2, or 0 for none."
+        raise mistake(f"`{cell.text}` is not a number of copies.", cell.span, hint)
+    if (count := number_in(number)) < 0:
+        raise mistake("A count can't be below 0.", cell.span, "Write how many there are.")
+    return count
+
+
+def _add_face(context: Context, deck: Name, row: NamedRow, count: int) -> None:
     name, faces = row["name"], context.rules.faces
     symbol = context.symbols.get(fold(name.text))
     namesakes = (faces[face] for face in (symbol.faces if symbol else ()))
     if earlier := next((face for face in namesakes if face.key == fold(name.text)), None):
         message = f"There is already a card called `{name.text}`, at {earlier.span}."
         raise mistake(message, name.span, "Give each kind of card its own name.")
-    if "count" in row and not _NUMBER_LIKE.fullmatch(row["count"].text):
-        message = f"`{row['count'].text}` is not a number of copies."
-        raise mistake(message, row["count"].span, "Write it in digits, like 2.")
-    count = read_number(row["count"].text, row["count"].span) if "count" in row else 1
-    if count < 0:
-        raise mistake("A count can't be below 0.", row["count"].span, "Write how many there are.")
     shown: dict[str, Value] = {key: row[key].text for key in (*LOOKS, "counts as") if key in row}
     faces.append(Face(name.text, name.span, deck.text, count, shown))
     faces[-1].image_span = row["image"].span if "image" in row else None
-    _tag(context, len(faces) - 1, name.text, name, "card")
+    tag(context, len(faces) - 1, name.text, name, "card")
     context.symbols[deck.key].faces.add(len(faces) - 1)
     faces[-1].symbols.add(context.symbols[deck.key].id)
-    return count
+    if shown.get("symbol") == "??" and name.span.source.is_card_list:
+        message = "`??` is what is left of a symbol when a spreadsheet is saved as plain CSV."
+        hint = 'Type the symbol again, and save as "CSV UTF-8" or as a workbook.'
+        context.remarks.append(Diagnostic(message, row["symbol"].span, hint, severity="warning"))
 
 
-def _tag(context: Context, face: int, name: str, cell: Cell, kind: str) -> int:
-    symbol = context.symbol(name, cell.span, kind)
-    symbol.faces.add(face)
-    context.rules.faces[face].symbols.add(symbol.id)
-    return symbol.id
+def _check_ranges(context: Context, deck: Declaration, sheet: Sheet, words: Vocabulary) -> None:
+    """`3 to 35` is one card. That is right for a throw of the dice, but not all on its own."""
+    if context.rules.edition == editions.FIRST:
+        return
+    for key in naming_titles(deck) or ["name"]:
+        rows = [row for row in sheet.rows.values() if key in row]
+        is_alone = len({row[key].text for row in rows}) == 1
+        for row in rows:
+            cell, names = row[key], {fold(row[key].text), fold(row["name"].text)}
+            found = _RANGE.fullmatch(cell.text)
+            if not found or cell.span.text.startswith('"') or names & words.in_rules:
+                continue
+            message = f"`{cell.text}` is read as one name, not as a card for each number."
+            hint = f'Write a row for each number. If it is a name, put it in quotes: "{cell.text}".'
+            if is_alone:
+                raise mistake(message, cell.span, hint)
+            if found[1] != "-":
+                context.remarks.append(Diagnostic(message, cell.span, hint, severity="warning"))
 
 
-def _add_column(context: Context, header: Cell, cells: list[Cell | None]) -> None:
-    type = _column_type(header, [cell for cell in cells if cell])
-    key = fold(header.text)
-    values: list[int | None] = []
-    for index, (face, cell) in enumerate(zip(context.rules.faces, cells, strict=True)):
-        if cell is None:
-            values.append(None)
-        elif type is Type.NAME:
-            face.attributes[key] = unquoted(cell.text)
-            values.append(_tag(context, index, unquoted(cell.text), cell, header.text))
-        else:
-            is_truth = type is Type.TRUTH
-            value = TRUTHS[fold(cell.text)] if is_truth else read_number(cell.text, cell.span)
-            face.attributes[key] = value
-            values.append(value)
-    column = Column(header.text, header.span, type, tuple(values))
-    context.rules.columns[key] = context.declare(column)
+def _check_showing(deck: Declaration, sheet: Sheet) -> None:
+    for trait in deck.parts[1:]:
+        for title in trait.parts if trait.words.startswith("showing") else ():
+            if title.key not in sheet.headers or title.key in _NOTES:
+                titles = (cell.text for key, cell in sheet.headers.items() if key not in _NOTES)
+                hint = did_you_mean(title.text, titles) or "Name one of the list's own columns."
+                raise mistake(f"These cards have no `{title.text}` to show.", title.span, hint)
 
 
-def _column_type(header: Cell, cells: list[Cell]) -> Type:
-    words = [cell for cell in cells if not _NUMBER_LIKE.fullmatch(cell.text)]
-    if not words:
-        return Type.NUMBER
-    if len(words) < len(cells):
-        raise mistake(
-            f"The `{header.text}` column has numbers, but `{words[0].text}` is not one.",
-            words[0].span,
-            "A column holds numbers or names, not both. Leave a cell blank for 0, or put quotes "
-            'around numbers that are names: "7".',
+def _readings(
+    context: Context, deck: Declaration, sheet: Sheet, counting: str, columns: Columns
+) -> Iterator[Reading]:
+    assert deck.name
+    roles = {"count": "copies", counting: "copies", "counts as": "counts as"}
+    roles |= dict.fromkeys(LOOKS, "looks")
+    for listed in sheet.lists:
+        titles: dict[str, list[str]] = {"card names": [listed.named_by], "copies": []}
+        for key, title in ((fold(cell.text), cell.text) for cell in listed.table[0]):
+            role = roles.get(key) or columns.holds.get(key) or "not read"
+            if key != "name":
+                titles.setdefault(role, []).append(title)
+            if key in columns.off_the_card and role not in ("copies", "not read"):
+                titles.setdefault(_OFF_THE_CARD, []).append(title)
+        titles["copies"] = titles["copies"] or ["one for each row"]
+        last = ("not read", _OFF_THE_CARD)
+        ordered = sorted(
+            titles.items(), key=lambda item: last.index(item[0]) if item[0] in last else -1
         )
-    return Type.TRUTH if all(fold(cell.text) in TRUTHS for cell in cells) else Type.NAME
+        faces = [face for face in context.rules.faces if face.deck == deck.name.text and face.count]
+        copies = sum(face.count for face in faces)
+        yield Reading(listed.source, deck.name.text, len(faces), copies, dict(ordered))

@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from rulesrun.check import components
-from rulesrun.check.cards import check_cards
+from rulesrun.check.cards import Reading, check_cards
 from rulesrun.check.combos import check_combos
 from rulesrun.check.context import Context, Definition, Scope
 from rulesrun.check.expressions import Expressions
@@ -18,6 +18,7 @@ from rulesrun.check.routines import Routines
 from rulesrun.check.statements import Statements
 from rulesrun.check.triggers import check_trigger, named_zone, waits_for_a_call
 from rulesrun.check.typed import ME, Expr, Type, Variable, make
+from rulesrun.check.vocabulary import vocabulary_of
 from rulesrun.syntax import limits
 from rulesrun.syntax.diagnostics import Diagnostic, RulesError, Span, UsageError, mistake
 from rulesrun.syntax.tree import Declaration, Name, Node, wording_of
@@ -41,6 +42,7 @@ class Checker:
         self.merged = merged
         self._top = Span.at(merged.main, 1)
         self.rules = Rules(merged.edition)
+        self.readings: list[Reading] = []
         self.context = Context(
             self.rules,
             list(merged.mistakes),
@@ -80,12 +82,12 @@ class Checker:
             self._lacks("The game does not say how many play.", "Add: players 2 to 4")
         for declaration in self._each("seats"):
             components.check_seats(context, declaration, players)
-        decks = [(d.name, self.merged.cards_of(d)) for d in self._each("deck") if d.name]
+        decks = [(deck, self.merged.cards_of(deck)) for deck in self._each("deck")]
         components.add_built_ins(context)
         for declaration in self._each("name_list"):
             with context.recovering(declaration.name):
                 components.check_name_list(context, declaration)
-        check_cards(context, decks)
+        self.readings = check_cards(context, decks, vocabulary_of(self.merged))
         for face in self.rules.faces:
             face.is_removed = face.key in self.merged.removed_cards
         for declaration in self._each("combos"):

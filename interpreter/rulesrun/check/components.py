@@ -5,12 +5,12 @@ from __future__ import annotations
 from collections.abc import Mapping
 from typing import Any, SupportsIndex
 
-from rulesrun.check.cards import TRUTHS
 from rulesrun.check.context import Context, Scope
 from rulesrun.check.expressions import Expressions
 from rulesrun.check.model import Constant, Counter, Holder, Sight, Value, Zone
 from rulesrun.check.typed import Expr, Type, constant, make
 from rulesrun.syntax import limits
+from rulesrun.syntax.cell_words import TRUTHS
 from rulesrun.syntax.diagnostics import Diagnostic, Span, UsageError, did_you_mean, mistake
 from rulesrun.syntax.tree import Declaration, Name, Node, Phrase
 from rulesrun.syntax.words import fold

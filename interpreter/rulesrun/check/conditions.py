@@ -7,6 +7,13 @@ from collections.abc import Callable
 from attrs import define, evolve
 
 from rulesrun.check.coercion import as_list, as_one_value, common_type, fit, misfit, present
+from rulesrun.check.column_conditions import (
+    as_yes_or_no,
+    check_own_column,
+    compare_cell,
+    is_cell_of_names,
+    is_own_cell,
+)
 from rulesrun.check.context import Context, Lifted, Scope
 from rulesrun.check.lookup import Lookup
 from rulesrun.check.misreadings import compared_with_itself
@@ -70,12 +77,18 @@ class Conditions:
             return self.matches(item.value, self.lookup.pattern(thing, scope), thing)
         is_bracketed = isinstance(thing, Operation)
         value = self.value(thing, scope.about(item) if is_bracketed else scope)
+        if value.type is Type.NUMBER and is_own_cell(self.context, item.value, value):
+            value = as_yes_or_no(self.context, value) or value
         return value if value.type is Type.TRUTH else self.matches(item.value, value, thing)
 
     def matches(self, item: Expr, pattern: Expr, node: Node) -> Expr:
         if item.type is Type.COMBO and pattern.type is Type.NAME:
             item = make("combo_name", Type.NAME, item)
         if item.type is Type.CARD and pattern.type is Type.NAME:
+            if is_own_cell(self.context, item, pattern):
+                if says_yes := as_yes_or_no(self.context, pattern):
+                    return says_yes
+                check_own_column(self.context, pattern, node)
             if pattern.op != "constant":
                 return truth("answers_to", item, pattern)
             symbol = self.context.rules.symbols[pattern.args[0]]
@@ -97,6 +110,10 @@ class Conditions:
             )
         if item.type is Type.COMBO and pattern.type is Type.COMBO:
             return truth("equal", *_ranks(item, pattern))
+        if found := compare_cell(self.context, item, pattern) or compare_cell(
+            self.context, pattern, item
+        ):
+            return found
         type = common_type(item, pattern)
         if type is None:
             wanted = Type.CARDS if item.type is Type.ZONE else item.type
@@ -114,7 +131,7 @@ class Conditions:
             value = self.lookup.pattern(node, scope)
         if subject and has_names and value.type is Type.NAME:
             return self.matches(subject, value, node)
-        return fit(value, Type.TRUTH, node, who)
+        return as_yes_or_no(self.context, value) or fit(value, Type.TRUTH, node, who)
 
     def _and(self, node: Node, scope: Scope, left: Node, right: Node) -> Expr:
         return truth("and", self.check(left, scope, "`and`"), self.check(right, scope, "`and`"))
@@ -202,7 +219,7 @@ class Conditions:
         if subject.type is Type.CARD and name.key in self.context.symbols:
             return None
         found = self.lookup.declared_property(name, subject, scope, is_implied=True)
-        return found if found and found.type is Type.TRUTH else None
+        return found if not found or found.type is Type.TRUTH else as_yes_or_no(self.context, found)
 
     def _is_bound(
         self,
@@ -249,6 +266,8 @@ class Conditions:
         if owner.type is Type.PLAYER:
             hint = "Name the zone or counter: `my hand has 3 cards`, `my coins is at least 3`."
             raise mistake("`has` looks inside a pile or a list, not a player.", left.span, hint)
+        if amount is None and is_cell_of_names(self.context, owner):
+            return self._lists(owner, left, thing, scope)
         items = as_list(owner, left, "`has`")
         if isinstance(left, Operation) and left.operator == "select":
             _refuse_overreach(items, left.operands[-1])
@@ -268,6 +287,12 @@ class Conditions:
         assert limit
         op = "at_least" if amount.least else "at_most"
         return truth(op, count, self._number(limit, scope, "`has`"))
+
+    def _lists(self, cell: Expr, left: Node, thing: Node, scope: Scope) -> Expr:
+        """`keywords has Flying`, and perhaps `or Haste`."""
+        if isinstance(thing, Operation) and thing.operator == "or":
+            return truth("or", *(self._lists(cell, left, part, scope) for part in thing.operands))
+        return self._is_one(cell, left, thing, scope)
 
     def _makes(self, node: Node, scope: Scope, left: Node, name: Name) -> Expr:
         cards = fit(self.value(left, scope), Type.CARDS, left, "`makes`")

@@ -22,19 +22,10 @@ from rulesrun.syntax.diagnostics import (
 )
 from rulesrun.syntax.recognising import habit_around
 from rulesrun.syntax.tree import Declaration, Name
-from rulesrun.syntax.words import fold
+from rulesrun.syntax.words import fold, singulars
 
 LITERALS = ("yes", "no", "nobody", "nothing")
 BUILT_IN_VALUES = (*LITERALS, "players", "everyone")
-_PLURALS = (
-    ("", ""),
-    ("s", ""),
-    ("es", ""),
-    ("ies", "y"),
-    ("ves", "f"),
-    ("ves", "fe"),
-    ("men", "man"),
-)
 _Thing = TypeVar("_Thing", bound=Named)
 
 
@@ -144,6 +135,10 @@ class Context:
     need_body: Callable[[Routine], None] = lambda routine: None
     # Calls made with no player, to be judged once every phase is known.
     playerless_calls: list[tuple[Routine, Span]] = field(factory=list)
+    # Warnings and notes that turn up while checking.
+    remarks: list[Diagnostic] = field(factory=list)
+    # For the symbol of a cell like `Flying, Haste`, the symbols of the names in it.
+    listed_names: dict[int, tuple[int, ...]] = field(factory=dict)
     definitions_open: int = 0
     has_turns: bool = False
     # Lines that have a meaning, but not the one that they seem to: message, place and hint.
@@ -203,8 +198,7 @@ class Context:
 
     def symbol_for_noun(self, noun: Name) -> Symbol | None:
         """A plural will do: `2 Coins`, `3 Pennies`."""
-        key = noun.key
-        forms = (key.removesuffix(end) + stem for end, stem in _PLURALS if key.endswith(end))
+        forms = singulars(noun.key)
         return next((self.symbols[form] for form in forms if form in self.symbols), None)
 
     def card_symbol(self, name: Name) -> Symbol:

@@ -63,6 +63,8 @@ class Merged:
     inherited_from: dict[str, Declaration | None] = field(factory=dict)
     # The `use` lines that bring in a file with tests, which are not this game's.
     uses_with_tests: list[Span] = field(factory=list)
+    # The files whose encoding had to be guessed.
+    guessed: list[Source] = field(factory=list)
 
     def is_inherited(self, test: Declaration) -> bool:
         return test.span.source.path in self.inherited_from
@@ -87,6 +89,7 @@ def merge(sources: Sources, with_tests: bool) -> Merged:
     merger.add_file(main, is_game=True)
     if with_tests and sources.added_tests:
         merger.add_tests(sources.read(sources.added_tests), may_replace=True)
+    merger.merged.guessed = list(sources.guessed.values())
     return merger.merged
 
 

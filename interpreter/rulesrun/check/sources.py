@@ -7,9 +7,9 @@ from collections.abc import Mapping
 from importlib import resources
 from pathlib import Path
 
-from attrs import define, field
+from attrs import define, evolve, field
 
-from rulesrun.syntax import editions, limits
+from rulesrun.syntax import editions, limits, workbooks
 from rulesrun.syntax.decoding import decode, normalise
 from rulesrun.syntax.diagnostics import (
     Diagnostic,
@@ -21,10 +21,11 @@ from rulesrun.syntax.diagnostics import (
     mistake,
 )
 from rulesrun.syntax.paths import as_on_disk, is_same_file, namesakes
+from rulesrun.syntax.workbooks import WORKBOOKS, Worksheet
 
 RULES = ".rules"
 TESTS = ".test.rules"
-_SHEETS = (".csv", ".tsv")
+CARD_LISTS = (".csv", ".tsv", *WORKBOOKS)
 
 
 def bundled_folder() -> Path:
@@ -95,6 +96,9 @@ class Sources:
     edition: int = editions.LATEST
     # A designer's own file of tests for a bundled game.
     added_tests: str | None = None
+    # The files whose encoding had to be guessed.
+    guessed: dict[str, Source] = field(factory=dict, init=False)
+    _worksheets: dict[str, list[Worksheet]] = field(factory=dict, init=False)
 
     @classmethod
     def of(cls, name: str | os.PathLike[str], texts: Mapping[str, str] | None = None) -> Sources:
@@ -143,12 +147,30 @@ class Sources:
         return sources
 
     def read(self, path: str, included_at: Span | None = None) -> Source:
+        guess = self.guessed[path].guessed_encoding if path in self.guessed else ""
         if path not in self.texts:
-            self.texts[path] = decode(self._read_bytes(path, included_at), path)
-        if len(self.texts[path]) > limits.FILE_BYTES:
-            raise _too_large(path, included_at)
-        is_sheet = path.lower().endswith(_SHEETS)
-        return Source(path, normalise(self.texts[path], path, quotes=not is_sheet), included_at)
+            decoded = decode(self._read_bytes(path, included_at, limits.FILE_BYTES), path)
+            self.texts[path], guess = decoded.text, decoded.guess
+        source = _source(path, self.texts[path], included_at)
+        if guess:
+            source = self.guessed[path] = evolve(source, guessed_encoding=guess)
+        return source
+
+    def worksheets(self, path: str, asked_at: Span) -> list[Worksheet]:
+        if path not in self._worksheets:
+            if path in self.texts:
+                self._worksheets[path] = workbooks.from_text(self.texts[path])
+            else:
+                data = self._read_bytes(path, asked_at, limits.WORKBOOK_BYTES)
+                self._worksheets[path] = workbooks.open_workbook(data, asked_at)
+                self.texts[path] = ""
+        return self._worksheets[path]
+
+    def read_worksheet(self, path: str, sheet: Worksheet, included_at: Span) -> Source:
+        """A workbook's text is that of the sheets that the game uses, and no others."""
+        if sheet.name not in (kept.name for kept in workbooks.from_text(self.texts[path])):
+            self.texts[path] += workbooks.to_text([sheet])
+        return evolve(_source(path, sheet.read(), included_at), sheet=sheet.name)
 
     def find_rules(self, name: str, asked_at: Span) -> str:
         file_name = name if name.lower().endswith(RULES) else name + RULES
@@ -156,10 +178,11 @@ class Sources:
         return self._find(name, [_beside(asked_at, file_name), bundled], (RULES,), asked_at)
 
     def find_sheet(self, name: str, asked_at: Span) -> str:
-        if not name.lower().endswith(_SHEETS):
-            hint = "In your spreadsheet program, save it as CSV."
-            raise mistake("A card table must be a .csv or .tsv file.", asked_at, hint)
-        return self._find(name, [_beside(asked_at, name)], _SHEETS, asked_at)
+        if not name.lower().endswith(CARD_LISTS):
+            message = f"A card list's name must end in one of {', '.join(CARD_LISTS)}."
+            hint = "In your spreadsheet program, save or export it as .xlsx or as CSV."
+            raise mistake(message, asked_at, hint)
+        return self._find(name, [_beside(asked_at, name)], CARD_LISTS, asked_at)
 
     def tests_beside(self, path: str) -> str | None:
         tests = tests_for(path)
@@ -184,7 +207,11 @@ class Sources:
         # A variant may share its file name with the bundled game that it extends.
         path = next((path for path in found if path != asker), found[0] if found else None)
         if path is None:
-            nearby = [] if self.sealed else Path(asker).parent.glob("*" + endings[0])
+            nearby = (
+                []
+                if self.sealed
+                else [p for end in endings for p in Path(asker).parent.glob("*" + end)]
+            )
             known = [path.stem if RULES in endings else path.name for path in nearby]
             hint = did_you_mean(name, known + bundled_games() * (RULES in endings))
             raise mistake(
@@ -198,16 +225,16 @@ class Sources:
         links[name] = path
         return path
 
-    def _read_bytes(self, path: str, asked_at: Span | None) -> bytes:
+    def _read_bytes(self, path: str, asked_at: Span | None, most: int) -> bytes:
         if self.sealed:
             raise mistake(f"`{path}` was not stored with this game.", asked_at)
         try:
             with open(path, "rb") as file:
-                data = file.read(limits.FILE_BYTES + 1)
+                data = file.read(most + 1)
         except OSError as error:
             raise mistake(f"I can't read `{path}`: {error.strerror}.", asked_at) from None
-        if len(data) > limits.FILE_BYTES:
-            raise _too_large(path, asked_at)
+        if len(data) > most:
+            raise _too_large(path, asked_at, most)
         return data
 
 
@@ -215,9 +242,16 @@ def _beside(asked_at: Span, name: str) -> str:
     return os.path.join(os.path.dirname(asked_at.source.path), name.replace("\\", "/"))
 
 
-def _too_large(path: str, asked_at: Span | None) -> RulesError:
+def _source(path: str, text: str, included_at: Span | None) -> Source:
+    if len(text) > limits.FILE_BYTES:
+        raise _too_large(path, included_at, limits.FILE_BYTES)
+    is_list = path.lower().endswith(CARD_LISTS)
+    return Source(path, normalise(text, path, quotes=not is_list), included_at, is_list)
+
+
+def _too_large(path: str, asked_at: Span | None, most: int) -> RulesError:
     return mistake(
-        f"`{path}` is larger than {limits.FILE_BYTES:,} bytes.",
+        f"`{path}` is larger than {most:,} bytes.",
         asked_at or Span.at(Source(path, ""), 1),
         "Check that this is the right file.",
     )

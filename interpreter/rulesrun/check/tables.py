@@ -4,12 +4,13 @@ from __future__ import annotations
 
 import re
 
-from attrs import define
+from attrs import define, evolve, field
 
+from rulesrun.check.card_lists import PLACEHOLDER, CardList, read_list, text_after
 from rulesrun.check.sources import Sources
 from rulesrun.syntax import limits
-from rulesrun.syntax.diagnostics import did_you_mean, mistake
-from rulesrun.syntax.sheets import read_sheet
+from rulesrun.syntax.cell_words import COUNT_TITLES
+from rulesrun.syntax.diagnostics import Diagnostic, did_you_mean, mistake
 from rulesrun.syntax.tree import Cell, Declaration, Table, Text
 from rulesrun.syntax.words import fold
 
@@ -24,20 +25,28 @@ class Sheet:
 
     headers: dict[str, Cell]
     rows: dict[str, NamedRow]
+    # The title, such as `qty`, that stands in for `count` unless the rules read it.
+    quantity: str = ""
+    lists: tuple[CardList, ...] = ()
+    # What is wrong with a card list's column. It matters only if the column does.
+    faults: dict[str, Diagnostic] = field(factory=dict)
 
 
 def read_tables(declaration: Declaration, sources: Sources, old: Sheet | None = None) -> Sheet:
     """The declaration's rows, laid over `old` if it changes a table."""
     tables = declaration.tables
-    file_name, *traits = declaration.parts if declaration.kind == "deck" else (None,)
-    if file_name:
+    is_deck, listed = declaration.kind == "deck", None
+    if is_deck and declaration.parts[0]:
         if tables:
             hint = "Keep either the `from` or the table."
             raise mistake("These cards come from a file and a table.", declaration.span, hint)
-        source = sources.read(sources.find_sheet(file_name.value, file_name.span), declaration.span)
-        tables = (tuple(tuple(Cell(at, text) for text, at in row) for row in read_sheet(source)),)
+        listed = read_list(declaration, sources)
+        tables = (listed.table,)
+    elif is_deck and (wanted := text_after(declaration, "sheet")):
+        hint = 'Name it first, like: from "cards.xlsx", sheet "Goods"'
+        raise mistake("This line names a sheet, but no workbook.", wanted.span, hint)
     if not tables or not all(tables):
-        columns = "name | count" if declaration.kind == "deck" else "name | worth | needs"
+        columns = "name | count" if is_deck else "name | worth | needs"
         hint = f"Under it, start a table: | {columns} |"
         raise mistake("This line needs a table under it.", declaration.span, hint)
     headers: dict[str, Cell] = {}
@@ -48,15 +57,19 @@ def read_tables(declaration: Declaration, sources: Sources, old: Sheet | None = 
             message = f"This table has more than {limits.CARDS:,} rows."
             raise mistake(message, declaration.span, "Use fewer.")
         rows = [row | extra for extra in more for row in rows]
-    if not rows and declaration.kind == "deck":
+    if not rows and is_deck:
         raise mistake("This table has no cards in it.", tables[0][0][0].span, "Add a row for each.")
-    pattern = next((trait.parts[0] for trait in traits if trait.words == "named"), None)
+    pattern = text_after(declaration, "named") if is_deck else None
     if old and pattern is None and "name" not in headers and next(iter(headers)) in old.headers:
         rows = _spread(rows, next(iter(headers)), old)
     elif pattern is None and "name" not in headers:
         hint = 'Call one column `name`, or build names from columns: named "{rank} of {suit}".'
         raise mistake("This table has no `name` column.", tables[0][0][0].span, hint)
-    sheet = Sheet(headers, {})
+    quantities = [key for key in headers if key in COUNT_TITLES]
+    has_quantity = is_deck and len(quantities) == 1 and quantities != ["count"]
+    sheet = Sheet(headers, {}, quantities[0] if has_quantity else "")
+    if listed:
+        sheet.lists, sheet.faults = (listed,), dict(listed.doubled)
     for row in rows:
         _add_row(sheet, row | {"name": _name_from(pattern, row, headers)} if pattern else row)
     return _change_rows(old, sheet) if old else sheet
@@ -85,14 +98,17 @@ def _change_rows(old: Sheet, changes: Sheet) -> Sheet:
     rows = dict(old.rows)
     for key, row in changes.rows.items():
         before = rows.get(key, {})
+        if old.quantity in row:
+            before = {column: cell for column, cell in before.items() if column != "count"}
         rows[key] = before | row | {"name": before.get("name", row["name"])}
     added = {key: cell for key, cell in changes.headers.items() if key not in old.headers}
-    return Sheet(old.headers | added, rows)
+    lists, faults = old.lists + changes.lists, old.faults | changes.faults
+    return evolve(old, headers=old.headers | added, rows=rows, lists=lists, faults=faults)
 
 
 def _rows(table: Table, headers: dict[str, Cell]) -> list[NamedRow]:
     header, *body = table
-    if len(header) > limits.COLUMNS:
+    if len(header) > limits.COLUMNS and not header[0].span.source.is_card_list:
         message = f"This table has more than {limits.COLUMNS} columns."
         raise mistake(message, header[0].span, "Use fewer.")
     for cell in header:
@@ -117,13 +133,37 @@ def _add_row(sheet: Sheet, row: NamedRow) -> None:
         raise mistake("This row has no name.", next(iter(row.values())).span, "Give it one.")
     written = row["name"]
     name = Cell(written.span, " ".join(unquoted(written.text).split()))
-    if earlier := sheet.rows.get(fold(name.text)):
+    earlier = sheet.rows.get(fold(name.text))
+    if earlier is None:
+        sheet.rows[fold(name.text)] = row | {"name": name}
+    elif sheet.lists and _is_one_copy(row) and _is_one_copy(earlier):
+        _add_copy(sheet, earlier, row)
+    else:
+        place = "row" if name.span.source.sheet else "line"
         raise mistake(
-            f"`{name.text}` is already in this table, on line {earlier['name'].span.line}.",
+            f"`{name.text}` is already in this table, on {place} {earlier['name'].span.line}.",
             name.span,
             "Give each row its own name. Copies of a card go in the `count` column.",
         )
-    sheet.rows[fold(name.text)] = row | {"name": name}
+
+
+def _is_one_copy(row: NamedRow) -> bool:
+    """A repeated row that has a count of its own may have been pasted twice by accident."""
+    counts = (cell for key, cell in row.items() if key in COUNT_TITLES)
+    return all(cell.text == "1" or cell.span == row["name"].span for cell in counts)
+
+
+def _add_copy(sheet: Sheet, first: NamedRow, row: NamedRow) -> None:
+    name = first["name"]
+    for key, header in sheet.headers.items():
+        texts = {fold(each[key].text) if key in each else "" for each in (first, row)}
+        if len(texts) > 1 and key != "name" and key not in COUNT_TITLES:
+            message = f"`{name.text}` is also at {name.span}, with another `{header.text}`."
+            hint = "Make the rows the same, or give each its own name."
+            fault = Diagnostic(message, row.get(key, row["name"]).span, hint)
+            sheet.faults.setdefault(key, fault)
+    # A count that nobody wrote stands at the card's name.
+    first["count"] = Cell(name.span, str(int(first["count"].text if "count" in first else 1) + 1))
 
 
 def unquoted(text: str) -> str:
@@ -138,4 +178,4 @@ def _name_from(pattern: Text, row: NamedRow, headers: dict[str, Cell]) -> Cell:
             raise mistake(message, pattern.span, did_you_mean(key, headers))
         return unquoted(row[key].text) if key in row else ""
 
-    return Cell(next(iter(row.values())).span, re.sub(r"\{([^{}]*)\}", fill, pattern.value))
+    return Cell(next(iter(row.values())).span, PLACEHOLDER.sub(fill, pattern.value))

@@ -17,6 +17,7 @@ from rulesrun.check.sources import RULES
 from rulesrun.check.traffic import card_moves, statements_of
 from rulesrun.check.typed import ABSENT, Call, Do, Expr, Offer, Type
 from rulesrun.syntax import tree
+from rulesrun.syntax.decoding import note_on_guess
 from rulesrun.syntax.diagnostics import Diagnostic, Span
 
 _CAN_BE_UNUSED = ("zone", "counter", "option", "definition", "combo table", "list of names")
@@ -40,6 +41,7 @@ def find_warnings(checker: Checker) -> list[Diagnostic]:
         *looks_without_refilling(rules),
     ]
     warnings = [Diagnostic(message, span, hint, (), "warning") for message, span, hint in found]
+    warnings += [*checker.context.remarks, *map(note_on_guess, checker.merged.guessed)]
     return sorted(dict.fromkeys(warnings), key=Diagnostic.place)
 
 

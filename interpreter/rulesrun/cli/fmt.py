@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import argparse
-import contextlib
 import os
 import sys
 from collections.abc import Iterator
@@ -17,7 +16,6 @@ from rulesrun.syntax.decoding import decode
 from rulesrun.syntax.diagnostics import RulesError, mistake, printable
 from rulesrun.syntax.formatter import format_text
 
-_ENCODINGS = ("utf-8", "cp1252", "utf-16-le", "utf-16-be", "utf-32-le", "utf-32-be")
 _STANDARD_INPUT = "-"
 
 
@@ -97,16 +95,11 @@ def _format_file(path: str, is_check: bool) -> bool:
 
 def _tidied(data: bytes, path: str) -> bytes:
     _refuse_large(data, f"`{path}` is")
-    text = decode(data, path)
-    tidied = format_text(text, path)
-    for encoding in _ENCODINGS:
-        for mark in ("", "\ufeff"):
-            with contextlib.suppress(UnicodeEncodeError):
-                if (mark + text).encode(encoding) == data:
-                    result = (mark + tidied).encode(encoding)
-                    _refuse_large(result, f"Once tidied, `{path}` would be")
-                    return result
-    raise mistake(f"I can't write `{path}` in its own encoding.", None, "Save it as UTF-8.")
+    decoded = decode(data, path)
+    tidied = format_text(decoded.text, path)
+    result = data if tidied == decoded.text else tidied.encode(decoded.encoding)
+    _refuse_large(result, f"Once tidied, `{path}` would be")
+    return result
 
 
 def _refuse_large(data: bytes, subject: str) -> None:

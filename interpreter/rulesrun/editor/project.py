@@ -43,7 +43,7 @@ class Project:
         if path not in self._texts:
             self._texts[path] = ""
             with contextlib.suppress(OSError, RulesError), open(path, "rb") as file:
-                self._texts[path] = decode(file.read(limits.FILE_BYTES), path)
+                self._texts[path] = decode(file.read(limits.FILE_BYTES), path).text
         return self._texts[path]
 
     def is_installed(self, path: str) -> bool:

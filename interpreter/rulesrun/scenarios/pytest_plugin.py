@@ -1,5 +1,5 @@
 """Lets pytest run designers' tests. Pytest imports this on every run, so it loads nothing more
-until it meets a file of tests."""
+until it meets a `.rules` file."""
 
 from __future__ import annotations
 
@@ -8,24 +8,28 @@ from pathlib import Path
 
 import pytest
 
-_INLINE_TEST = re.compile(rb"^(?:(?:change|remove)\s+)?test\s*[\"\x80-\xff]", re.I | re.M)
+# Other tools, such as udev and Firestore, have `.rules` and `.test.rules` files too.
+_TEST = re.compile(r'^[ \t]*(?:(?:change|remove)\s+)?test\s*["\u201c-\u201f]', re.I | re.M)
+_GAME = re.compile(r'^[ \t]*(?:players\s+[0-9]|extends\s*["\u201c-\u201f])', re.I | re.M)
 
 
 def pytest_collect_file(file_path: Path, parent: pytest.Collector) -> pytest.Collector | None:
     if file_path.suffix != ".rules":
         return None
-    if not file_path.name.endswith(".test.rules") and not _has_inline_tests(file_path):
+    game = file_path.with_name(file_path.name.replace(".test.rules", ".rules"))
+    # Beside a game, even a file of tests in which none can be made out must be heard from.
+    if not _holds(file_path, _TEST) and not (game != file_path and _holds(game, _GAME)):
         return None
     from rulesrun.scenarios.pytest_items import RulesFile
 
     return RulesFile.from_parent(parent, path=file_path)
 
 
-def _has_inline_tests(path: Path) -> bool:
-    """Other tools have `.rules` files too. This looks at bytes, so that any encoding will do."""
+def _holds(path: Path, line: re.Pattern[str]) -> bool:
+    from rulesrun.syntax.decoding import decode
+    from rulesrun.syntax.diagnostics import RulesError
+
     try:
-        data = path.read_bytes()
-    except OSError:
+        return bool(line.search(decode(path.read_bytes(), str(path)).text.replace("\r", "\n")))
+    except (OSError, RulesError):
         return False
-    plain = data.replace(b"\0", b"").replace(b"\r", b"\n").lstrip(b"\xef\xbb\xbf\xff\xfe")
-    return bool(_INLINE_TEST.search(plain))

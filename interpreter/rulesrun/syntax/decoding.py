@@ -2,49 +2,46 @@
 
 from __future__ import annotations
 
-import codecs
 import re
 import unicodedata
 
-from rulesrun.syntax.diagnostics import RulesError, Source, Span, mistake
+import charset_normalizer
+from attrs import frozen
+
+from rulesrun.syntax.diagnostics import Diagnostic, RulesError, Source, Span, mistake
 
 _SAVE_AS_TEXT = "Save it as plain text with the encoding UTF-8."
-_SAVE_AS_CSV = 'Save the sheet as "CSV UTF-8", and use that file as the card table.'
+_SAVE_AS_UTF8 = 'Save it with the encoding UTF-8. In a spreadsheet, pick "CSV UTF-8".'
+_NAME_IT = "If it is a card list, end its name in {}, both on disk and in the rules."
+_ENCODINGS = ["utf_8", "utf_16", "utf_16_le", "utf_16_be", "utf_32", "cp1252"]
+# What a file is taken for when nothing in it says how it was saved.
+_GUESSES = {"cp1252": "Western European (Windows-1252)"}
+_GUESSES |= dict.fromkeys(("utf_16_le", "utf_16_be"), "UTF-16")
 
-# UTF-32 comes first, because its little-endian mark begins with that of UTF-16.
-_BYTE_ORDER_MARKS = (
-    (codecs.BOM_UTF32_LE, "UTF-32-LE"),
-    (codecs.BOM_UTF32_BE, "UTF-32-BE"),
-    (codecs.BOM_UTF16_LE, "UTF-16-LE"),
-    (codecs.BOM_UTF16_BE, "UTF-16-BE"),
-    (codecs.BOM_UTF8, "UTF-8"),
-)
 # How the file starts, something that it holds, what it is, and the way forward.
 _NOT_TEXT = (
-    (b"PK\x03\x04", b"xl/workbook", "an Excel workbook", _SAVE_AS_CSV),
-    (b"PK\x03\x04", b"opendocument.spreadsheet", "an OpenDocument spreadsheet", _SAVE_AS_CSV),
+    (b"PK\x03\x04", b"xl/workbook", "an Excel workbook", _NAME_IT.format(".xlsx")),
+    (
+        b"PK\x03\x04",
+        b"opendocument.spreadsheet",
+        "an OpenDocument spreadsheet",
+        _NAME_IT.format(".ods"),
+    ),
     (b"PK\x03\x04", b"word/document", "a Word document", _SAVE_AS_TEXT),
     (b"PK\x03\x04", b"opendocument.text", "an OpenDocument text document", _SAVE_AS_TEXT),
     (b"PK\x03\x04", b"", "a zip archive or an office document", "Unpack it, or export plain text."),
-    (b"\xd0\xcf\x11\xe0", "Workbook".encode("utf-16-le"), "an Excel workbook", _SAVE_AS_CSV),
+    (
+        b"\xd0\xcf\x11\xe0",
+        "Workbook".encode("utf-16-le"),
+        "an Excel workbook",
+        _NAME_IT.format(".xls"),
+    ),
     (b"\xd0\xcf\x11\xe0", b"", "a Word or other Office document", _SAVE_AS_TEXT),
     (b"{\\rtf", b"", "rich text (RTF)", f"{_SAVE_AS_TEXT} In TextEdit: Format > Make Plain Text."),
     (b"%PDF-", b"", "a PDF", f"Copy its text into a new file. {_SAVE_AS_TEXT}"),
     (b"\x89PNG", b"", "a picture", "Check the file's name."),
     (b"\xff\xd8\xff", b"", "a picture", "Check the file's name."),
     (b"\x1f\x8b", b"", "a compressed archive", "Unpack it first."),
-)
-# In Windows-1252, a word ending in an accented capital or sharp s before a closing quote, and a
-# French e-acute before a guillemet, happen to be valid UTF-8.
-_UTF8_BY_ACCIDENT = re.compile(
-    rb"(?<=[A-Za-z])(?:[\xc6-\xdf][\x85\x92-\x94\xa0\xbb]|[\xe0\xe8\xe9]\xa0\xbb)"
-)
-# What other old encodings look like when read as Windows-1252: whole words of accented letters
-# (Cyrillic, Greek, Japanese), or rare signs in a word (Mac Roman, DOS, Central European).
-_NOT_WESTERN = re.compile(
-    "\ufffd|[\xc0-\xff]{4}|(?:[\u0192\u201a].){3}"
-    "|[a-z][\u201a\u0192\u02c6\u0160\u0152\u017d\u0178]"
-    "|[A-Za-z][\u201e\u2020\u2021\u2030\u2039\xa4\xb3\xb9][a-z]"
 )
 
 _LINE_BREAKS = "\r\v\f\x85\u2028\u2029"
@@ -67,22 +64,44 @@ _CURLY = re.compile(f"[{_LEFT}{_RIGHT}{_LOW}]")
 _QUOTE = re.compile(f'["{_LEFT}{_RIGHT}{_LOW}]')
 
 
-def decode(data: bytes, path: str) -> str:
+@frozen
+class Decoded:
+    text: str
+    # The codec that writes the text back as it was saved.
+    encoding: str
+
+    @property
+    def guess(self) -> str:
+        """The encoding's everyday name, if it may be the wrong one."""
+        return _GUESSES.get(self.encoding, "")
+
+
+def decode(data: bytes, path: str) -> Decoded:
     """The text of a file, without its byte order mark. `path` is only for messages."""
     for start, content, kind, hint in _NOT_TEXT:
         if data.startswith(start) and content in data:
             raise _mistake_after("", path, f"This file is {kind}, not plain text.", hint)
-    for mark, encoding in _BYTE_ORDER_MARKS:
-        if data.startswith(mark):
-            return _decode_marked(data[len(mark) :], encoding, path)
-    if b"\0" in data:
-        return _decode_unmarked_utf16(data, path)
-    try:
-        return data.decode("utf-8")
-    except UnicodeDecodeError as error:
-        if re.search("[^\x00-\x7f]", _UTF8_BY_ACCIDENT.sub(b"?", data).decode("utf-8", "ignore")):
-            raise _mixed_encodings(data, error.start, path) from None
-    return _decode_windows_1252(data, path)
+    # Left to itself, the library would try every old encoding, and refuse tables as too messy.
+    found = charset_normalizer.from_bytes(data, cp_isolation=_ENCODINGS, threshold=1.0).best()
+    if found is None:
+        message = "This file is damaged, or saved in an encoding that I can't read."
+        raise _mistake_after("", path, message, _SAVE_AS_UTF8)
+    is_marked_utf8 = found.bom and found.encoding == "utf_8"
+    return Decoded(str(found), "utf_8_sig" if is_marked_utf8 else found.encoding)
+
+
+def note_on_guess(source: Source) -> Diagnostic:
+    """Points at a word that a wrong guess would have spoilt."""
+    word = re.search(r"[A-Za-z]{0,20}[^\x00-\x7f]\w{0,20}", source.text)
+    before = source.text[: word.start() if word else 0]
+    line, column = before.count("\n") + 1, len(before) - before.rfind("\n")
+    return Diagnostic(
+        f"This file is not saved as UTF-8, so I read it as {source.guessed_encoding}."
+        + (f" Check that `{word[0]}` is what you typed." if word else ""),
+        Span.at(source, line, column, len(word[0]) if word else 1),
+        _SAVE_AS_UTF8,
+        severity="note",
+    )
 
 
 def normalise(text: str, path: str, *, quotes: bool = True) -> str:
@@ -106,59 +125,6 @@ def normalise(text: str, path: str, *, quotes: bool = True) -> str:
     return "\n".join(
         line if line.isascii() else _restore_minus(_straighten_quotes(line))
         for line in text.split("\n")
-    )
-
-
-def _decode_marked(data: bytes, encoding: str, path: str) -> str:
-    try:
-        return data.decode(encoding)
-    except UnicodeDecodeError as error:
-        if encoding == "UTF-8":
-            raise _mixed_encodings(data, error.start, path) from None
-        raise _mistake_after(
-            data[: error.start].decode(encoding),
-            path,
-            f"This file is saved as {encoding[:6]}, but is damaged or cut short here.",
-            f"Open it in a text editor and check this line. {_SAVE_AS_TEXT}",
-        ) from None
-
-
-def _decode_unmarked_utf16(data: bytes, path: str) -> str:
-    # Every ASCII character has a zero byte, on the side that tells the byte order.
-    even, odd = data[0::2].count(0), data[1::2].count(0)
-    encoding = "UTF-16-BE" if even > odd else "UTF-16-LE"
-    text = data.decode(encoding, "replace")
-    if "\0" not in text and len(re.findall("[\t\n\r -~]", text)) * 10 > len(text):
-        return _decode_marked(data, encoding, path)
-    raise _mistake_after(
-        data[: data.index(0)].decode("utf-8", "replace"),
-        path,
-        "This file holds binary data (a zero byte), so it is not plain text.",
-        f"Check that it is the right file. {_SAVE_AS_TEXT}",
-    )
-
-
-def _decode_windows_1252(data: bytes, path: str) -> str:
-    text = data.decode("cp1252", "replace")
-    if odd := _NOT_WESTERN.search(text):
-        raise _mistake_after(
-            text[: odd.start()],
-            path,
-            "This file's encoding is neither UTF-8 nor Western European (Windows-1252), "
-            "so its letters can't be read.",
-            f'Open it in the program that made it. {_SAVE_AS_TEXT} For a sheet, pick "CSV UTF-8".',
-            text[odd.start() :],
-        )
-    return text
-
-
-def _mixed_encodings(data: bytes, offset: int, path: str) -> RulesError:
-    return _mistake_after(
-        data[:offset].decode("utf-8"),
-        path,
-        "This file mixes encodings: part of it is UTF-8, but this character is not.",
-        f"Type the character again in a text editor. {_SAVE_AS_TEXT}",
-        data[offset:].decode("utf-8", "replace"),
     )
 
 

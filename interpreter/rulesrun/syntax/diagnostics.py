@@ -18,6 +18,13 @@ class Source:
     path: str
     text: str = field(repr=False, eq=False)
     included_at: Span | None = field(default=None, repr=False, eq=False)
+    is_card_list: bool = field(default=False, repr=False, eq=False)
+    # In a workbook, the sheet's name. Each line of the text is then one of its rows.
+    sheet: str = ""
+    guessed_encoding: str = field(default="", repr=False, eq=False)
+
+    def __str__(self) -> str:
+        return f"{self.path}, sheet {self.sheet}" if self.sheet else self.path
 
     @functools.cached_property
     def lines(self) -> list[str]:
@@ -51,6 +58,8 @@ class Span:
         return " ".join(line.strip() for line in lines)
 
     def __str__(self) -> str:
+        if self.source.sheet:
+            return f"{self.source}, row {self.line}"
         return f"{self.source.path}:{self.line}:{self.column}"
 
 
@@ -60,7 +69,7 @@ class Diagnostic:
     span: Span | None = None
     hint: str = ""
     notes: tuple[str, ...] = ()
-    severity: Literal["error", "warning"] = "error"
+    severity: Literal["error", "warning", "note"] = "error"
 
     def place(self) -> tuple[str, int, int]:
         """For putting diagnostics in reading order."""
@@ -70,6 +79,9 @@ class Diagnostic:
     def all_notes(self) -> list[str]:
         """The notes, then how the file was reached."""
         notes = list(self.notes)
+        if self.span and self.span.source.guessed_encoding and self.severity == "error":
+            guess = self.span.source.guessed_encoding
+            notes.append(f"this file was read as {guess}: if it looks garbled, save it as UTF-8")
         link = self.span.source.included_at if self.span else None
         while link:
             notes.append(f"reached from {link}: {link.source.line(link.line).strip()}")

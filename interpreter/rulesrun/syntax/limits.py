@@ -1,6 +1,7 @@
 """Every limit on a rules file. The manual's page on limits states the same numbers."""
 
 FILE_BYTES = 1_000_000
+WORKBOOK_BYTES = 50_000_000
 FILES = 50
 LINES = 10_000
 MISTAKES_REPORTED = 50
@@ -10,6 +11,7 @@ BRANCHES = 100
 EXPRESSION_DEPTH = 40
 CARDS = 5_000
 COLUMNS = 50
+LIST_CELLS = 250_000
 ZONES = 200
 PLAYERS = 20
 NUMBER = 1_000_000_000

@@ -1,32 +1,34 @@
 """A card table from a spreadsheet's CSV.
 
-The header is the row with a `name` cell, and the separator is the one that makes it widest.
+The header is the row that titles the names, and the separator is the one that makes it widest.
 What a sheet holds besides cards is dropped where that is certain, and refused where it is not.
 """
 
 from __future__ import annotations
 
+import contextlib
 import csv
 import re
 import unicodedata
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from decimal import Decimal
+from itertools import islice
 
 from attrs import evolve, frozen
 
 from rulesrun.syntax import limits
-from rulesrun.syntax.diagnostics import RulesError, Source, Span, mistake
+from rulesrun.syntax.cell_words import NAME_TITLES, THOUSANDS
+from rulesrun.syntax.diagnostics import RulesError, Source, Span, did_you_mean, mistake
+from rulesrun.syntax.words import fold
 
 _SEPARATORS = {",": "comma", ";": "semicolon", "\t": "tab"}
 _SEPARATOR_LINE = re.compile(r'"?sep=([^\w\n" ])"?[,;\t ]*$', re.IGNORECASE | re.MULTILINE)
 _NUMBER = re.compile(r"[+-]?[0-9]{1,18}")
 _ZERO_DECIMALS = re.compile(r"([+-]?[0-9]+)[.,]0+")
-_THOUSANDS = re.compile(r"[+-]?[1-9][0-9]{0,2}(?:[.,][0-9]{3})+")
 _SPACED_THOUSANDS = re.compile(r"[+-]?[1-9][0-9]{0,2}(?:[ '][0-9]{3})+")
 _EXPONENT = re.compile(r"[+-]?[0-9](?:[.,][0-9]{1,17})?[eE]\+[01]?[0-9]")
 _ACCOUNTING_MINUS = re.compile(r"\(([0-9]+)\)|([0-9]+)-")
 _KEPT_AS_TEXT = re.compile(r"""="([^"]*)"|'([+-]?[0-9][0-9.,]*|[=+@-].*)""")
-_FAILED_FORMULA = re.compile(r"#(?:REF!|VALUE!|DIV/0!|NAME\?|N/A|NUM!|NULL!|ERROR!)|=[A-Z]+\(.*\)")
 _TOTAL = re.compile(
     r"\b(?:(?:grand |sub-? ?)?totals?|sum|summe|gesamt|somme|soma|suma|totale|totaal)\b:?",
     re.IGNORECASE,
@@ -60,50 +62,102 @@ class _Row:
         return mistake(f"Row {self.number} {problem}.", span, hint)
 
 
-def read_sheet(source: Source) -> list[list[tuple[str, Span]]]:
-    """The header, then one row for each card, all of the same width."""
-    separator, header_line = _find_header(source)
+def read_sheet(
+    source: Source, naming: Sequence[str] = (), counting: Sequence[str] = ("count",)
+) -> list[list[tuple[str, Span]]]:
+    """The header, then one row for each card, all of the same width.
+
+    `naming` holds the folded titles of the columns that names are built from, if they are, and
+    `counting` the titles that may stand over the number of copies.
+    """
+    separator, header_line, naming = _find_header(source, naming)
     header, *rows = _read_rows(source, separator, header_line)
-    columns = _columns(header)
-    name = next(index for index in columns if header.cells[index].casefold() == "name")
+    columns = [index for index, cell in enumerate(header.cells) if cell]
+    if len(columns) * len(rows) > limits.LIST_CELLS:
+        raise header.mistake(
+            f"starts a list of more than {limits.LIST_CELLS:,} cells", "Use fewer."
+        )
+    names = [index for index in columns if fold(header.cells[index]) in naming]
+    name = max(names, key=lambda index: sum(bool(row.cell(index)) for row in rows))
     rows = [row for row in rows if not _repeats_header(row, header, name)]
     for row in rows:
         _check_quotes(row, separator, name)
-    rows = _with_plain_numbers(rows, [index for index in columns if index != name])
+    others = {index for index in columns if fold(header.cells[index]) != "name"}
+    rows = _with_plain_numbers(rows, others)
     rows = _without_totals(rows, columns, name)
     _check_widths(rows, header, columns, separator)
-    _check_all_are_cards(rows, header, name)
-    return [_cells(row, columns, name, separator) for row in (header, *rows)]
+    _check_all_are_cards(rows, header, name, names, counting)
+    return [_cells(row, columns, others, separator) for row in (header, *rows)]
 
 
-def _find_header(source: Source) -> tuple[str, int]:
+def has_header(source: Source, naming: Sequence[str] = ()) -> bool:
+    return _header_of(source, naming) is not None
+
+
+def _separators(source: Source) -> list[str]:
     declared = _SEPARATOR_LINE.match(source.text)
-    separators = [declared[1]] if declared else list(_SEPARATORS)
-    lines = source.text.split("\n")
-    found = []
-    for separator in separators:
-        # Not strict: a title may use quotes as it likes.
-        reader = csv.reader(lines, delimiter=separator, skipinitialspace=True)
-        line = 1
-        try:
-            for cells in reader:
-                if cells and any(_text(cell).casefold() == "name" for cell in cells if cell):
-                    found.append((len(cells), separator, line))
-                    break
-                line = reader.line_num + 1
-        except csv.Error:
-            continue  # an endless quoted cell, which the strict reading below reports
-    if found:
-        return max(found, key=lambda candidate: candidate[0])[1:]
-    likeliest = max(separators, key=source.text.count)
-    rows = list(_read_rows(source, likeliest, 2 if declared else 1))
+    return [","] if source.sheet else [declared[1]] if declared else list(_SEPARATORS)
+
+
+def _header_of(source: Source, naming: Sequence[str]) -> tuple[str, int, Sequence[str]] | None:
+    """The separator, the header's line, and the titles of the columns that name the cards."""
+    readings = {each: list(_loose_rows(source, each)) for each in _separators(source)}
+    for wanted in (["name"], naming) if naming else (["name"],):
+        found = []
+        for separator, rows in readings.items():
+            fitting = (row for row in rows if set(wanted).issubset(row[1]))
+            found += [(len(cells), separator, line) for line, cells in islice(fitting, 1)]
+        if found:
+            return *max(found, key=lambda candidate: candidate[0])[1:], wanted
+    # Words like `card` and `title` also turn up above the header and below it.
+    candidates = [
+        (-sum(map(bool, cells)), line, separator, cells)
+        for separator, rows in readings.items()
+        for line, cells in _until_numbers(rows)
+        if not naming and not set(NAME_TITLES).isdisjoint(cells)
+    ]
+    if not candidates:
+        return None
+    _, line, separator, cells = min(candidates, key=lambda candidate: candidate[:2])
+    return separator, line, [next(title for title in NAME_TITLES if title in cells)]
+
+
+def _until_numbers(rows: list[tuple[int, list[str]]]) -> Iterator[tuple[int, list[str]]]:
+    """The rows above the first that is as full as any and holds a number, which is a card's."""
+    fullest = max((sum(map(bool, cells)) for _, cells in rows), default=0)
+    for line, cells in rows:
+        if sum(map(bool, cells)) == fullest and any(map(_NUMBER.fullmatch, cells[:3])):
+            return
+        yield line, cells
+
+
+def _loose_rows(source: Source, separator: str) -> Iterator[tuple[int, list[str]]]:
+    """Each row's line and folded cells. Not strict: a title may use quotes as it likes."""
+    reader = csv.reader(source.lines, delimiter=separator, skipinitialspace=True)
+    line = 1
+    # An endless quoted cell is reported by the strict reading.
+    with contextlib.suppress(csv.Error):
+        for cells in reader:
+            if any(cells):
+                yield line, [cell and fold(_text(cell)) for cell in cells]
+            line = reader.line_num + 1
+
+
+def _find_header(source: Source, naming: Sequence[str]) -> tuple[str, int, Sequence[str]]:
+    if found := _header_of(source, naming):
+        return found
+    likeliest = max(_separators(source), key=source.text.count)
+    rows = list(_read_rows(source, likeliest, 2 if _SEPARATOR_LINE.match(source.text) else 1))
     widest = max(rows, key=lambda row: len(row.filled()), default=None)
-    hint = (
-        "Put a row of column titles above the cards, with `name` over their names, "
-        "and commas, semicolons or tabs between the cells."
-    )
+    hint = "Put a row of column titles above the cards, with `name` over their names."
     if widest is None:
         raise mistake("This card table is empty.", Span.at(source, 1), hint)
+    if missing := [title for title in naming if title not in map(fold, widest.cells)]:
+        hint = did_you_mean(missing[0], widest.filled()) or "Use the titles of its columns."
+        raise widest.mistake(f"has no `{missing[0]}` column to build the names from", hint)
+    if len(widest.filled()) > 1:
+        title = widest.filled()[0][:40]
+        hint += f' Or say in the rules which columns to use, like `, named "{{{title}}}"`.'
     raise widest.mistake("is not a header, nor is any other: no cell says `name`", hint)
 
 
@@ -157,7 +211,7 @@ def _whole_number(cell: str) -> int | None:
     return int(plain) if _NUMBER.fullmatch(plain) else None
 
 
-def _with_plain_numbers(rows: list[_Row], columns: list[int]) -> list[_Row]:
+def _with_plain_numbers(rows: list[_Row], columns: set[int]) -> list[_Row]:
     """Undo number formats, but only in columns of numbers: elsewhere `(2)` may be meant as text."""
     rows = [evolve(row, cells=list(row.cells)) for row in rows]
     for index in columns:
@@ -203,21 +257,11 @@ def _check_quotes(row: _Row, separator: str, name: int) -> None:
             raise _unclosed_quote(row)
 
 
-def _columns(header: _Row) -> list[int]:
-    titles = header.titles()
-    if len(titles) > limits.COLUMNS:
-        raise header.mistake(f"has more than {limits.COLUMNS} columns", "Remove some.")
-    for title in titles:
-        if titles.count(title) > 1:
-            raise header.mistake(f"has two columns called `{title}`", "Rename or remove one.")
-    return [index for index, cell in enumerate(header.cells) if cell]
-
-
 def _repeats_header(row: _Row, header: _Row, name: int) -> bool:
-    titles = row.titles()
-    if "name" not in titles or any(_whole_number(cell) is not None for cell in titles):
+    titles, title = row.titles(), header.cells[name].casefold()
+    if title not in titles or any(_whole_number(cell) is not None for cell in titles):
         return False
-    in_place = row.cell(name).casefold() == "name"
+    in_place = row.cell(name).casefold() == title
     if in_place and titles == header.titles():
         return True
     if in_place or len(set(titles) & set(header.titles())) > 1:
@@ -260,6 +304,7 @@ def _check_widths(rows: list[_Row], header: _Row, columns: list[int], separator:
     width = len(header.cells)
     # Where the last column may be empty, one empty cell too many can hide a cell split in two.
     may_hide_split = any(len(row.cells) == width and not row.cells[-1] for row in rows)
+    titled = set(columns)
     for row in rows:
         if any(row.cells[width:]) or (len(row.cells) > width and may_hide_split):
             raise row.mistake(
@@ -268,20 +313,22 @@ def _check_widths(rows: list[_Row], header: _Row, columns: list[int], separator:
                 f"{_SEPARATORS.get(separator, separator)}, or give the extra column a title.",
             )
         for index, cell in enumerate(row.cells):
-            if cell and index not in columns:
+            if cell and index not in titled:
                 raise row.mistake(
                     f"has `{cell[:40]}` in column {index + 1}, which has no title",
                     f"Give the column a title in row {header.number}, or delete the column.",
                 )
 
 
-def _check_all_are_cards(rows: list[_Row], header: _Row, name: int) -> None:
+def _check_all_are_cards(
+    rows: list[_Row], header: _Row, name: int, names: list[int], counting: Sequence[str]
+) -> None:
     full = [row for row in rows if len(row.filled()) > 1]
-    count = next((i for i, cell in enumerate(header.cells) if cell.casefold() == "count"), None)
+    count = next((i for i, cell in enumerate(header.cells) if fold(cell) in counting), None)
     all_counted = count is not None and bool(full) and all(row.cell(count) for row in full)
     double_spaced = len(rows) > 2 and all(row.after_gap for row in rows[1:])
     for row in rows:
-        text = row.cell(name)
+        text = next(filter(None, map(row.cell, (name, *names))), "")
         if not text:
             raise row.mistake(
                 "has no name", "Name the card. If the row is a note or a total, delete it."
@@ -317,7 +364,9 @@ def _check_all_are_cards(rows: list[_Row], header: _Row, name: int) -> None:
             )
 
 
-def _cells(row: _Row, columns: list[int], name: int, separator: str) -> list[tuple[str, Span]]:
+def _cells(
+    row: _Row, columns: list[int], numeric: set[int], separator: str
+) -> list[tuple[str, Span]]:
     cells = []
     line, position = row.lines[0], 0
     for index in columns:
@@ -329,19 +378,8 @@ def _cells(row: _Row, columns: list[int], name: int, separator: str) -> list[tup
         else:
             span = Span.at(row.source, row.line, start + 1, len(text))
             position = line.find(separator, start + len(text)) + 1 or len(line)
-        if _FAILED_FORMULA.fullmatch(text):
-            raise mistake(
-                f"Row {row.number} has `{text[:40]}` where a formula's result should be.",
-                span,
-                "Mend the formula in the spreadsheet, or type the value.",
-            )
-        if index != name and _THOUSANDS.fullmatch(text):
-            raise mistake(
-                f"Row {row.number} has `{text[:40]}`, which could mean thousands or decimals.",
-                span,
-                "Write a whole number with no point or comma.",
-            )
-        if index != name and (whole := _ZERO_DECIMALS.fullmatch(text)):
+        whole = index in numeric and _ZERO_DECIMALS.fullmatch(text)
+        if whole and not THOUSANDS.fullmatch(text):
             text = whole[1]
         cells.append((text, span))
     return cells

@@ -17,6 +17,7 @@ RESERVED = frozenset(
 # Other forms of a keyword, so that a line can be good English.
 FORMS = {"i": "me", "am": "is", "are": "is", "have": "has", "an": "a", "totaling": "totalling"}
 SKIPPED = "the"
+_PLURALS = {"": ("",), "s": ("",), "es": ("",), "ies": ("y",), "ves": ("f", "fe"), "men": ("man",)}
 
 _LETTER = r"[^\s!-/:-@\[-^`{-~]"
 WORD_PATTERN = rf"(?![0-9]){_LETTER}+(?:-{_LETTER}+)*"
@@ -53,6 +54,12 @@ class Word(NamedTuple):
 def fold(name: str) -> str:
     """What two spellings of one name have in common."""
     return unicodedata.normalize("NFC", " ".join(name.casefold().split()))
+
+
+def singulars(key: str) -> list[str]:
+    """The word itself, then each word that it could be the plural of."""
+    fitting = (end for end in _PLURALS if key.endswith(end))
+    return [key.removesuffix(end) + stem for end in fitting for stem in _PLURALS[end]]
 
 
 def split_words(text: str, source: Source, line: int, column: int = 1) -> list[Word]:

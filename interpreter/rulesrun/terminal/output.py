@@ -10,7 +10,7 @@ from typing import Any, TextIO
 
 from rulesrun.syntax.diagnostics import Diagnostic
 
-_COLOURS = {"error": "1;31", "warning": "1;33"}
+_COLOURS = {"error": "1;31", "warning": "1;33", "note": "1;36"}
 
 
 def enable_escape_codes(stream: TextIO) -> bool:
