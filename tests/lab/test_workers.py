@@ -115,9 +115,3 @@ def test_dask_gives_the_same_results_and_survives_a_killed_worker(folder):
         closing.join()
     assert "went away" in study.interruption
     assert study.tallies[0].games >= 1
-
-
-def test_a_missing_dask_is_explained(monkeypatch):
-    monkeypatch.setitem(sys.modules, "distributed", None)
-    with pytest.raises(rulesrun.UsageError, match=r"rulesrun\[cluster\]"):
-        lab.simulate(game(FAIR), 1, scheduler="unused")

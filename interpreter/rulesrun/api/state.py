@@ -113,6 +113,12 @@ class State:
         return outcome.winners(self._m)
 
     @property
+    def is_draw(self) -> bool:
+        """Whether a ranking left everyone level. With `winners:`, all can win together."""
+        is_ranked = bool(self.game.merged.of_kind("winner_ranking"))
+        return is_ranked and len(self.winners) == self.game.players > 1
+
+    @property
     def log(self) -> list[Event]:
         """Everything recorded, secrets and statistics included. Show players `events` instead."""
         return self._table.log or []

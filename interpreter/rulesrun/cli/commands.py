@@ -5,6 +5,8 @@ from __future__ import annotations
 import argparse
 import importlib
 
+from rulesrun.cli import common
+
 # Name: (module, summary). A module is imported only when its command runs.
 COMMANDS = {
     "check": ("check", "report mistakes without playing"),
@@ -28,6 +30,7 @@ def parser_for(command: str | None) -> argparse.ArgumentParser:
     module_name, summary = COMMANDS[command] if command else PLAY
     module = importlib.import_module(f"rulesrun.cli.{module_name}")
     parser = argparse.ArgumentParser(f"rulesrun {command or ''}".strip(), description=summary)
+    parser.register("action", None, common.StoreOnce)
     module.add_arguments(parser)
     parser.set_defaults(run=module.run)
     return parser

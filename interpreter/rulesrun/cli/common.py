@@ -5,13 +5,42 @@ from __future__ import annotations
 import argparse
 import os
 from pathlib import Path
+from typing import Any
 
 from rulesrun.api.game import Game, load
 from rulesrun.check.sources import RULES, Sources, rules_for
 from rulesrun.shell import command_line as command_line
 from rulesrun.syntax.diagnostics import Diagnostic, UsageError
+from rulesrun.syntax.words import fold
 from rulesrun.terminal.output import print_json as print_json
 from rulesrun.terminal.output import report as report
+
+
+class StoreOnce(argparse.Action):
+    """What a flag with one value does. Of several the last counts, but never silently."""
+
+    def __call__(
+        self, parser: object, args: argparse.Namespace, value: Any, flag: str | None = None
+    ) -> None:
+        given = vars(args).setdefault("given", {})
+        if flag and given.get(self.dest, value) != value:
+            warn(f"`{flag}` is given more than once, and only the last counts.")
+        given[self.dest] = value
+        setattr(args, self.dest, value)
+
+
+class _AddSetting(argparse.Action):
+    def __call__(
+        self, parser: object, args: argparse.Namespace, setting: Any, flag: str | None = None
+    ) -> None:
+        name, value = setting
+        if any(fold(other) == fold(name) and was != value for other, was in args.set):
+            warn(f"`--set` gives `{name}` more than one value, and only the last counts.")
+        args.set = [*(other for other in args.set if fold(other[0]) != fold(name)), setting]
+
+
+def warn(message: str) -> None:
+    report([Diagnostic(message, severity="warning")])
 
 
 def add_game_flags(parser: argparse.ArgumentParser) -> None:
@@ -19,7 +48,7 @@ def add_game_flags(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--set",
         type=_setting,
-        action="append",
+        action=_AddSetting,
         default=[],
         metavar="OPTION=VALUE",
         help="change one of the game's options",

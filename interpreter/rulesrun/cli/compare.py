@@ -3,6 +3,8 @@
 from __future__ import annotations
 
 import argparse
+import itertools
+import math
 import os
 import re
 
@@ -22,8 +24,10 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--sweep",
         type=_sweep,
+        action="append",
         metavar="OPTION=VALUES",
-        help="in place of variants, try values of an option: rounds=1..3, mode=A,B or players=2..4",
+        help="in place of variants, try values of an option: rounds=1..3, mode=A,B or "
+        "players=2..4; give several to try every combination",
     )
     studies.add_flags(parser)
 
@@ -60,18 +64,31 @@ def _listed(base: Game, args: argparse.Namespace) -> list[Version]:
 
 
 def _swept(base: Game, args: argparse.Namespace) -> list[Version]:
-    name, values = args.sweep
-    is_players = fold(name) == "players" and fold(name) not in base.rules.options
+    """Every combination of the values. Two sweeps of one option are one longer sweep."""
+    sweeps: dict[str, dict[str, str]] = {}
+    for name, values in args.sweep:
+        sweeps.setdefault(fold(name), {}).update({value: f"{name}={value}" for value in values})
+    if (count := math.prod(map(len, sweeps.values()))) > _MOST_VALUES:
+        message = f"These sweeps make {count:,} versions, and the most is {_MOST_VALUES}."
+        raise common.bad_call(message, "Try fewer values, or one option at a time.")
+    has_players = "players" in sweeps and "players" not in base.rules.options
+    unused = [f"--set {name}={value}" for name, value in args.set if fold(name) in sweeps]
+    for flag in unused + [f"--players {args.players}"] * bool(has_players and args.players):
+        common.warn(f"`{flag}` is not used, since `--sweep` gives the values.")
     versions = []
-    for value in values:
-        if not is_players:
-            game = base.with_settings(options={name: value})
-        elif value.isascii() and value.isdigit() and len(value) < 10:
-            game = base.with_settings(int(value))
-        else:
-            raise common.bad_call(f"`{value}` is not a number of players.")
-        versions.append(Version.of(game, args.seats, f"{name}={value}", args.base))
+    for combination in itertools.product(*sweeps.values()):
+        options = dict(zip(sweeps, combination, strict=True))
+        label = ", ".join(sweeps[name][value] for name, value in options.items())
+        players = _players(options.pop("players")) if has_players else None
+        game = base.with_settings(players, options)
+        versions.append(Version.of(game, args.seats, label, args.base))
     return versions
+
+
+def _players(text: str) -> int:
+    if not text.isascii() or not text.isdigit() or len(text) > 9:
+        raise common.bad_call(f"`{text}` is not a number of players.")
+    return int(text)
 
 
 def _sweep(text: str) -> tuple[str, list[str]]:

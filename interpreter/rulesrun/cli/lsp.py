@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import argparse
-import logging
 import sys
 
 from rulesrun.cli import common
@@ -19,13 +18,6 @@ def run(args: argparse.Namespace) -> int:
     if sys.stdin.isatty():
         hint = 'The manual\'s page "Editors" says how to set one up.'
         raise common.bad_call("This command is for an editor to run, not a person.", hint)
-    from pygls.exceptions import JsonRpcException
+    from rulesrun.editor.server import serve
 
-    from rulesrun.editor.server import server
-
-    # A refused rename is an answer, not a fault to log.
-    handler = logging.StreamHandler()
-    handler.addFilter(lambda log: not (log.exc_info and log.exc_info[0] is JsonRpcException))
-    logging.basicConfig(level=logging.ERROR, handlers=[handler])
-    server.start_io()
-    return 0
+    return 0 if serve() else 1

@@ -3,7 +3,10 @@
 from __future__ import annotations
 
 import asyncio
+import contextlib
+import logging
 import os
+import sys
 import time
 from importlib import metadata
 
@@ -54,6 +57,7 @@ class Server(LanguageServer):
     def __init__(self) -> None:
         # Whole texts, because pygls counts lines differently from editors when it applies edits.
         super().__init__("rulesrun", metadata.version("rulesrun"), types.TextDocumentSyncKind.Full)
+        self.is_shut_down = self.has_exited = False
         self._project: Project | None = None
         self._read_at = 0.0
         self._checking: asyncio.Task[None] | None = None
@@ -143,6 +147,28 @@ def _refused(refusal: rename.Refusal) -> JsonRpcException:
 
 
 server = Server()
+
+
+def serve() -> bool:
+    """False if told to `exit` with no `shutdown` first, which the protocol counts as a failure."""
+    # A refused rename is an answer, not a fault to log.
+    handler = logging.StreamHandler()
+    handler.addFilter(lambda log: not (log.exc_info and log.exc_info[0] is JsonRpcException))
+    logging.basicConfig(level=logging.ERROR, handlers=[handler])
+    # pygls closes the stream that it writes to, so it gets one of its own.
+    with contextlib.suppress(OSError), open(sys.stdout.fileno(), "wb", closefd=False) as output:
+        server.start_io(stdout=output)
+    return server.is_shut_down or not server.has_exited
+
+
+@server.feature(types.SHUTDOWN)
+def _shut_down(params: None) -> None:
+    server.is_shut_down = True
+
+
+@server.feature(types.EXIT)
+def _exit(params: None) -> None:
+    server.has_exited = True
 
 
 @server.feature(types.TEXT_DOCUMENT_DID_OPEN)

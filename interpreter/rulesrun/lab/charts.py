@@ -172,7 +172,10 @@ def _label(text: str) -> str:
 
 
 def _svg(size: tuple[float, float], draw: Callable[[Axes], None]) -> str:
-    with matplotlib.rc_context(_STYLE), warnings.catch_warnings():  # type: ignore[arg-type]
+    with matplotlib.rc_context(), warnings.catch_warnings():
+        # The user's own settings could change the page, or ask for LaTeX.
+        matplotlib.rcdefaults()
+        matplotlib.rcParams.update(_STYLE)  # type: ignore[arg-type]
         # The reader's browser has glyphs that matplotlib's own font lacks.
         warnings.simplefilter("ignore", UserWarning)
         figure = Figure(figsize=size, layout="constrained")

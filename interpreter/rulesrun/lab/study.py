@@ -15,7 +15,7 @@ from rulesrun.lab.estimates import FEWEST_GAMES
 from rulesrun.lab.playing import Failure, Played
 from rulesrun.lab.running import Stopped, outcomes
 from rulesrun.lab.tally import Tally
-from rulesrun.lab.workers import ClusterLost, open_workers
+from rulesrun.lab.workers import MOST_JOBS, Processes, ThisProcess, Workers, WorkersLost
 
 DEFAULT_GAMES = 1000
 DEFAULT_SKILL_BOT = "smart:20"
@@ -76,7 +76,7 @@ class Study:
             main, numbers=range(self.skill_games), keeps_games=False, skill_bot=self.skill_bot
         )
         jobs = min(jobs, self.games + self.skill_games)
-        with contextlib.closing(open_workers(jobs, scheduler)) as workers:
+        with contextlib.closing(_open_workers(jobs, scheduler)) as workers:
             try:
                 for work, totals in ((main, self.tallies), (skill, [self.skill])):
                     for outcome in outcomes(work, workers, self.stop):
@@ -88,13 +88,21 @@ class Study:
                             on_progress(totals[0].games, work is skill)
             except Stopped:
                 self.interruption = "Interrupted."
-            except ClusterLost as lost:
+            except WorkersLost as lost:
                 self.interruption = str(lost)
 
     def _tell_games(self, outcome: Outcome, on_game: OnGame) -> None:
         for games in zip(*outcome.games, strict=True):
             for version, game in zip(self.versions, games, strict=True):
                 on_game(version, game)
+
+
+def _open_workers(jobs: int, scheduler: str | None) -> Workers:
+    if scheduler is not None:
+        from rulesrun.lab.cluster import Cluster
+
+        return Cluster(scheduler)
+    return ThisProcess() if jobs == 1 else Processes(min(jobs, MOST_JOBS))
 
 
 def usual_skill_games(games: int, players: int) -> int:

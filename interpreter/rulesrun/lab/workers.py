@@ -1,9 +1,8 @@
-"""Where batches run: in this process, on this machine's cores, or on a Dask cluster."""
+"""Where batches run: in this process, or on this machine's cores."""
 
 from __future__ import annotations
 
 import contextlib
-import logging
 import multiprocessing
 import os
 import signal
@@ -13,13 +12,11 @@ from collections.abc import Callable, Iterator
 from concurrent import futures
 from concurrent.futures.process import BrokenProcessPool
 from multiprocessing.connection import Connection
-from typing import Any, Protocol
+from typing import Protocol
 
 from rulesrun.lab.batches import Batch, Outcome, play_batch
-from rulesrun.syntax.diagnostics import Diagnostic, UsageError
 
-_POLL_SECONDS = 0.1
-_CONNECT_SECONDS = 10
+POLL_SECONDS = 0.1
 # Windows can't wait on more processes than this.
 MOST_JOBS = 61 if sys.platform == "win32" else 1024
 
@@ -29,6 +26,10 @@ Pending = Callable[[], Outcome | None]
 
 class WorkerDied(Exception):
     pass
+
+
+class WorkersLost(Exception):
+    """No more games can be played. The message says why."""
 
 
 class Workers(Protocol):
@@ -44,12 +45,6 @@ def usable_cores() -> int:
     if hasattr(os, "sched_getaffinity"):
         return len(os.sched_getaffinity(0))
     return min(os.cpu_count() or 1, MOST_JOBS)
-
-
-def open_workers(jobs: int, scheduler: str | None) -> Workers:
-    if scheduler is not None:
-        return Cluster(scheduler)
-    return ThisProcess() if jobs == 1 else Processes(min(jobs, MOST_JOBS))
 
 
 class ThisProcess:
@@ -81,7 +76,7 @@ class Processes:
 
         def wait() -> Outcome | None:
             try:
-                return future.result(_POLL_SECONDS)
+                return future.result(POLL_SECONDS)
             except futures.TimeoutError:
                 return None
             except (BrokenProcessPool, futures.CancelledError):
@@ -104,71 +99,6 @@ class Processes:
         self._pool = futures.ProcessPoolExecutor(
             self._jobs, context, initializer=_start_worker, initargs=(self._far_end,)
         )
-
-
-class Cluster:
-    def __init__(self, address: str) -> None:
-        try:
-            import distributed
-        except ImportError:
-            hint = "Install it with: pip install 'rulesrun[cluster]'"
-            raise UsageError(Diagnostic("`--scheduler` needs Dask.", None, hint)) from None
-        self._dask: Any = distributed
-        self._address = address
-        logging.getLogger("distributed.client").setLevel(logging.CRITICAL)
-        try:
-            self._client = self._dask.Client(
-                address, timeout=_CONNECT_SECONDS, set_as_default=False
-            )
-        except (OSError, ValueError, TypeError) as error:
-            message = f"I can't reach a Dask scheduler at `{address}`."
-            hint = "Give the address that `dask scheduler` prints, like tcp://HOST:8786."
-            raise UsageError(Diagnostic(message, None, hint, (str(error),))) from None
-        self._threads = sum(self._client.nthreads().values())
-        if not self._threads:
-            print(f"Waiting for a worker to join {address} ...", file=sys.stderr)
-
-    def capacity(self) -> int:
-        with contextlib.suppress(OSError, RuntimeError):
-            self._threads = sum(self._client.nthreads().values())
-        return 4 * max(1, self._threads)
-
-    def submit(self, batch: Batch) -> Pending:
-        if self._client.status != "running":
-            raise self._lost()
-        future = self._client.submit(play_batch, batch, pure=False)
-
-        def wait() -> Outcome | None:
-            try:
-                # A short timeout would also cut off the fetching of a result that is ready.
-                if not future.done():
-                    with self._client.as_current():
-                        self._dask.wait(future, timeout=_POLL_SECONDS)
-                outcome: Outcome = future.result()
-            except TimeoutError:
-                return None
-            except self._dask.KilledWorker:
-                raise WorkerDied from None
-            except (futures.CancelledError, OSError):
-                raise self._lost() from None
-            except (ImportError, AttributeError, RuntimeError) as error:
-                message = f"The cluster could not run the games: {error}"
-                hint = "Install this version of rulesrun on the scheduler and on every worker."
-                raise UsageError(Diagnostic(message, None, hint)) from None
-            return outcome
-
-        return wait
-
-    def close(self) -> None:
-        with contextlib.suppress(OSError):
-            self._client.close(timeout=2)
-
-    def _lost(self) -> ClusterLost:
-        return ClusterLost(f"The Dask scheduler at {self._address} went away.")
-
-
-class ClusterLost(Exception):
-    pass
 
 
 def _start_worker(lifeline: Connection) -> None:

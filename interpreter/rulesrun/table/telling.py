@@ -97,7 +97,7 @@ class Teller:
         if view["decision"] and seat is not None:
             ticket = self.session.tickets[seat]
             view["decision"] = pointed_decision(state, view["decision"]) | {"ticket": ticket}
-        return view | {"hints": combo_hints(match.game, view)}
+        return view | {"hints": combo_hints(match.game, view), "is_draw": state.is_draw}
 
 
 class HostTeller(Teller):

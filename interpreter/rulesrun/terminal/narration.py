@@ -45,6 +45,8 @@ def ending(state: State) -> Event:
             f"The game is unfinished: it was stopped after {limits.DECISIONS:,} decisions, "
             "so nobody wins."
         )
+    elif state.is_draw:
+        verdict = "The game is a draw."
     elif len(winners) > 1:
         verdict = f"{names} share the win."
     else:

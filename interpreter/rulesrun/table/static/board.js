@@ -55,7 +55,7 @@ function drawSeat(seat) {
   const isWaited = !view.is_simultaneous && view.waiting_for.includes(seat);
   const isActive = !view.is_over && (view.turn === seat || (view.turn === null && isWaited));
   const isOut = !view.players_in.includes(seat);
-  const hasWon = view.is_over && view.winners.includes(seat);
+  const hasWon = view.is_over && !view.is_draw && view.winners.includes(seat);
   const bot = store.seats[seat]?.bot;
   const isAway = store.host?.seats[seat]?.kind === "guest" && !store.host.seats[seat].is_present;
   const role = bot ? `${bot} bot` : isMine ? "you" : isAway ? "not here" : "";

@@ -144,9 +144,10 @@ function waiting() {
 }
 
 function result() {
-  const { winners, scores, seat, is_unfinished } = store.view;
+  const { winners, scores, seat, is_unfinished, is_draw } = store.view;
   let words = [listed(winners.map(who)), winners.length > 1 ? " win" : " wins"];
   if (winners.length === 1 && winners[0] === seat) words = "You win!";
+  if (is_draw) words = "The game is a draw";
   if (winners.length === 0) words = is_unfinished ? "The game ran too long" : "Nobody wins";
   const standings = (scores ?? []).map((score, s) => h("span", {}, who(s), " ", h("b", {}, score)));
   return [
