@@ -11,9 +11,12 @@ import time
 from pathlib import Path
 from xml.etree import ElementTree
 
+import matplotlib
 import pytest
 from lab_games import FAIR, FRAGILE, PICKING
 
+import rulesrun
+from rulesrun import lab
 from rulesrun.cli.main import main
 
 
@@ -148,3 +151,11 @@ def test_ctrl_c_reports_what_has_finished():
     assert process.returncode == 130
     assert "Traceback" not in err
     assert 0 < json.loads(out)["games"] == len(rows("g.csv"))
+
+
+def test_a_report_ignores_the_users_matplotlib_settings():
+    data = lab.simulate(rulesrun.load("fair.rules"), 30)
+    plain = lab.html_report(data)
+    with matplotlib.rc_context({"text.usetex": True, "axes.facecolor": "black"}):
+        assert lab.html_report(data) == plain
+        assert matplotlib.rcParams["text.usetex"]
