@@ -120,7 +120,7 @@ class Refusing(io.RawIOBase):
 
 
 @pytest.mark.parametrize(
-    "words", ["duel.rules", "duel.rules --seats you", "print kuhn -o -", "fmt -", "check --help"]
+    "words", ["duel.rules", "duel.rules --seats you", "print kuhn -o -", "fmt -", "new --help"]
 )
 @pytest.mark.parametrize(
     ("number", "status"), [(errno.EPIPE, 0), (errno.EINVAL, 0), (errno.ENOSPC, 2)]
