@@ -8,6 +8,10 @@ from rulesrun.check import combo_model as checked
 from rulesrun.engine.combos.model import ComboTable, Pattern, Recipe, Solution, Term
 from rulesrun.lower.combo_lenses import survey
 
+# With so few faces, whole hands come round often enough. With so many families, lenses don't pay.
+_FEW_FACES = 8
+_MOST_FAMILIES = 64
+
 
 def combo_table(number: int, table: checked.ComboTable, copies: Sequence[int]) -> ComboTable:
     """`copies` is how many cards the game has of each face."""
@@ -25,11 +29,6 @@ def combo_table(number: int, table: checked.ComboTable, copies: Sequence[int]) -
         ),
         no_combo=Solution(0, [], []),
     )
-
-
-# With so few faces, whole hands come round often enough. With so many families, lenses don't pay.
-_FEW_FACES = 8
-_MOST_FAMILIES = 64
 
 
 def _scopes(table: checked.ComboTable, recipes: list[Recipe]) -> list[list[frozenset[int]]]:
@@ -117,8 +116,8 @@ class _Maker:
             family[face] = numbers.setdefault(tuple([c[face] for c in term.same]), len(numbers))
         stand_ins: list[list[int]] = []
         if self._table.wild:
-            # Families are tried in the order of their best cards, so they are numbered afresh.
             unlike = {(bool(tie) and tie[f], *(c[f] for c in columns)): f for f in accepted}
+            # Wilds alone try the families in the order of their best cards.
             by_family: dict[int, list[int]] = {}
             for face in sorted(unlike.values(), key=lambda face: -tie[face] if tie else 0):
                 by_family.setdefault(family[face], []).append(face)

@@ -77,6 +77,18 @@ class Tally:
         rest[place // self.per_word] &= (1 << self._shift(place)) - 1
         return rest
 
+    def total(self, cards: list[int], values: list[int]) -> int:
+        """Adds up the cards' values, which are by face."""
+        total = 0
+        for index, word in enumerate(cards):
+            rest = word
+            while rest:
+                field = (rest.bit_length() - 1) // self.width
+                copies = rest >> field * self.width
+                total += copies * values[self.faces[(index + 1) * self.per_word - 1 - field]]
+                rest -= copies << field * self.width
+        return total
+
     def _shift(self, place: int) -> int:
         return (self.per_word - 1 - place % self.per_word) * self.width
 

@@ -70,16 +70,15 @@ def _made_from(hand: list[int], lens: Lens, of_kinds: Match) -> Match:
 
 
 def _score(table: ComboTable, found: list[Match], hand: list[int]) -> Solution:
-    budget = Budget(table.number, len(hand), 0)
     held = [0] * len(table.reusable)
     for face in hand:
         held[face] += 1
     if any(table.recipes[match.recipe].is_exclusive for match in found):
         chosen = strongest(table, found)[:1]
     elif table.shares_cards:
-        chosen = _with_copies(found, held, budget)
+        chosen = _with_copies(found, held, Budget(table.number, len(hand), 0))
     else:
-        chosen = in_table_order(best_partition(table, found, held, budget))
+        chosen = in_table_order(best_partition(table, found, held))
     chosen = strongest_first(chosen)
     tie: list[int] = []
     for match in chosen:
