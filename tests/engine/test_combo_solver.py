@@ -13,6 +13,7 @@ from rulesrun.engine.combos import Match, Solution, matches, solve
 from rulesrun.engine.faults import Trouble
 from rulesrun.lower.combo_tables import combo_table
 from rulesrun.subset import Fault
+from rulesrun.syntax import limits
 from rulesrun.wording.combos import explain
 
 OR_MORE = 10**9
@@ -263,3 +264,49 @@ def test_too_long_a_search_is_a_fault(combos, held):
     with pytest.raises(Fault) as caught:
         solve(lowered(combos), list(held))
     assert caught.value.args[:3] == (Trouble.TOO_MANY_WAYS, 7, len(held))
+
+
+@pytest.mark.parametrize(
+    ("text", "melds"),
+    [
+        ("2c 2d 2h", "2c 2d"),
+        ("2c 3c 4c", "2c 3c"),
+        ("2c 2d 3c 3d", "2c 2d, 3c 3d"),
+        ("2c 2c 2d 3c 3c 4c 4d", "2c 2d, 2c 3c, 3c 4c"),
+        ("2c 2d 2h 3d 3h 4h 4s", "2c 2h, 2d 3d, 3h 4h"),
+    ],
+)
+def test_of_equal_partitions_the_first_releases_is_chosen(text, melds):
+    steps = recipe("Steps", 2, cards(2, same=(SUIT,), running=ORDER))
+    numbers = lowered(table(recipe("Pair", 2, alike(2)), steps), copies=2)
+    found = solve(numbers, hand(text)[::-1]).matches
+    assert [match.faces for match in found] == [hand(meld) for meld in melds.split(",")]
+
+
+def test_twenty_one_cards_with_six_jokers():
+    rummy = table(
+        recipe("Set", 0, cards(3, OR_MORE, same=(RANK,)), worth_column=VALUE),
+        recipe("Run", 0, cards(3, OR_MORE, same=(SUIT,), running=ORDER), worth_column=VALUE),
+        wild=frozenset({JOKER}),
+    )
+    # Five jokers fill the gaps in all four suits.
+    held = hand("2c 3c 5c 6c 8c 3d 4d 6d 7d 9h Th Qh 4s 5s 7s" + " Joker" * 6)
+    solution = solve(lowered(rummy, copies=6), held)
+    assert (solution.worth, len(solution.matches)) == (24 + 20 + 29 + 16, 4)
+
+
+def test_what_is_remembered_still_costs_its_steps(monkeypatch):
+    suits = [hand(" ".join(rank + suit for rank in "A2345")) for suit in "cdhs"]
+    numbers = lowered(table(GIN.recipes[1]))
+    monkeypatch.setattr(limits, "COMBO_SEARCH", 60)
+    assert [len(matches(numbers, suit)) for suit in suits] == [6] * 4
+    for each in (numbers, lowered(table(GIN.recipes[1]))):
+        with pytest.raises(Fault):
+            matches(each, [face for suit in suits for face in suit])
+
+
+def test_a_list_that_names_a_card_twice():
+    numbers = lowered(GIN)
+    assert solve(numbers, hand("3c 4c 5c")).worth == 12
+    # Counted in one bit each, two twos of clubs would carry over into a three.
+    assert solve(numbers, hand("2c 2c 4c 5c")).worth == 0

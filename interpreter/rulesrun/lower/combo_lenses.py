@@ -85,7 +85,7 @@ class _Word:
                 self.counter.edges |= 1 << self._next_bit
             lens.bits[kind[0]] = self._bits[kind]
             lens.mask |= self._bits[kind]
-        least = min(sum(term.least for term in recipe.terms) for recipe in lens.recipes)
+        least = min(recipe.least for recipe in lens.recipes)
         most_for_a_bit = 1 << max([1, *widths.values()]) - 1
         lens.fewest_bits = -(-least // most_for_a_bit)
         self.counter.lenses.append(lens)

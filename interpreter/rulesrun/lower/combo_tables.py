@@ -31,9 +31,13 @@ def combo_table(number: int, table: checked.ComboTable, copies: Sequence[int]) -
     )
 
 
+def _faces_used(table: checked.ComboTable, recipe: checked.Recipe) -> frozenset[int]:
+    return table.wild.union(*(term.faces for term in recipe.terms))
+
+
 def _scopes(table: checked.ComboTable, recipes: list[Recipe]) -> list[list[frozenset[int]]]:
     """For each recipe, sets of faces such that each of its matches lies within exactly one."""
-    used = [table.wild.union(*(term.faces for term in recipe.terms)) for recipe in table.recipes]
+    used = [_faces_used(table, recipe) for recipe in table.recipes]
     if len(everything := table.wild.union(*used)) <= _FEW_FACES:
         return [[everything] for _ in recipes]
     scopes = []
@@ -62,14 +66,23 @@ class _Maker:
         for term in recipe.terms:
             if term not in self._terms:
                 self._terms[term] = self._term(term)
+        terms = [self._terms[term] for term in recipe.terms]
+        is_longest = any(term.longest for term in recipe.terms)
+        takes_any = len(terms) == 1 and not any(
+            term.different or term.running or term.total for term in recipe.terms
+        )
         return Recipe(
             number,
-            [self._terms[term] for term in recipe.terms],
-            recipe.worth,
-            recipe.per_card,
+            terms,
+            fill_order=sorted(range(len(terms)), key=lambda place: not terms[place].pattern),
+            least=sum(term.least for term in terms),
+            uses=self.flags(_faces_used(self._table, recipe)),
+            worth=recipe.worth,
+            per_card=recipe.per_card,
             card_worth=self._column(recipe.worth_column),
             is_exclusive=recipe.exclusive,
-            longest_only=any(term.longest for term in recipe.terms),
+            longest_only=is_longest and not takes_any,
+            fullest_only=is_longest and takes_any,
         )
 
     def flags(self, faces: frozenset[int]) -> list[bool]:

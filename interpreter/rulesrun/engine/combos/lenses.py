@@ -10,7 +10,7 @@ from __future__ import annotations
 from rulesrun.engine.combos.budget import Budget
 from rulesrun.engine.combos.model import NO_KIND, ComboTable, Counter, Lens, Match, Sighting, Survey
 from rulesrun.engine.combos.piles import piles_of
-from rulesrun.engine.combos.ranking import strongest
+from rulesrun.engine.combos.ranking import could_outrank, strongest
 from rulesrun.engine.combos.recipes import matches_of
 from rulesrun.subset import mark, tidy
 from rulesrun.syntax import limits
@@ -108,5 +108,8 @@ def _search(
     piles = piles_of(kinds)
     found: list[Match] = []
     for recipe in lens.recipes:
-        found += matches_of(recipe, piles, budget)
-    return strongest(table, found) if survey.strongest_only else found
+        if not survey.strongest_only:
+            found += matches_of(recipe, piles, budget)
+        elif not found or could_outrank(recipe, found[0]):
+            found = strongest(table, found + matches_of(recipe, piles, budget))
+    return found

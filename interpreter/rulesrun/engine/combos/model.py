@@ -64,6 +64,12 @@ class Term:
 class Recipe:
     number: int
     terms: list[Term]
+    # The places of the terms, those with a pattern first. A pattern usually fails, and then the
+    # many ways to add any cards are never listed.
+    fill_order: list[int]
+    # The fewest cards that make it, and by face, whether any term takes the card.
+    least: int
+    uses: list[bool]
     # It is worth `worth`, and `per_card` and the face's `card_worth`, if any, for each card.
     worth: int
     per_card: int
@@ -72,6 +78,8 @@ class Recipe:
     is_exclusive: bool
     # Whether a match that lies within a larger one is dropped.
     longest_only: bool
+    # In place of that, where any card of a family can join a match: whether they all must.
+    fullest_only: bool
 
 
 @define

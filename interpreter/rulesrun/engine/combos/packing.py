@@ -28,6 +28,7 @@ class _Move:
     match: Match
     # What it uses up, packed.
     cards: list[int]
+    shares: int
 
 
 @define
@@ -40,6 +41,14 @@ class _Plan:
     size: int
 
 
+@define
+class _Position:
+    plan: _Plan
+    # The cards still unused, packed, and the sum of their shares.
+    left: list[int]
+    most_to_gain: int
+
+
 def best_packing(
     options: list[Option], piles: list[Pile], shares: list[int], budget: Budget
 ) -> list[Match]:
@@ -48,66 +57,71 @@ def best_packing(
     moves: list[list[_Move]] = [[] for _ in piles]
     for option in options:
         cards = tally.pack(option.needs, budget)
-        moves[tally.first_place(cards)].append(_Move(option.match, cards))
-    frontier = _Frontier([], [], [])
-    left = tally.whole
-    plan = _Plan(None, None, 0, 0)
-    record = plan
+        move = _Move(option.match, cards, sum(shares[face] for face in option.needs))
+        moves[tally.first_place(cards)].append(move)
+    most_to_gain = sum(shares[pile.face] * pile.copies for pile in piles)
+    here = _Position(_Plan(None, None, 0, 0), tally.whole, most_to_gain)
+    frontier = _Frontier([], [], here.plan)
     while True:
+        plan, left = here.plan, here.left
         place = tally.first_place(left)
         if place == len(piles):
             return _matches_in(plan)
-        budget.spend(STEPS_TO_KEEP)
-        if _could_equal(record, plan, tally.total(left, shares)):
-            budget.spend(tally.steps * (1 + len(moves[place])))
+        if frontier.is_hopeful(here):
+            budget.spend(STEPS_TO_KEEP + tally.steps * (1 + len(moves[place])))
             for move in moves[place]:
                 if tally.holds(left, move.cards):
                     longer = _Plan(move.match, plan, plan.worth + move.match.worth, plan.size + 1)
-                    frontier.add(without(left, move.cards), longer)
-                    if _beats(longer, record):
-                        record = longer
-            frontier.add(tally.without_first_face(left), plan)
-        left = frontier.highest()
-        plan = frontier.take(budget)
-
-
-def _beats(one: _Plan, other: _Plan) -> bool:
-    return one.worth > other.worth or (one.worth == other.worth and one.size < other.size)
-
-
-def _could_equal(record: _Plan, plan: _Plan, most_to_gain: int) -> bool:
-    if plan.worth + most_to_gain != record.worth:
-        return plan.worth + most_to_gain > record.worth
-    return plan.size + (1 if most_to_gain else 0) <= record.size
+                    rest = without(left, move.cards)
+                    frontier.add(_Position(longer, rest, here.most_to_gain - move.shares))
+            leftovers = tally.copies_at(left, place)
+            rest = left.copy()
+            tally.add(rest, place, -leftovers)
+            lost = leftovers * shares[piles[place].face]
+            frontier.add(_Position(plan, rest, here.most_to_gain - lost))
+        here = frontier.take(budget)
 
 
 @define
 class _Frontier:
-    """The sets of unused cards still to go on from, each with a plan that leaves it."""
+    """The positions still to go on from."""
 
-    # A heap, by the highest cards, then the best plan, then the number of the entry.
+    # A heap, by the highest cards, then the best plan, then the place in `positions`.
     queue: list[list[int]]
-    # By entry:
-    cards: list[list[int]]
-    plans: list[_Plan]
+    positions: list[_Position]
+    # The best plan yet, which is a way to finish too: by leaving the other cards over.
+    record: _Plan
 
-    def add(self, left: list[int], plan: _Plan) -> None:
-        heappush(self.queue, [-word for word in left] + [-plan.worth, plan.size, len(self.plans)])
-        self.cards.append(left)
-        self.plans.append(plan)
+    def is_hopeful(self, position: _Position) -> bool:
+        """Whether going on from it could do as well as the record."""
+        most = position.plan.worth + position.most_to_gain
+        if most != self.record.worth:
+            return most > self.record.worth
+        return position.plan.size + (1 if position.most_to_gain else 0) <= self.record.size
 
-    def highest(self) -> list[int]:
-        return self.cards[self.queue[0][-1]]
+    def add(self, position: _Position) -> None:
+        if not self.is_hopeful(position):
+            return
+        plan = position.plan
+        if _beats(plan, self.record):
+            self.record = plan
+        order = [-word for word in position.left]
+        order += [-plan.worth, plan.size, len(self.positions)]
+        heappush(self.queue, order)
+        self.positions.append(position)
 
-    def take(self, budget: Budget) -> _Plan:
-        """Removes every plan that leaves the highest cards, and gives the first of the best."""
-        left = self.highest()
-        best = self.plans[heappop(self.queue)[-1]]
-        while self.queue and self.highest() == left:
-            rival = self.plans[heappop(self.queue)[-1]]
-            if not _beats(best, rival) and _wins_tie(rival, best, budget):
+    def take(self, budget: Budget) -> _Position:
+        """Removes every position with the highest cards, and gives the first of the best."""
+        best = self.positions[heappop(self.queue)[-1]]
+        while self.queue and self.positions[self.queue[0][-1]].left == best.left:
+            rival = self.positions[heappop(self.queue)[-1]]
+            if not _beats(best.plan, rival.plan) and _wins_tie(rival.plan, best.plan, budget):
                 best = rival
         return best
+
+
+def _beats(one: _Plan, other: _Plan) -> bool:
+    return one.worth > other.worth or (one.worth == other.worth and one.size < other.size)
 
 
 def _wins_tie(one: _Plan, other: _Plan, budget: Budget) -> bool:

@@ -27,7 +27,10 @@ def piles_of(faces: list[int]) -> list[Pile]:
 
 
 def size_of(piles: list[Pile]) -> int:
-    return sum(pile.copies for pile in piles)
+    size = 0
+    for pile in piles:
+        size += pile.copies
+    return size
 
 
 @define
@@ -71,23 +74,8 @@ class Tally:
                 return (index + 1) * self.per_word - 1 - (word.bit_length() - 1) // self.width
         return len(self.faces)
 
-    def without_first_face(self, cards: list[int]) -> list[int]:
-        place = self.first_place(cards)
-        rest = cards.copy()
-        rest[place // self.per_word] &= (1 << self._shift(place)) - 1
-        return rest
-
-    def total(self, cards: list[int], values: list[int]) -> int:
-        """Adds up the cards' values, which are by face."""
-        total = 0
-        for index, word in enumerate(cards):
-            rest = word
-            while rest:
-                field = (rest.bit_length() - 1) // self.width
-                copies = rest >> field * self.width
-                total += copies * values[self.faces[(index + 1) * self.per_word - 1 - field]]
-                rest -= copies << field * self.width
-        return total
+    def copies_at(self, cards: list[int], place: int) -> int:
+        return cards[place // self.per_word] >> self._shift(place) & (1 << self.width) - 1
 
     def _shift(self, place: int) -> int:
         return (self.per_word - 1 - place % self.per_word) * self.width

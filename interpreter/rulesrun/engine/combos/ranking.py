@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from rulesrun.engine.combos.model import ComboTable, Match
+from rulesrun.engine.combos.model import ComboTable, Match, Recipe
 
 
 def strength(match: Match) -> list[int]:
@@ -19,6 +19,12 @@ def outranks(table: ComboTable, one: Match, other: Match) -> bool:
     if one.tie != other.tie:
         return one.tie > other.tie
     return one.recipe < other.recipe
+
+
+def could_outrank(recipe: Recipe, match: Match) -> bool:
+    """False only if no match of the recipe does."""
+    has_fixed_worth = not recipe.per_card and not recipe.card_worth
+    return recipe.is_exclusive or not has_fixed_worth or recipe.worth >= match.worth
 
 
 def strongest(table: ComboTable, found: list[Match]) -> list[Match]:

@@ -20,13 +20,13 @@ class _Joined:
 
 def matches_of(recipe: Recipe, hand: list[Pile], budget: Budget) -> list[Match]:
     """Each distinct match, with its best tie."""
-    usable = [pile for pile in hand if _can_use(recipe, pile.face)]
+    usable = [pile for pile in hand if recipe.uses[pile.face]]
     by_term = _fill_terms(recipe, usable, budget)
     if not by_term:
         return []
     found = by_term[0] if len(by_term) == 1 else _join(by_term, usable, budget)
     found = [filling for filling in found if filling.is_natural]
-    if recipe.longest_only and not _longest_is_fullest(recipe):
+    if recipe.longest_only:
         found = _longest(found, usable, budget)
     return [
         Match(_worth(recipe, filling.faces), filling.tie, recipe.number, sorted(filling.faces))
@@ -34,32 +34,17 @@ def matches_of(recipe: Recipe, hand: list[Pile], budget: Budget) -> list[Match]:
     ]
 
 
-def _can_use(recipe: Recipe, face: int) -> bool:
-    return any(term.accepts[face] or term.wild[face] for term in recipe.terms)
-
-
-def _longest_is_fullest(recipe: Recipe) -> bool:
-    """Whether any card of the family can join a match, so that shorter ones need not be tried."""
-    if not recipe.longest_only or len(recipe.terms) > 1:
-        return False
-    pattern = recipe.terms[0].pattern
-    return pattern is None or (not pattern.distinct and not pattern.amount)
-
-
 def _fill_terms(recipe: Recipe, hand: list[Pile], budget: Budget) -> list[list[Filling]]:
     """The fillings of each term. Empty if any term has none."""
     terms = recipe.terms
-    slack = size_of(hand) - sum(term.least for term in terms)
+    slack = size_of(hand) - recipe.least
     if slack < 0 or not hand:
         return []
     by_term: list[list[Filling]] = [[] for _ in terms]
-    # A pattern usually fails, and then the many ways to add any cards are never listed.
-    order = [index for index, term in enumerate(terms) if term.pattern is not None]
-    order += [index for index, term in enumerate(terms) if term.pattern is None]
-    for index in order:
+    for index in recipe.fill_order:
         term = terms[index]
         most = min(term.most, term.least + slack)
-        wanted = Wanted(term.least, most, _longest_is_fullest(recipe), len(terms) > 1)
+        wanted = Wanted(term.least, most, recipe.fullest_only, len(terms) > 1)
         by_term[index] = fillings(term, hand, wanted, budget)
         if not by_term[index]:
             return []
