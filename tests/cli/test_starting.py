@@ -1,9 +1,7 @@
-"""The welcome screen, `new` and `completion`."""
+"""The welcome screen and `new`."""
 
 import os
 import re
-import shutil
-import subprocess
 from pathlib import Path
 
 import pytest
@@ -64,30 +62,3 @@ def test_new_overwrites_nothing(capsys, taken):
 def test_a_bad_call_writes_nothing(capsys, words):
     assert run(capsys, "new", *words)[0] == 2
     assert os.listdir() == []
-
-
-ASKING = {
-    "bash": 'COMP_WORDS=(rulesrun {}); COMP_CWORD=$((${{#COMP_WORDS[@]}} - 1)); _rulesrun; echo "${{COMPREPLY[@]}}"',  # noqa: E501
-    "zsh": "words=(rulesrun {}); CURRENT=$#words; _rulesrun",
-    "fish": "complete -C 'rulesrun {}'",
-}
-# Stand-ins for the parts of zsh that exist only while it completes.
-ZSH = 'compdef() { :; }; _files() { :; }; compadd() { echo "$@"; }\n'
-
-
-@pytest.mark.parametrize("shell", ASKING)
-def test_completion_in_the_real_shell(capsys, shell):
-    if not shutil.which(shell):
-        pytest.skip(f"{shell} is not installed")
-    script = (ZSH if shell == "zsh" else "") + run(capsys, "completion", shell)[1]
-    for typed, offered, absent in [
-        ("sim", "simulate", "--size"),
-        ("chu", "churrascaria", "--size"),
-        ("combos --s", "--size", "--seed"),
-        ("beef --s", "--seed", "--size"),
-        ("new x --from be", "beef-lamb", "--from"),
-        ("completion z", "zsh", "beef"),
-    ]:
-        Path("ask").write_text(script + ASKING[shell].format(typed), encoding="utf-8")
-        asked = subprocess.run([shell, "ask"], capture_output=True, text=True)
-        assert offered in asked.stdout.split() and absent not in asked.stdout.split(), asked

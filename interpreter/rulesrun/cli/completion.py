@@ -1,10 +1,15 @@
-"""`rulesrun completion SHELL`: a completion script, made from the commands' own parsers."""
+"""`rulesrun completion SHELL`: shtab's script for the commands' own parsers.
+
+shtab takes the first word for a command. Here it can also be a game, which each shell is told.
+"""
 
 from __future__ import annotations
 
 import argparse
+import re
 import shlex
-from typing import NamedTuple
+
+import shtab
 
 from rulesrun.api.saved import PERSON
 from rulesrun.bots.registry import BOT_NAMES
@@ -17,25 +22,36 @@ To turn it on, add one line to your shell's start-up file:
   zsh   (~/.zshrc, after compinit)    eval "$(rulesrun completion zsh)"
   fish  (~/.config/fish/config.fish)  rulesrun completion fish | source
 """
-
-
-class Values(NamedTuple):
-    words: tuple[str, ...] = ()
-    has_files: bool = False
-
-
-class Flag(NamedTuple):
-    name: str
-    help: str
-    # None for a switch.
-    values: Values | None
-
-
-class Command(NamedTuple):
-    # Empty for `rulesrun FILE`.
-    name: str
-    flags: list[Flag]
-    values: Values
+_SCRIPTS = {
+    "bash": """\
+{script}
+_rulesrun_games_and_files() {{ compgen -W '{games}' -- "$1"; compgen -f -- "$1"; }}
+_shtab_rulesrun_pos_0_COMPGEN=_rulesrun_games_and_files""",
+    # shtab's script for zsh can be given to `eval`, but not to `source`.
+    "zsh": """\
+#compdef rulesrun
+eval {quoted_script}
+_rulesrun_games_and_files() {{ compadd {games}; _files; }}
+functions[_rulesrun_by_command]=$functions[_shtab_rulesrun]
+_shtab_rulesrun() {{
+  if (( CURRENT == 2 )); then
+    _rulesrun_games_and_files
+  elif [[ $words[2] != ({commands}) ]]; then
+    words[1]=(rulesrun play) CURRENT=$((CURRENT + 1))
+  fi
+  _rulesrun_by_command
+}}""",
+    "fish": """\
+{script}
+function _rulesrun_games_and_files
+  string split ' ' '{games}'
+  __fish_complete_path (commandline -ct)
+end
+complete -c rulesrun -n __fish_use_subcommand -a '(_rulesrun_games_and_files)'""",
+}
+_GAME = dict.fromkeys(_SCRIPTS, "_rulesrun_games_and_files") | {
+    "fish": "(_rulesrun_games_and_files)"
+}
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -45,102 +61,42 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
-    print(_SCRIPTS[args.shell]([_command(name) for name in (*COMMANDS, "")]))
+    script = shtab.complete(_whole_parser(), args.shell)
+    print(
+        _SCRIPTS[args.shell].format(
+            script=script,
+            # Where several games can be named, shtab has zsh complete only the first.
+            quoted_script=shlex.quote(re.sub(r'"\(\*\)::?', '"*:', script)),
+            games=" ".join(bundled_games()),
+            commands="|".join([*COMMANDS, "play", "help"]),
+        )
+    )
     return 0
 
 
-def _command(name: str) -> Command:
-    # argparse has no public way to list its arguments.
-    actions = [a for a in parser_for(name or None)._actions if a.help != argparse.SUPPRESS]
-    flags = [
-        Flag(option, action.help or "", None if action.nargs == 0 else _values(action))
-        for action in actions
-        for option in action.option_strings
-        if option.startswith("--")
-    ]
-    positional = next((action for action in actions if not action.option_strings), None)
-    return Command(name, flags, _values(positional) if positional else Values())
+def _whole_parser() -> argparse.ArgumentParser:
+    parsers = {name: parser_for(name) for name in COMMANDS} | {"play": parser_for(None)}
+    whole = argparse.ArgumentParser("rulesrun", add_help=False)
+    whole.add_argument("--version", action="version")
+    commands = whole.add_subparsers()
+    for name, parser in parsers.items():
+        # argparse has no public way to list its arguments, or to share some of them.
+        for action in parser._actions:
+            _offer_values(action)
+            if name == "play" and action.option_strings:
+                whole._add_action(action)
+        commands.add_parser(name, parents=[parser], add_help=False, help=parser.description)
+    helping = commands.add_parser("help", help="list the commands, or one command's flags")
+    helping.add_argument("command", choices=list(parsers))
+    return whole
 
 
-def _values(action: argparse.Action) -> Values:
-    if action.choices:
-        return Values(tuple(map(str, action.choices)))
+def _offer_values(action: argparse.Action) -> None:
+    shown = str(action.metavar)
+    is_positional = not action.option_strings
     if action.dest == "seats":
-        return Values((PERSON, *BOT_NAMES))
-    shown = str(action.metavar or action.dest).upper()
-    if shown == "GAME" or (not action.option_strings and shown not in ("SAVED", "NAME")):
-        return Values(tuple(bundled_games()), has_files=True)
-    return Values(has_files=shown.startswith(("SAVED", "FILE", "OUT")))
-
-
-def _cases(commands: list[Command]) -> str:
-    """Sets `offers` and `files` from `command`, `before` and `word`, in bash and zsh alike."""
-
-    def offering(values: Values) -> str:
-        return f"offers={shlex.quote(' '.join(values.words))} files={'1' * values.has_files}"
-
-    lines = ['  case "$command" in']
-    for command in commands:
-        lines += [f"    {command.name or '*'})", '      case "$before:$word" in']
-        for flag in command.flags:
-            if flag.values is not None:
-                lines.append(f"        {flag.name}:*) {offering(flag.values)} ;;")
-        names = tuple(flag.name for flag in command.flags)
-        lines.append(f"        *:-*) {offering(Values(names))} ;;")
-        lines += [f"        *) {offering(command.values)} ;;", "      esac ;;"]
-    first = shlex.quote(" ".join([*COMMANDS, "help", "--version"]))
-    return "\n".join([*lines, "  esac", f'  [ "$place" = 1 ] && offers="$offers "{first}'])
-
-
-def _bash(commands: list[Command]) -> str:
-    return f"""\
-_rulesrun() {{
-  local place=$COMP_CWORD word=${{COMP_WORDS[COMP_CWORD]}} before=${{COMP_WORDS[COMP_CWORD-1]}}
-  local command= offers= files= file
-  [ "$place" -gt 1 ] && command=${{COMP_WORDS[1]}}
-{_cases(commands)}
-  COMPREPLY=($(compgen -W "$offers" -- "$word"))
-  if [ -n "$files" ]; then
-    while IFS= read -r file; do COMPREPLY+=("$file"); done < <(compgen -f -- "$word")
-  fi
-}}
-complete -o filenames -F _rulesrun rulesrun"""
-
-
-def _zsh(commands: list[Command]) -> str:
-    return f"""\
-#compdef rulesrun
-_rulesrun() {{
-  local place=$((CURRENT - 1)) word=${{words[CURRENT]}} before=${{words[CURRENT-1]}}
-  local command= offers= files=
-  [ "$place" -gt 1 ] && command=${{words[2]}}
-{_cases(commands)}
-  compadd -- ${{=offers}}
-  [ -z "$files" ] || _files
-}}
-compdef _rulesrun rulesrun"""
-
-
-def _fish(commands: list[Command]) -> str:
-    def quoted(words: str) -> str:
-        return "'" + words.replace("\\", "\\\\").replace("'", "\\'") + "'"
-
-    def offering(values: Values) -> str:
-        return f"{'-F' if values.has_files else '-f'} -a {quoted(' '.join(values.words))}"
-
-    lines = ["complete -c rulesrun -f"]
-    for name, (_, summary) in COMMANDS.items():
-        lines.append(
-            f"complete -c rulesrun -n __fish_use_subcommand -a {name} -d {quoted(summary)}"
-        )
-    for command in commands:
-        seen = f"__fish_seen_subcommand_from {command.name or ' '.join(COMMANDS)}"
-        start = f"complete -c rulesrun -n {quoted(seen if command.name else 'not ' + seen)}"
-        lines.append(f"{start} {offering(command.values)}")
-        for flag in command.flags:
-            values = "" if flag.values is None else f" -r {offering(flag.values)}"
-            lines.append(f"{start} -l {flag.name[2:]}{values} -d {quoted(flag.help)}")
-    return "\n".join(lines)
-
-
-_SCRIPTS = {"bash": _bash, "zsh": _zsh, "fish": _fish}
+        action.choices = (PERSON, *BOT_NAMES)
+    elif shown in ("GAME", "BASE", "VARIANT") or (is_positional and shown == "FILE"):
+        vars(action)["complete"] = _GAME
+    elif shown.startswith(("SAVED", "FILE", "OUT")):
+        vars(action)["complete"] = shtab.FILE
