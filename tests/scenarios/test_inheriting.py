@@ -95,11 +95,12 @@ def test_a_removed_card_can_be_put_back(statuses):
     assert statuses(f"remove card Pear\n{row}") == ["passed"] * 4
 
 
-def test_a_removed_card_s_effect_goes_with_it(statuses):
+def test_a_removed_card_s_effect_goes_with_it(statuses, command):
     assert (
         statuses('remove card Veto\ntest "Gone"\n  P1: Work\n  expect P2 cannot Veto')[-1]
         == "passed"
     )
+    assert "Veto" not in command("variant", "--games", 1)[1]
 
 
 def test_a_game_saved_in_edition_1_keeps_the_effect(request):

@@ -221,6 +221,10 @@ class Rules:
     # Every place where a name is declared or used, and what it means there.
     mentions: dict[Span, Named] = field(factory=dict)
 
+    def is_removed(self, routine: Routine) -> bool:
+        """Whether it is the effect of a card that a variant took out."""
+        return routine.face is not None and self.faces[routine.face].is_removed
+
     @property
     def card_count(self) -> int:
         return sum(face.count for face in self.faces)

@@ -184,6 +184,6 @@ def declared_items(game: Game) -> list[Item]:
     for combos in rules.combos:
         table = combos.name if len(rules.combos) > 1 else ""
         items += [("combo", recipe.name, table) for recipe in combos.table.recipes]
-    routines = [routine for routine in rules.routines if routine.kind in _ITEM_OF_EVENT]
+    routines = [r for r in rules.routines if r.kind in _ITEM_OF_EVENT and not rules.is_removed(r)]
     items += [(_ITEM_OF_EVENT[routine.kind], routine.name, "") for routine in routines]
     return list(dict.fromkeys(items))

@@ -66,6 +66,9 @@ class Coverage:
         programs = [game.program for game in games]
         lines = {span: False for program in programs for span in program.coverable}
         lines |= {program.coverable[i]: True for program in programs for i in program.covered}
+        rules = games[0].rules
+        gone = [routine.span for routine in rules.routines if rules.is_removed(routine)]
+        lines = {s: ran for s, ran in lines.items() if not any(_is_inside(s, at) for at in gone)}
         things: dict[str, dict[Missed, bool]] = {kind: {} for kind in KINDS}
         for game in games:
             for kind, thing, is_reached in self._things(game, lines):
@@ -93,7 +96,8 @@ class Coverage:
                 yield "combos", Missed(recipe.name, recipe.span), is_made
         triggers = {trigger.routine for trigger in rules.triggers}
         for routine in rules.routines:
-            if (routine.is_announced or routine in triggers) and not _is_library(routine.span):
+            is_own = not _is_library(routine.span) and not rules.is_removed(routine)
+            if (routine.is_announced or routine in triggers) and is_own:
                 kind = "triggers" if routine in triggers else f"{routine.kind}s"
                 yield kind, Missed(routine.name, routine.span), lines.get(routine.span, False)
 
@@ -120,7 +124,7 @@ def _lines(lines: dict[Span, bool], named: set[Span | None]) -> Tally:
 
 
 def _is_inside(span: Span, holder: Span) -> bool:
-    if span.source != holder.source:
+    if span.source != holder.source or span.line < holder.line:
         return False
     texts = holder.source.text.split("\n")[holder.line - 1 : span.line]
     indents = [len(t) - len(t.lstrip()) for t in texts if t.strip() and t.lstrip()[0] != "#"]

@@ -107,16 +107,16 @@ class _Search:
         moves = sorted(state.legal_moves(), key=lambda move: -len(move.parts))
         if sort:
             moves = [move for move in moves if not move.action and sort != _sort_of(move)]
-        # A move that is written in full is never taken as short for another.
-        for fits in (_in_full, self._in_short)[: 1 + self.is_loose]:
+        fits = [(move, *fit) for move in moves for fit in _in_full(move, keys)]
+        short = [(m, *fit) for m in moves if self.is_loose for fit in self._in_short(m, keys)]
+        skipping = [(m, used, left_out) for m, used, left_out in short if left_out and keys[used:]]
+        # A fuller reading of the words rules out a looser one.
+        for likeliest in (fits, [fit for fit in short if fit not in skipping], skipping):
             is_found = False
-            for move in moves:
-                for used, left_out in fits(move, keys):
-                    for path in self._after_move(
-                        state, keys[used:], (*made, move), unasked, left_out
-                    ):
-                        is_found = True
-                        yield path
+            for move, used, left_out in likeliest:
+                for path in self._after_move(state, keys[used:], (*made, move), unasked, left_out):
+                    is_found = True
+                    yield path
             if is_found:
                 return
 
@@ -137,14 +137,20 @@ class _Search:
             if not skipped or kind_of_decision(state) == "choose":
                 passed = (*unasked, *keys[:skipped])
                 yield from self.paths(state, keys[skipped:], made, passed, sort)
-        is_blind_pick = sort and made[-1].zone and not made[-1].cards
-        if not is_blind_pick and self._were_chosen(state, (*unasked, *keys), made):
+        if self._is_asked_for(state, keys):
+            return
+        if self._were_chosen(state, (*unasked, *keys), made):
             yield made
         elif keys and self.is_loose and (unspoken := _unspoken(state)):
             # The rest of an action may wait on reactions. The next action is another matter.
             after = self._after(state, unspoken, is_guess=True)
             if after and kind_of_decision(after) not in ("", "action"):
                 yield from self._go_on(after, keys, (*made, unspoken), unasked, sort)
+
+    def _is_asked_for(self, state: State, keys: Words) -> bool:
+        """Whether the words answer the seat's next choice, and so are not one made for it."""
+        moves = state.legal_moves() if state.current_player == self.seat else []
+        return any(any(self._in_short(move, keys)) for move in moves if not move.action)
 
     def _in_short(self, move: Move, keys: Words) -> Iterator[Fit]:
         names = self.reader.names_of(move)
@@ -177,15 +183,17 @@ class _Search:
                 ahead.append(state.legal_moves()[0])
                 state.apply(ahead[-1])
         asked = (fold(word) for move in ahead for word in move.cards or move.parts[-1:])
-        return Counter(keys) <= self._announced(state) - Counter(asked)
+        # What a face-down card turns out to be is no way to name it.
+        names_cards = not any(m.zone and not m.cards for m in (ahead if self.is_loose else ()))
+        return Counter(keys) <= self._announced(state, names_cards) - Counter(asked)
 
-    def _announced(self, state: State) -> Counter[str]:
+    def _announced(self, state: State, names_cards: bool = True) -> Counter[str]:
         names: list[str] = []
         for event in state.log[self.log_start :]:
             if event.kind in ("action", "reaction", "choice") and event.player == self.seat:
                 for part in event.parts:
                     if isinstance(part, Cards):
-                        names += (name for name, _ in part.cards)
+                        names += (name for name, _ in part.cards if names_cards)
                     else:
                         names.append(tell([part], EVERYTHING).lstrip(", "))
         return Counter(map(fold, names))

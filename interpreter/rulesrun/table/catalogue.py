@@ -34,7 +34,7 @@ def catalogue_of(game: Game) -> Catalogue:
     data = {
         "title": game.title,
         "options": game.options,
-        "cards": [_card(face, look) for face, look in enumerate(looks)],
+        "cards": [_card(i, look) for i, look in enumerate(looks) if not rules.faces[i].is_removed],
         "piles": _piles(rules),
         "rows": _rows(rules),
         "contests": _contests(rules),

@@ -86,7 +86,7 @@ class Screen:
         self.console = Console(markup=False, emoji=False, highlight=False)
         self._game = game
         self._seats = seats
-        self._faces = {face.name: face for face in game.rules.faces}
+        self._faces = {face.name: face for face in game.rules.faces if not face.is_removed}
         # On the table a playing card goes by its corner and symbol, unless another card has them.
         marks = {
             name: f"{face.attributes['corner']}{face.attributes['symbol']}"
