@@ -140,8 +140,9 @@ def test_ctrl_c_reports_what_has_finished():
         start_new_session=True,
     ) as process:
         try:
-            while process.poll() is None and not (
-                os.path.exists("g.csv") and os.path.getsize("g.csv")
+            # The rows go to a draft until the run ends.
+            while process.poll() is None and not any(
+                p.stat().st_size for p in Path().glob(".*.tmp")
             ):
                 time.sleep(0.05)
             os.killpg(process.pid, signal.SIGINT)

@@ -4,26 +4,29 @@ from __future__ import annotations
 
 import argparse
 import contextlib
-import os
 import signal
 import sys
 import threading
 from collections.abc import Callable, Iterator
 from types import FrameType
-from typing import TextIO
 
 from rulesrun.api.game import Game
 from rulesrun.cli import common
+from rulesrun.cli.study_files import check_outputs, writing
 from rulesrun.lab import html_report
 from rulesrun.lab.spreadsheet import Spreadsheet
 from rulesrun.lab.study import DEFAULT_GAMES, Study
 from rulesrun.lab.wording import Data, counted
 from rulesrun.lab.workers import usable_cores
-from rulesrun.syntax.diagnostics import UsageError, printable
+from rulesrun.syntax.diagnostics import printable
 from rulesrun.terminal import balance_report
 from rulesrun.terminal.output import print_json
 
 _FAILURES_SHOWN = 3
+
+
+class _NothingPlayed(Exception):
+    """Leaves the last run's files as they are."""
 
 
 def add_flags(parser: argparse.ArgumentParser) -> None:
@@ -65,36 +68,31 @@ def conduct(
     summarise: Callable[[Study], Data],
     show: Callable[[Data, bool], None],
 ) -> int:
-    _check_outputs(study, args)
-    with contextlib.ExitStack() as stack:
-        stack.enter_context(_stopping_on_interrupt(study.stop))
-        # What a user's bot prints must not end up among the results.
-        stack.enter_context(contextlib.redirect_stdout(sys.stderr))
+    check_outputs(study, args.csv, args.report)
+    with contextlib.suppress(_NothingPlayed), contextlib.ExitStack() as draft:
         sheet = None
         if args.csv:
             # The byte order mark is how Excel knows UTF-8.
-            sheet = Spreadsheet(
-                stack.enter_context(_writing(args.csv, "utf-8-sig")), study.versions
-            )
-        progress = stack.enter_context(balance_report.progress_bar(study))
-        study.run(
-            args.jobs or usable_cores(), args.scheduler, progress, sheet.add if sheet else None
-        )
-    data = summarise(study)
+            sheet = Spreadsheet(draft.enter_context(writing(args.csv, "utf-8-sig")), study.versions)
+        _run(study, args, sheet)
+        data = summarise(study)
+        try:
+            if study.interruption and not data["games"]:
+                raise _NothingPlayed
+            draft.close()
+            if args.report:
+                page = html_report(data)
+                with writing(args.report, "utf-8") as file:
+                    file.write(page)
+        finally:
+            if args.json:
+                print_json(data)
+            else:
+                show(data, args.all)
+            sys.stdout.flush()
+        for path in filter(None, (args.csv, args.report)):
+            print(f"Wrote {printable(path)}", file=sys.stderr)
     reports = data.get("versions", [data])
-    try:
-        if args.report:
-            page = html_report(data)
-            with _writing(args.report, "utf-8") as file:
-                file.write(page)
-    finally:
-        if args.json:
-            print_json(data)
-        else:
-            show(data, args.all)
-        sys.stdout.flush()
-    for path in filter(None, (args.csv, args.report)):
-        print(f"Wrote {printable(path)}", file=sys.stderr)
     failures = [failure for report in reports for failure in report["failures"]]
     _tell_failures(failures, study.skill.failed + sum(report["failed"] for report in reports))
     if study.interruption:
@@ -105,6 +103,18 @@ def conduct(
     return 2 if causes == {"bot"} else 1 if causes else 0
 
 
+def _run(study: Study, args: argparse.Namespace, sheet: Spreadsheet | None) -> None:
+    with (
+        _stopping_on_interrupt(study.stop),
+        # What a user's bot prints must not end up among the results.
+        contextlib.redirect_stdout(sys.stderr),
+        balance_report.progress_bar(study) as progress,
+    ):
+        study.run(
+            args.jobs or usable_cores(), args.scheduler, progress, sheet.add if sheet else None
+        )
+
+
 def _bots(text: str) -> list[str]:
     names = [name.strip() for name in text.split(",")]
     if not all(names):
@@ -112,38 +122,6 @@ def _bots(text: str) -> list[str]:
     if "you" in map(str.lower, names):
         raise argparse.ArgumentTypeError("only bots play here; to play yourself: rulesrun FILE")
     return names
-
-
-def _check_outputs(study: Study, args: argparse.Namespace) -> None:
-    """Before any game is played, so that a long run is not lost to a slip in a file's name."""
-    inputs = {os.path.realpath(p) for v in study.versions for p in v.game.sources.texts}
-    paths = [path for path in (args.csv, args.report) if path is not None]
-    if len(set(map(os.path.realpath, paths))) < len(paths):
-        raise common.bad_call("`--csv` and `--report` name the same file.")
-    for path in paths:
-        folder = os.path.dirname(path) or "."
-        if os.path.realpath(path) in inputs or path.endswith(".rules"):
-            hint = "Give the output a name of its own, like report.html or games.csv."
-            raise common.bad_call(f"I won't write over `{path}`, which is for rules.", hint)
-        if not path or os.path.isdir(path):
-            raise _unwritable(path, "it is not a file's name")
-        if not os.path.isdir(folder):
-            raise _unwritable(path, f"there is no folder `{folder}`")
-        if not os.access(path if os.path.exists(path) else folder, os.W_OK):
-            raise _unwritable(path, "permission denied")
-
-
-@contextlib.contextmanager
-def _writing(path: str, encoding: str) -> Iterator[TextIO]:
-    try:
-        with open(path, "w", encoding=encoding, errors="replace", newline="") as file:
-            yield file
-    except OSError as error:
-        raise _unwritable(path, error.strerror or str(error)) from None
-
-
-def _unwritable(path: str, reason: str) -> UsageError:
-    return common.bad_call(f"I can't write `{path}`: {reason}.")
 
 
 @contextlib.contextmanager
