@@ -54,7 +54,7 @@ def test_the_odds_of_completing_a_flush(capsys):
 
 
 def test_too_many_hands_are_estimated(capsys, monkeypatch):
-    monkeypatch.setattr("rulesrun.cli.combos.SAMPLE", 2000)
+    monkeypatch.setattr("rulesrun.terminal.combos_report.SAMPLE", 2000)
     out = run(capsys, "combos", "five-card-draw", "--size", 5)[1]
     assert "2,598,960 different hands, so these are estimates" in out
     pair = next(line for line in out.splitlines() if "One Pair" in line)

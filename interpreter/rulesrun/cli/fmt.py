@@ -15,6 +15,7 @@ from rulesrun.syntax import limits
 from rulesrun.syntax.decoding import decode
 from rulesrun.syntax.diagnostics import RulesError, mistake, printable
 from rulesrun.syntax.formatter import format_text
+from rulesrun.terminal.output import report
 
 _STANDARD_INPUT = "-"
 
@@ -40,7 +41,7 @@ def run(args: argparse.Namespace) -> int:
         try:
             changed += _format_file(path, args.check)
         except RulesError as error:
-            common.report(error.diagnostics)
+            report(error.diagnostics)
             failed += 1
     counts = {
         "to tidy" if args.check else "tidied": changed,

@@ -10,6 +10,7 @@ from rulesrun.api.game import Game, load
 from rulesrun.api.writing import write_file
 from rulesrun.check.sources import RULES, TESTS, bundled_folder
 from rulesrun.cli import common
+from rulesrun.shell import command_line
 from rulesrun.syntax.diagnostics import printable
 
 _GAME = """\
@@ -121,7 +122,7 @@ def run(args: argparse.Namespace) -> int:
     _write({rules_path: rules, tests_path: tests})
     print(printable(f"Made {rules_path} and {tests_path}. Edit them in any text editor, then:"))
     for words in ((), ("test",), ("simulate",)):
-        print(printable(f"  {common.command_line(*words, rules_path)}"))
+        print(printable(f"  {command_line(*words, rules_path)}"))
     return 0
 
 

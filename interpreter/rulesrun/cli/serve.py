@@ -11,7 +11,9 @@ from typing import TYPE_CHECKING
 
 from rulesrun.check.sources import Sources
 from rulesrun.cli import common
+from rulesrun.shell import command_line
 from rulesrun.syntax.diagnostics import UsageError, printable
+from rulesrun.terminal.output import print_json, report
 
 if TYPE_CHECKING:
     from rulesrun.table.autosave import Autosave
@@ -99,7 +101,7 @@ def _open_table(path: str, setup: Setup, autosave: Autosave, args: argparse.Name
         _tell(f"Resumed after move {len(session.moves)}. For a new game, add --fresh.")
         if session.notice:
             _tell(session.notice["text"])
-        common.report(session.problems)
+        report(session.problems)
     else:
         session = Session.open(path, setup)
     try:
@@ -123,7 +125,7 @@ def _list_earlier(path: str, args: argparse.Namespace) -> int:
 
     games = earlier_games(first_autosave(path, args.autosave))
     if args.json:
-        common.print_json([game.to_dict() for game in games])
+        print_json([game.to_dict() for game in games])
     elif games:
         for game in games:
             print(printable(f"{game.number:>3}  {game.when}  {game.summary}"))
@@ -135,14 +137,14 @@ def _list_earlier(path: str, args: argparse.Namespace) -> int:
 
 def _again(args: argparse.Namespace, *flags: object) -> str:
     autosave = ("--autosave", args.autosave) if args.autosave else ()
-    return common.command_line("serve", args.file, *autosave, *flags)
+    return command_line("serve", args.file, *autosave, *flags)
 
 
 def _print_links(session: Session, address: str, as_json: bool) -> str:
     host = f"{address}/t/{session.host_secret}/"
     seats = [f"{address}/t/{c.secret}/" if c.kind == "guest" else None for c in session.chairs]
     if as_json:
-        common.print_json({"host": host, "seats": seats})
+        print_json({"host": host, "seats": seats})
     else:
         print(f"{printable(session.match.game.title)}\n  Host: {host}")
         for number, link in enumerate(seats, 1):

@@ -15,6 +15,7 @@ from rulesrun.scenarios.validation import Plan, Report, validate
 from rulesrun.syntax import limits
 from rulesrun.syntax.diagnostics import RulesError, UsageError
 from rulesrun.terminal import test_report
+from rulesrun.terminal.output import print_json, report
 
 GAMES = 50
 
@@ -71,7 +72,7 @@ def _test_all(names: dict[str, str], plan: Plan, args: argparse.Namespace) -> in
         if args.json:
             continue
         if isinstance(outcome, RulesError):
-            common.report(outcome.diagnostics)
+            report(outcome.diagnostics)
         elif outcome.results or outcome.batches or not plan.name_contains:
             print(end="\n" * (len(outcomes) > 1))
             test_report.show(outcome, name, args.verbose)
@@ -82,7 +83,7 @@ def _test_all(names: dict[str, str], plan: Plan, args: argparse.Namespace) -> in
     failed = [n for n, o in outcomes.items() if isinstance(o, RulesError) or not o.has_passed]
     if args.json:
         files = [test_report.as_data(outcome, name) for name, outcome in outcomes.items()]
-        common.print_json({"passed": not failed, "files": files})
+        print_json({"passed": not failed, "files": files})
     elif len(names) > 1:
         test_report.show_total(len(names), failed)
     return 1 if failed else 0
@@ -91,10 +92,10 @@ def _test_all(names: dict[str, str], plan: Plan, args: argparse.Namespace) -> in
 def _test(path: str, plan: Plan, with_warnings: bool) -> Report | RulesError:
     try:
         suite = Suite.load(path)
-        common.report(tests_never_run(suite.sources, suite.merged))
+        report(tests_never_run(suite.sources, suite.merged))
         if with_warnings:
             most = plan.players or suite.game(Setting()).player_counts[-1]
-            common.report(find_warnings(Checker(suite.merged, most, dict(plan.options))))
+            report(find_warnings(Checker(suite.merged, most, dict(plan.options))))
         return validate(suite, plan, _show_progress)
     except RulesError as error:
         return error
