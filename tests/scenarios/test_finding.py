@@ -137,7 +137,6 @@ def test_pytest_leaves_no_test_out(write, fair):
     write("fair.test.rules", PASSING + 'test "Pears"\n  expect the deck has 3 Pear\n' + FAILING)
     write("kuhn.test.rules", FAILING)
     write("plain/few.rules", 'extends "../fair"\nremove card Pear\n')
-    write("plain/few.test.rules", "")
     write("sure.rules", 'extends "fair"\nremove test "Mine" because "no"\n')
     assert pytest_outcomes("kuhn.test.rules", "plain") == [
         ["Fine", "PASSED"],
@@ -201,3 +200,14 @@ def test_two_files_that_differ_only_in_case_are_two(write):
     if write("fair.rules", "two").samefile("Fair.rules"):
         pytest.skip("this disk can't hold both")
     assert not is_same_file("Fair.rules", "fair.rules")
+
+
+@pytest.mark.parametrize("name", ["test", "check"])
+def test_a_verdict_that_nobody_could_read_is_no_pass(write, name):
+    write("kuhn.test.rules", 'test "Mine"\n  expect P1 cannot Juggle\n')
+    reader, writer = os.pipe()
+    os.close(reader)
+    words = [sys.executable, "-m", "rulesrun", name, "kuhn.test.rules"]
+    status = subprocess.run(words, stdout=writer, stderr=subprocess.DEVNULL).returncode
+    os.close(writer)
+    assert status == 2

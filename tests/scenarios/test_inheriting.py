@@ -106,3 +106,11 @@ def test_a_removed_card_s_effect_goes_with_it(statuses, command):
 def test_a_game_saved_in_edition_1_keeps_the_effect(request):
     game = saved.load(request.config.rootpath / "tests/data/saved-removed-card.json")
     assert (1, "Veto") in game.match.moves
+
+
+@pytest.mark.parametrize("rows", ["name,Qty\nPin,2\nNut,3\n", "name\nPin\nPin\nNut\nNut\nNut\n"])
+def test_a_card_can_be_removed_from_a_card_list(write, fair, rows):
+    write("bits.csv", rows)
+    write("fair.rules", fair + 'cards Bits from "bits.csv"\n')
+    write("variant.rules", 'extends "fair"\nremove card Pin\n')
+    assert rulesrun.load("variant.rules").rules.card_count == 13 + 3

@@ -9,7 +9,7 @@ from collections.abc import Iterator
 
 from rulesrun.api.checking import examine
 from rulesrun.check.cards import Reading
-from rulesrun.cli import common
+from rulesrun.cli import common, naming
 from rulesrun.syntax.diagnostics import Diagnostic, printable
 
 _NOUNS = (("error", "mistake"), ("warning", "warning"), ("note", "note"))
@@ -24,7 +24,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(args: argparse.Namespace) -> int:
     reported: dict[Diagnostic, None] = {}
-    for path in common.games_named(args.files).values():
+    for path in naming.games_named(args.files).values():
         found, readings = examine(path, args.players, dict(args.set))
         if not args.json:
             common.report(finding for finding in found if finding not in reported)

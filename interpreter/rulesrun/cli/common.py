@@ -1,14 +1,11 @@
-"""What the commands share: flags, and finding the games that they name."""
+"""What the commands share: flags, and loading a game by them."""
 
 from __future__ import annotations
 
 import argparse
-import os
-from pathlib import Path
 from typing import Any
 
 from rulesrun.api.game import Game, load
-from rulesrun.check.sources import RULES, Sources, rules_for
 from rulesrun.shell import command_line as command_line
 from rulesrun.syntax.diagnostics import Diagnostic, UsageError
 from rulesrun.syntax.words import fold
@@ -70,19 +67,6 @@ def _setting(text: str) -> tuple[str, str]:
 
 def load_game(path: str, args: argparse.Namespace, players: int | None = None) -> Game:
     return load(path, args.players or players, dict(args.set))
-
-
-def games_named(words: list[str]) -> dict[str, str]:
-    """Each game's path, and the name to call it by. A game and its tests count once."""
-    names: dict[str, str] = {}
-    for word in words:
-        files = [word]
-        if os.path.isdir(word) and not os.path.isfile(word + RULES):
-            files = sorted(str(path) for path in Path(word).glob(f"[!.]*{RULES}")) or files
-        for file in files:
-            name = rules_for(file)
-            names.setdefault(Sources.of(name).main, name)
-    return names
 
 
 def bad_call(message: str, hint: str = "") -> UsageError:

@@ -16,6 +16,7 @@ from rulesrun.printing.pack import Pack, changed_pack, whole_pack
 from rulesrun.printing.page import SIGNATURE, render, sheets_of
 from rulesrun.syntax import limits
 from rulesrun.syntax.diagnostics import printable
+from rulesrun.syntax.paths import is_same_file
 
 _PAGE_ENDINGS = (".html", ".htm")
 
@@ -86,7 +87,7 @@ def _earlier_game(game: Game, args: argparse.Namespace) -> Game | None:
 def _refuse_to_overwrite(out: Path, games: list[Game], is_named: bool) -> None:
     hint = "Name another file, like: --out cards.html"
     real = os.path.realpath(out)
-    if real in {os.path.realpath(path) for game in games for path in game.sources.texts}:
+    if any(is_same_file(out, path) for game in games for path in game.sources.texts):
         raise common.bad_call(f"`{out}` is one of the game's own files.", hint)
     if not all(str(path).lower().endswith(_PAGE_ENDINGS) for path in (out, real)):
         raise common.bad_call(f"The cards are a web page, and `{out}` is not one.", hint)

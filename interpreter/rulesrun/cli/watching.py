@@ -9,7 +9,7 @@ from collections.abc import Callable
 
 from rulesrun.api.watching import Watched
 from rulesrun.check.merge import merge
-from rulesrun.check.sources import RULES, TESTS, Sources
+from rulesrun.check.sources import RULES, Sources, holds_tests, own_tests_for
 from rulesrun.syntax.diagnostics import RulesError
 from rulesrun.terminal.output import enable_escape_codes, report
 
@@ -38,10 +38,11 @@ def _files_of(games: list[str]) -> Watched:
     for game in games:
         sources = Sources(game)
         try:
+            sources = Sources.for_testing(game)
             is_whole &= not merge(sources, with_tests=True).mistakes
         except (RulesError, RecursionError):
             is_whole = False
         files.update(sources.texts, *(links.values() for links in sources.links.values()))
     # A file of tests may not have been written yet.
-    tests = {f.removesuffix(RULES) + TESTS for f in files if not f.endswith(TESTS)}
+    tests = {own_tests_for(f) for f in files if f.lower().endswith(RULES) and not holds_tests(f)}
     return Watched(files | tests, may_lack_one=not is_whole)

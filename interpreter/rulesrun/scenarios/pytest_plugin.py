@@ -10,15 +10,17 @@ import pytest
 
 # Other tools, such as udev and Firestore, have `.rules` and `.test.rules` files too.
 _TEST = re.compile(r'^[ \t]*(?:(?:change|remove)\s+)?test\s*["\u201c-\u201f]', re.I | re.M)
-_GAME = re.compile(r'^[ \t]*(?:players\s+[0-9]|extends\s*["\u201c-\u201f])', re.I | re.M)
+_VARIANT = re.compile(r'^[ \t]*extends\s*["\u201c-\u201f]', re.I | re.M)
+_GAME = re.compile(rf"^[ \t]*players\s+[0-9]|{_VARIANT.pattern}", re.I | re.M)
 
 
 def pytest_collect_file(file_path: Path, parent: pytest.Collector) -> pytest.Collector | None:
-    if file_path.suffix != ".rules":
+    if file_path.suffix.lower() != ".rules":
         return None
     game = file_path.with_name(file_path.name.replace(".test.rules", ".rules"))
+    has_tests = _holds(file_path, _TEST) or _holds(file_path, _VARIANT)
     # Beside a game, even a file of tests in which none can be made out must be heard from.
-    if not _holds(file_path, _TEST) and not (game != file_path and _holds(game, _GAME)):
+    if not has_tests and not (game != file_path and _holds(game, _GAME)):
         return None
     from rulesrun.scenarios.pytest_items import RulesFile
 
