@@ -7,6 +7,8 @@ WebAssembly, where memory is handed out in order and taken back only through `re
 from __future__ import annotations
 
 import functools
+import inspect
+import sys
 import types
 import typing
 from collections.abc import Callable, Hashable
@@ -69,13 +71,16 @@ def clone(value: _Value) -> _Value:
 
 @functools.cache
 def _cloner(cls: type) -> Callable[[Any], Any]:
-    hints = typing.get_type_hints(cls, include_extras=True)
     lines = ["def copy(old):", " new = make(cls)"]
-    for field in attrs.fields(cls):
-        lines.append(f" new.{field.name} = {_copy_of(f'old.{field.name}', hints[field.name])}")
+    lines += [f" new.{name} = {copy}" for name, copy in field_copies(cls).items()]
     names: dict[str, Any] = {"make": object.__new__, "cls": cls, "clone": clone}
     exec("\n".join([*lines, " return new"]), names)
     return names["copy"]  # type: ignore[no-any-return]
+
+
+def field_copies(cls: type) -> dict[str, str]:
+    """For each field, the expression that copies it from `old`."""
+    return {name: _copy_of(f"old.{name}", hint) for name, hint in field_hints(cls).items()}
 
 
 def _copy_of(value: str, hint: Any) -> str:
@@ -89,3 +94,38 @@ def _copy_of(value: str, hint: Any) -> str:
         copy = _copy_of(value, arguments[0])
         return value if copy == value else f"(None if {value} is None else {copy})"
     return f"clone({value})" if origin is None and attrs.has(hint) else value
+
+
+@functools.cache
+def field_hints(cls: type) -> dict[str, Any]:
+    hints = {}
+    for field in attrs.fields(cls):
+        owner = next(base for base in cls.__mro__ if field.name in inspect.get_annotations(base))
+        hints[field.name] = resolved(field.type, vars(sys.modules[owner.__module__]))
+    return hints
+
+
+def resolved(annotation: object, names: dict[str, Any]) -> Any:
+    """What an annotation means in the module whose globals are `names`."""
+    if not isinstance(annotation, str):
+        return annotation
+    found: dict[str, Any] = {}
+    while True:
+        try:
+            return eval(annotation, names, found)
+        except NameError as error:
+            found[str(error.name)] = _class_named(str(error.name), names.get("__name__", __name__))
+
+
+def _class_named(name: str, user: str) -> type:
+    """A class imported only under TYPE_CHECKING: the one whose module is nearest to `user`."""
+    nearness: dict[type, int] = {}
+    path = user.split(".")
+    for module_name, module in list(sys.modules.items()):
+        shared = sum(module_name.split(".")[: n + 1] == path[: n + 1] for n in range(len(path)))
+        if shared and isinstance(cls := vars(module).get(name), type):
+            nearness[cls] = max(shared, nearness.get(cls, 0))
+    nearest = [cls for cls, shared in nearness.items() if shared == max(nearness.values())]
+    if len(nearest) != 1:
+        raise NameError(f"{len(nearest) or 'no'} classes near {user} are named {name}")
+    return nearest[0]

@@ -1,0 +1,104 @@
+"""Compiled modules on disk. Losing or damaging one costs only the time to compile it again."""
+
+from __future__ import annotations
+
+import contextlib
+import hashlib
+import importlib.metadata
+import os
+import platform
+import sys
+from collections.abc import Iterator, Mapping
+from pathlib import Path
+from types import FunctionType, ModuleType
+from typing import Any
+
+import platformdirs
+
+from rulesrun.api.writing import write_file
+from rulesrun.native.image import Image
+
+MOST_BYTES = 200 << 20
+_CHECKSUM_BYTES = hashlib.sha256().digest_size
+
+
+def folder() -> Path:
+    return platformdirs.user_cache_path("rulesrun") / "compiled"
+
+
+def key(function: Any, static: Image, sources: Mapping[str, str], stressed: bool) -> str:
+    """Changes with all that the translation depends on, and is quick to work out without it."""
+    functions = [function, *[held for held, _ in static.functions]]
+    classes = list(static.types.constants)
+    packages = {(each.__module__ or "").partition(".")[0] for each in (*functions, *classes, key)}
+    facts = [
+        (importlib.metadata.version("wasmtime"), platform.machine(), sys.version, stressed),
+        [(each.__module__, each.__qualname__) for each in (*functions, *classes)],
+        [(each.__code__.co_filename, each.__code__.co_firstlineno) for each in functions],
+        sorted(sources.items()),
+        list(_module_constants(functions, packages)),
+    ]
+    digest = hashlib.sha256(repr(facts).encode() + static.data)
+    for path in _source_files(functions, packages):
+        with contextlib.suppress(OSError):
+            digest.update(hashlib.sha256(path.read_bytes()).digest())
+    return digest.hexdigest()
+
+
+def _source_files(functions: list[Any], packages: set[str]) -> list[Path]:
+    files = {Path(file) for each in functions if (file := each.__globals__.get("__file__"))}
+    for name in packages:
+        package = sys.modules.get(name)
+        if file := getattr(package, "__file__", None):
+            files.add(Path(file))
+            files.update(Path(file).parent.rglob("*.py") if hasattr(package, "__path__") else ())
+    return sorted(files)
+
+
+def _module_constants(functions: list[Any], packages: set[str]) -> Iterator[object]:
+    """Their values may have been set from outside the source."""
+    spaces, seen = [each.__globals__ for each in functions], set()
+    for names in spaces:
+        if id(names) in seen:
+            continue
+        seen.add(id(names))
+        for name, value in list(names.items()):
+            if _is_plain(value):
+                yield name, value
+            elif isinstance(value, FunctionType | type | ModuleType):
+                home = value.__name__ if isinstance(value, ModuleType) else value.__module__
+                if home in sys.modules and home.partition(".")[0] in packages:
+                    spaces.append(vars(sys.modules[home]))
+
+
+def _is_plain(value: object) -> bool:
+    if isinstance(value, list | tuple):
+        return all(map(_is_plain, value))
+    return isinstance(value, int | float)
+
+
+def read(key: str) -> bytes | None:
+    path = folder() / key
+    try:
+        content = path.read_bytes()
+    except OSError:
+        return None
+    with contextlib.suppress(OSError):
+        os.utime(path)  # The least recently used go first.
+    checksum, saved = content[:_CHECKSUM_BYTES], content[_CHECKSUM_BYTES:]
+    return saved if checksum == _checksum(key, saved) else None
+
+
+def write(key: str, saved: bytes) -> None:
+    with contextlib.suppress(OSError):
+        folder().mkdir(parents=True, exist_ok=True)
+        write_file(folder() / key, _checksum(key, saved) + saved, is_private=True)
+        total = 0
+        for entry in sorted(os.scandir(folder()), key=lambda entry: -entry.stat().st_mtime):
+            total += entry.stat().st_size
+            if total > MOST_BYTES:
+                os.unlink(entry)
+
+
+def _checksum(key: str, saved: bytes) -> bytes:
+    return hashlib.sha256(key.encode() + saved).digest()

@@ -1,0 +1,116 @@
+"""Runs a module in wasmtime."""
+
+from __future__ import annotations
+
+import ctypes
+import functools
+import os
+import sys
+import threading
+from collections.abc import Callable
+from typing import Any
+
+import wasmtime
+
+from rulesrun.native import layout
+from rulesrun.native.errors import Unfinished
+from rulesrun.native.wasm import PAGE
+
+_FIRST_HEAP = 32 << 20
+_STARTED_IN = os.getpid()
+
+
+@functools.cache
+def _engine(process: int) -> wasmtime.Engine:
+    config = wasmtime.Config()
+    config.parallel_compilation = process == _STARTED_IN  # Its threads don't survive a fork.
+    if sys.platform == "darwin":
+        config.macos_use_mach_ports = False  # Nor do these.
+    if os.environ.get("RULESRUN_PERFMAP"):
+        config.profiler = "perfmap"
+    return wasmtime.Engine(config)
+
+
+class Module:
+    def __init__(self, make: Callable[[wasmtime.Engine], wasmtime.Module]) -> None:
+        self.engine = _engine(os.getpid())
+        self.module = make(self.engine)
+
+    @classmethod
+    def compile(cls, binary: bytes) -> Module:
+        return cls(lambda engine: wasmtime.Module(engine, binary))
+
+    @classmethod
+    def restore(cls, saved: bytes) -> Module | None:
+        """None if it was made for another processor or version."""
+        try:
+            return cls(lambda engine: wasmtime.Module.deserialize(engine, saved))
+        except wasmtime.WasmtimeError:
+            return None
+
+    def saved(self) -> bytes:
+        return bytes(self.module.serialize())
+
+
+class Instance:
+    """A module with memory of its own, for one call at a time."""
+
+    def __init__(self, module: Module) -> None:
+        self._store = wasmtime.Store(module.engine)
+        try:
+            exports: Any = wasmtime.Instance(self._store, module.module, []).exports(self._store)
+        except wasmtime.WasmtimeError as error:  # Such as under a limit on address space.
+            raise Unfinished(str(error)) from error
+        self._run, self._memory = exports["run"], exports["memory"]
+        self.heap: int = exports["heap"].value(self._store)
+        self._resize(self.heap + _FIRST_HEAP)
+
+    def _resize(self, size: int) -> None:
+        pages = min(size, layout.MOST_BYTES) // PAGE - self._memory.size(self._store)
+        if pages <= 0:
+            raise Unfinished("it ran out of memory")
+        try:
+            self._memory.grow(self._store, pages)
+        except wasmtime.WasmtimeError as error:
+            raise Unfinished("it ran out of memory") from error
+        start = ctypes.addressof(self._memory.data_ptr(self._store).contents)
+        whole = (ctypes.c_ubyte * self._memory.data_len(self._store)).from_address(start)
+        self.memory = memoryview(whole).cast("B")
+
+    def run(self, arguments: bytearray) -> None:
+        """Compiled code never checks for room. If it runs out, it starts again with more."""
+        top = self.heap + len(arguments)
+        while True:
+            if top <= len(self.memory):
+                self.memory[self.heap : top] = arguments
+                outcome = self._interruptibly(lambda: self._attempt(top))
+                if outcome == 1:
+                    return
+                if getattr(outcome, "trap_code", None) != wasmtime.TrapCode.MEMORY_OUT_OF_BOUNDS:
+                    raise Unfinished(str(outcome or self._fault()))
+            self._resize(self.heap + 4 * (len(self.memory) - self.heap))
+
+    def _attempt(self, top: int) -> object:
+        try:
+            return self._run(self._store, self.heap, top)
+        except (wasmtime.Trap, wasmtime.WasmtimeError) as trap:
+            return trap.with_traceback(None)
+
+    def _fault(self) -> str:
+        details = self.memory[layout.FAULT :].cast("q")[: len(layout.FAULT_FIELDS)]
+        return f"it raised Fault{tuple(details)}"
+
+    def _interruptibly(self, work: Callable[[], object]) -> object:
+        """Python handles signals only on the main thread, and not while that is in wasmtime."""
+        if threading.current_thread() is not threading.main_thread():
+            return work()
+        outcome: list[object] = []
+        thread = threading.Thread(target=lambda: outcome.append(work()), daemon=True)
+        try:
+            thread.start()
+            while thread.is_alive():
+                thread.join(0.05)  # On Windows, a wait without end can't be interrupted.
+        except BaseException:
+            self.memory[layout.STOP] = 1
+            raise
+        return outcome[0]

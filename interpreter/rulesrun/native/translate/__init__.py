@@ -1,0 +1,1 @@
+"""The subset of Python -> the bytes of a WebAssembly module."""
