@@ -160,3 +160,15 @@ def test_a_report_ignores_the_users_matplotlib_settings():
     with matplotlib.rc_context({"text.usetex": True, "axes.facecolor": "black"}):
         assert lab.html_report(data) == plain
         assert matplotlib.rcParams["text.usetex"]
+
+
+def test_a_report_is_written_even_if_matplotlib_could_not_load_the_users_settings():
+    Path("matplotlibrc").write_bytes("# Größe\ntext.usetex: True\n".encode("cp1252"))
+    words = ["simulate", "fair.rules", "--games", "30", "--jobs", "1", "--report", "r.html"]
+    done = subprocess.run(
+        [sys.executable, "-m", "rulesrun", *words],
+        env=os.environ | {"MPLBACKEND": "none such", "MATPLOTLIBRC": os.getcwd()},
+        capture_output=True,
+        text=True,
+    )
+    assert (done.returncode, done.stderr) == (0, "Wrote r.html\n")

@@ -4,10 +4,13 @@ from __future__ import annotations
 
 import argparse
 import contextlib
+import importlib
+import os
 import signal
 import sys
 import threading
 from collections.abc import Callable, Iterator
+from importlib import resources
 from types import FrameType
 
 from rulesrun.api.game import Game
@@ -81,6 +84,7 @@ def conduct(
                 raise _NothingPlayed
             draft.close()
             if args.report:
+                _import_matplotlib_unconfigured()
                 page = html_report(data)
                 with writing(args.report, "utf-8") as file:
                     file.write(page)
@@ -113,6 +117,16 @@ def _run(study: Study, args: argparse.Namespace, sheet: Spreadsheet | None) -> N
         study.run(
             args.jobs or usable_cores(), args.scheduler, progress, sheet.add if sheet else None
         )
+
+
+def _import_matplotlib_unconfigured() -> None:
+    """Loading can fail on the user's settings, but a matplotlibrc in the current folder hides them.
+
+    The lab can't do this, since a Python caller's own charts need those settings.
+    """
+    os.environ.pop("MPLBACKEND", None)
+    with contextlib.chdir(str(resources.files("rulesrun.lab"))):
+        importlib.import_module("matplotlib")
 
 
 def _bots(text: str) -> list[str]:
