@@ -77,3 +77,8 @@ def test_readme_links_to_every_page_and_to_nothing_missing():
     assert {link for link in links if not (manual.ROOT / link).exists()} == set()
     pages = {page for page in manual.PAGES if page.count("/") == 1}
     assert pages - links == {"docs/index.md"}
+
+
+def test_flags_and_card_looks_have_one_table_each():
+    for row, home in (("| `--", "docs/commands.md"), ("| `corner` |", "docs/printing.md")):
+        assert [page for page in manual.PAGES if "\n" + row in manual.read(page)] == [home]
