@@ -100,6 +100,20 @@ def test_cannot_refuses_what_could_never_be_a_move(run_test, move, words):
     assert words in run_test(f"expect P1 cannot {move}").problems[0].message
 
 
+def test_copies_of_a_card_may_be_counted(run_test, fair):
+    rules = fair.replace("choose a ware from my hand", "choose 2 ware from my hand")
+    given = f"{TURN}  P1's hand: 2 Apple, Pear\n"
+    assert run_test(given + "expect P1 cannot Sell 2 Apple", rules).status == "failed"
+    assert run_test(given + "expect P1 cannot Sell 2 Pear", rules).problems == ()
+    assert run_test(given + "P1: Sell 2 Apple\nexpect P1's hand is Pear", rules).problems == ()
+
+
+def test_bots_that_would_not_play_are_pointed_out(fair):
+    text = fair + 'test "Clever"\n  given played by smart\n  play to the end\n'
+    found = rulesrun.check_file("fair.rules", texts={"fair.rules": text})
+    assert any("bots are not used" in one.message for one in found)
+
+
 def test_a_later_starting_point_does_not_hide_what_was_heard(run_test):
     lines = 'P1: Sell Apple\ngiven at the start of Auction\nexpect P2 never hears "P1: Sell"'
     assert run_test(lines).problems[0].message == "P2 was told this."

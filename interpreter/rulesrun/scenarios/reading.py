@@ -27,6 +27,7 @@ Path = tuple[Move, ...]
 # How many of the words may be a move, and the sort of its choice if they leave that out.
 Fit = tuple[int, str]
 
+_COUNTS = frozenset(map(str, range(2, 21)))
 _MOST_TRIES = 5_000
 _MOST_CHOICES_AHEAD = 50
 
@@ -55,8 +56,8 @@ class Reader:
 
     def readings(self, state: State, seat: int, words: Words) -> list[Path]:
         """One, if the words are clear. Otherwise none, or two of those that they could be."""
-        for is_loose in (False, True):
-            for keys in self._spellings(words):
+        for keys in self._spellings(words):
+            for is_loose in (False, True):
                 found = _distinct(_Search(self, seat, len(state.log), is_loose).paths(state, keys))
                 if paths := list(islice(found, 2 if is_loose else 1)):
                     return paths
@@ -67,13 +68,17 @@ class Reader:
         return any(any(search.paths(state, keys)) for keys in self._spellings(words))
 
     def _spellings(self, words: Words) -> list[Words]:
-        """As written, then with whatever is quoted, and is no name, taken apart into names."""
+        """As written, with quoted labels taken apart into names, and with `2 Apple` as two."""
         apart = (
             [fold(word)] if self._words.is_name(word) else self._words.names_in(word) or [word]
             for word in words
         )
         split = tuple(key for keys in apart for key in keys)
-        return list(dict.fromkeys([tuple(map(fold, words)), split]))
+        counted: list[str] = []
+        for key in split:
+            is_counted = key in self._kinds and counted and counted[-1] in _COUNTS
+            counted += [key] * (int(counted.pop()) if is_counted else 1)
+        return list(dict.fromkeys([tuple(map(fold, words)), split, tuple(counted)]))
 
     def names_of(self, move: Move) -> list[set[str]]:
         """For each part of a move, the words that may stand for it."""
