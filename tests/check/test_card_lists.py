@@ -53,6 +53,26 @@ def test_a_quantity_that_the_rules_read_is_their_own(game):
     assert main(["check", "--strict", str(path)]) == 0
 
 
+def test_a_quantity_that_only_shares_its_word_with_a_choice_is_a_warning(game):
+    bid = 'action Bid\n  choose amount from 1 to 3\n  say "{amount}"'
+    assert "warning: The rules use the word `Amount`" in findings(
+        game("name,Amount\nA,3", more=bid)
+    )
+
+
+@pytest.mark.parametrize("form", ["${}.00", "{} €", "{} gold"])
+def test_numbers_with_a_unit(game, form):
+    rows = f"name,price\nA,{form.format(3)}\nB,{form.format(4)}"
+    assert score_of(game(rows, "total price of the deck")) == 7
+    assert score_of(game(rows, count(f'price is "{form.format(3)}"'))) == 1
+
+
+@pytest.mark.parametrize("cell", ["Flying, Haste.", "Flying, Hatse", "Haste; draws when it dies"])
+def test_a_slip_among_several_names_is_pointed_out(game, cell):
+    rows = f'name,kind\nA,Flying\nB,Haste\nC,"{cell}"'
+    assert "cards.csv:4:" in findings(game(rows, count("Haste")))
+
+
 def test_neither_a_test_nor_a_counter_makes_it_so(game):
     test = 'test "Copies"\n  expect total qty of the deck is 25\n'
     assert main(["test", str(game("name,qty\nOtter,3\nHeron,4", more=test))]) == 0

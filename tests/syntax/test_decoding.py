@@ -37,6 +37,16 @@ def test_unicode_encodings(text, encoding):
         assert decode(text.encode(encoding), "f").text == text
 
 
+@pytest.mark.parametrize("sign", ["3 €", "✓", "✗", "→", "é", "ñ", "½", "°", "♠", "金"])
+@pytest.mark.parametrize("row", ["A{0},{1}\n", "{1}{0},{1},{1}\r\n"])
+@pytest.mark.parametrize("rows", [1, 2, 5, 100])
+def test_tables_that_look_nothing_like_prose(sign, row, rows):
+    text = "name,price\n" + "".join(row.format(number, sign) for number in range(rows))
+    for encoding in ("utf-8", "utf-16-le", "cp1252"):
+        data = text.encode(encoding, "replace")
+        assert decode(data, "f").text == data.decode(encoding)
+
+
 @pytest.mark.parametrize("text", [TEXT, "“CAFÉ” costs 3€", "„Fuß“ für 2", "«\xa0été\xa0»"])
 def test_windows_1252(text):
     decoded = decode(text.encode("cp1252"), "f")
@@ -46,7 +56,8 @@ def test_windows_1252(text):
 @pytest.mark.parametrize(
     ("data", "cause", "line"),
     [
-        ("a\nbc".encode("utf-16")[:-1], "damaged", 1),
+        (b"a\n\x81", "encoding", 1),
+        ("a\nbc".encode("utf-16")[:-1], "control character", 1),
         (archive("word/document.xml"), "Word", 1),
         (archive("xl/workbook.xml"), "Excel", 1),
         (archive("a.rules"), "zip", 1),
@@ -56,7 +67,7 @@ def test_windows_1252(text):
     ],
 )
 def test_unreadable_files_name_the_cause_and_line(data, cause, line):
-    diagnostic = refusal(decode, data)
+    diagnostic = refusal(lambda data, path: normalise(decode(data, path).text, path), data)
     assert cause in diagnostic.message
     assert diagnostic.span.line == line
 

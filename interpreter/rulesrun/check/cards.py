@@ -15,7 +15,7 @@ from rulesrun.check.tables import BLANK, NamedRow, Sheet, unquoted
 from rulesrun.check.vocabulary import Vocabulary
 from rulesrun.syntax import editions, limits
 from rulesrun.syntax.cell_words import COUNT_TITLES, DOUBTFUL_COUNT_TITLES, NONE
-from rulesrun.syntax.diagnostics import Diagnostic, Source, did_you_mean, mistake
+from rulesrun.syntax.diagnostics import Source, did_you_mean, mistake
 from rulesrun.syntax.tree import Cell, Declaration, Name
 from rulesrun.syntax.words import fold
 
@@ -78,14 +78,10 @@ def _counting_title(context: Context, sheet: Sheet, words: Vocabulary) -> str:
     for key, header in sheet.headers.items():
         if key == title or (counts and counts.span.source == header.span.source):
             continue
-        hint = "If it says how many copies there are, title it `count`."
-        if key == sheet.quantity:
-            message = f"The rules use the word `{header.text}`, so this column is not the copies."
-            context.remarks.append(Diagnostic(message, header.span, hint, severity="note"))
-        elif not words.reads(key) and _could_count(key, sheet):
+        if not words.reads(key) and _could_count(key, sheet):
             message = f"No rule uses `{header.text}`, and it is not read as the number of copies."
-            hint += " If not, give it another title."
-            context.remarks.append(Diagnostic(message, header.span, hint, severity="warning"))
+            hint = "If it is that, title it `count`. If not, give it another title."
+            context.misreadings.append((message, header.span, hint))
     return title
 
 
@@ -156,7 +152,7 @@ def _add_face(context: Context, deck: Name, row: NamedRow, count: int) -> None:
     if shown.get("symbol") == "??" and name.span.source.is_card_list:
         message = "`??` is what is left of a symbol when a spreadsheet is saved as plain CSV."
         hint = 'Type the symbol again, and save as "CSV UTF-8" or as a workbook.'
-        context.remarks.append(Diagnostic(message, row["symbol"].span, hint, severity="warning"))
+        context.misreadings.append((message, row["symbol"].span, hint))
 
 
 def _check_ranges(context: Context, deck: Declaration, sheet: Sheet, words: Vocabulary) -> None:
@@ -176,7 +172,7 @@ def _check_ranges(context: Context, deck: Declaration, sheet: Sheet, words: Voca
             if is_alone:
                 raise mistake(message, cell.span, hint)
             if found[1] != "-":
-                context.remarks.append(Diagnostic(message, cell.span, hint, severity="warning"))
+                context.misreadings.append((message, cell.span, hint))
 
 
 def _check_showing(deck: Declaration, sheet: Sheet) -> None:

@@ -42,6 +42,7 @@ class Checker:
         self.merged = merged
         self._top = Span.at(merged.main, 1)
         self.rules = Rules(merged.edition)
+        self.words = vocabulary_of(merged)
         self.readings: list[Reading] = []
         self.context = Context(
             self.rules,
@@ -87,7 +88,7 @@ class Checker:
         for declaration in self._each("name_list"):
             with context.recovering(declaration.name):
                 components.check_name_list(context, declaration)
-        self.readings = check_cards(context, decks, vocabulary_of(self.merged))
+        self.readings = check_cards(context, decks, self.words)
         for face in self.rules.faces:
             face.is_removed = face.key in self.merged.removed_cards
         for declaration in self._each("combos"):

@@ -8,7 +8,7 @@ from rulesrun.check.context import Context
 from rulesrun.check.typed import ABSENT, Expr, Type, constant, make, uses_chance
 from rulesrun.syntax import editions
 from rulesrun.syntax.cell_words import answers_in, is_no
-from rulesrun.syntax.diagnostics import Diagnostic, mistake
+from rulesrun.syntax.diagnostics import mistake
 from rulesrun.syntax.tree import Node
 from rulesrun.syntax.words import fold
 
@@ -47,7 +47,7 @@ def check_own_column(context: Context, value: Expr, node: Node) -> None:
         raise mistake(f"{message}, so this would hold whatever its cell says.", node.span, hint)
     message += ", so this holds for every card whose cell is filled in."
     hint += f". If any will do, write `{column} is not nothing`."
-    context.remarks.append(Diagnostic(message, node.span, hint, severity="warning"))
+    context.misreadings.append((message, node.span, hint))
 
 
 def compare_cell(context: Context, cell: Expr, other: Expr) -> Expr | None:

@@ -7,7 +7,6 @@ mistake only if the rules use that column, and not every column goes on the card
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator
 
 from attrs import define, field
 
@@ -36,8 +35,9 @@ _SPARE_COLUMNS = 3
 _SHORT_NAME = re.compile(r"(?=.{1,30}$)[^\s.:!?#\\<>{}]+(?: [^\s.:!?#\\<>{}]+){0,2}")
 _TITLE_FOR_A_TOOL = re.compile(
     r"[_@#.]|\b(?:id|uuid|index|url|link|file|filename|path|img|art|artwork|artist|font|size|x|y"
-    r"|width|height|template|layout|back|background|status|version|comments?|note|todo)\b"
+    r"|width|height|template|layout|back|background|status|version|comments?|remarks?|note|todo)\b"
 )
+_WITH_UNIT = re.compile(r"([$€£¥]?) ?([+-]?[0-9]+)(?:[.,]00)?( ?[$€£¥]| [^\W\d]+|)")
 _HOLDS = {Type.NUMBER: "numbers", Type.TRUTH: "yes or no", Type.NAME: "names"}
 
 
@@ -121,6 +121,7 @@ class Columns:
             for face, cell in cells.items()
             for name in (unquoted(cell.text), *_listed(cell.text))
             if fold(name) not in (self.context.rules.faces[face].key, *TRUTHS)
+            and not NUMBER_LIKE.fullmatch(name)
         }
 
     def _is_used(self, key: str, cells: dict[int, Cell]) -> bool:
@@ -169,6 +170,7 @@ class Columns:
             raise RulesError(self.faults[key])
         for cell in cells.values():
             check_formula(cell, self.context.rules.edition)
+        cells = self._without_unit(key, cells)
         words = [cell for cell in cells.values() if not NUMBER_LIKE.fullmatch(cell.text)]
         if not words:
             return Type.NUMBER, {face: number_in(cell) for face, cell in cells.items()}
@@ -183,6 +185,19 @@ class Columns:
                 'quotes around numbers that are names: "7".',
             )
         return Type.NAME, {}
+
+    def _without_unit(self, key: str, cells: dict[int, Cell]) -> dict[int, Cell]:
+        """A currency format, or one word after every number, does not make names of them."""
+        parts = {face: m for face, cell in cells.items() if (m := _WITH_UNIT.fullmatch(cell.text))}
+        units = {(found[1], fold(found[3])) for found in parts.values()}
+        are_numbers = self._is_latest and self.words.reads(key) and len(units) == 1
+        if not are_numbers or len(parts) < len(cells):
+            return cells
+        if self._names(cells) & self.words.in_rules or not all(
+            cell.span.source.is_card_list for cell in cells.values()
+        ):
+            return cells
+        return {face: Cell(cells[face].span, found[2]) for face, found in parts.items()}
 
     def _are_only_answers(self, texts: set[str], has_numbers: bool) -> bool:
         """Where a rule says `fragile is Y`, Y stays a name. It still works as a condition."""
@@ -212,7 +227,7 @@ class Columns:
                 context.listed_names[context.symbols[fold(cell.text)].id] = tuple(parts)
                 context.mention(cell.span, context.symbols[fold(cell.text)])
         for cell in {fold(cell.text): cell for cell in reversed(cells.values())}.values():
-            context.remarks += self._run_together(cell, wholes)
+            self._warn_if_run_together(cell, wholes)
 
     def _warn_of_namesake(self, cell: Cell, header: Cell, name: str) -> None:
         key = fold(header.text)
@@ -222,15 +237,19 @@ class Columns:
                 f"among several in `{header.text}`."
             )
             hint = f"To ask about those cells, write `{header.text} has {name}`."
-            self.context.remarks.append(Diagnostic(message, header.span, hint, severity="note"))
+            self.context.misreadings.append((message, header.span, hint))
 
-    def _run_together(self, cell: Cell, wholes: set[str]) -> Iterator[Diagnostic]:
-        parts = [part for part in re.split(r" and |[ +&]+", fold(cell.text)) if part]
-        is_list = len(parts) > 1 and wholes.issuperset(parts)
-        used = self.words.in_rules
-        if is_list and used.intersection(parts) and fold(cell.text) not in used:
-            hint = "If it is several names, put commas between them. If not, put it in quotes."
-            yield Diagnostic(f"`{cell.text}` is read as one name.", cell.span, hint, (), "warning")
+    def _warn_if_run_together(self, cell: Cell, wholes: set[str]) -> None:
+        text, used = fold(cell.text), self.words.in_rules
+        if text in used or _listed(text) or text.startswith('"'):
+            return
+        words = set(filter(None, re.split(r" and |[ +&]+", text)))
+        clauses = {clause.strip(" .") for clause in re.split("[,;/|]", text)}
+        lost = words if wholes.issuperset(words) else clauses & wholes
+        if (len(words) > 1 or len(clauses) > 1) and lost & used:
+            hint = "If it is several, write just the names, with commas. If not, put it in quotes."
+            message = f"`{cell.text[:60]}` is read as one name."
+            self.context.misreadings.append((message, cell.span, hint))
 
 
 def _is_built_in(context: Context, key: str) -> bool:

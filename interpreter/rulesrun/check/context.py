@@ -135,8 +135,6 @@ class Context:
     need_body: Callable[[Routine], None] = lambda routine: None
     # Calls made with no player, to be judged once every phase is known.
     playerless_calls: list[tuple[Routine, Span]] = field(factory=list)
-    # Warnings and notes that turn up while checking.
-    remarks: list[Diagnostic] = field(factory=list)
     # For the symbol of a cell like `Flying, Haste`, the symbols of the names in it.
     listed_names: dict[int, tuple[int, ...]] = field(factory=dict)
     definitions_open: int = 0

@@ -30,7 +30,7 @@ def find_warnings(checker: Checker) -> list[Diagnostic]:
         *_unused(checker),
         *_cards_without_effect(rules),
         *_misspelt_changes(rules),
-        *_near_twins(rules),
+        *_near_twins(rules, checker.context.listed_names),
         *_reactions_at_once(rules),
         *_impossible_combos(rules),
         *_oversized_deals(rules),
@@ -41,8 +41,24 @@ def find_warnings(checker: Checker) -> list[Diagnostic]:
         *looks_without_refilling(rules),
     ]
     warnings = [Diagnostic(message, span, hint, (), "warning") for message, span, hint in found]
-    warnings += [*checker.context.remarks, *map(note_on_guess, checker.merged.guessed)]
+    warnings += [*_own_quantities(checker), *map(note_on_guess, checker.merged.guessed)]
     return sorted(dict.fromkeys(warnings), key=Diagnostic.place)
+
+
+def _own_quantities(checker: Checker) -> Iterator[Diagnostic]:
+    """Each column like `Qty` that is not taken for the copies, because the rules use its word."""
+    rules = checker.rules
+    for sheet in checker.merged.sheets.values():
+        if sheet.quantity and checker.words.reads(sheet.quantity):
+            header, column = sheet.headers[sheet.quantity], rules.columns.get(sheet.quantity)
+            # The word may only be the name of something chosen.
+            is_read = any(it is column and at != it.span for at, it in rules.mentions.items())
+            yield Diagnostic(
+                f"The rules use the word `{header.text}`, so this column is not the copies.",
+                header.span,
+                "If it says how many copies there are, title it `count`.",
+                severity="note" if is_read else "warning",
+            )
 
 
 def _unused(checker: Checker) -> Iterator[Finding]:
@@ -107,11 +123,12 @@ def _misspelt_changes(rules: Rules) -> Iterator[Finding]:
                 )
 
 
-def _near_twins(rules: Rules) -> Iterator[Finding]:
+def _near_twins(rules: Rules, listed: dict[int, tuple[int, ...]]) -> Iterator[Finding]:
     """A name that no rule uses, in a column with a used one made of the same letters."""
     used = {id(thing) for span, thing in rules.mentions.items() if not _is_in_a_table(span)}
     for column in (column for column in rules.columns.values() if column.type is Type.NAME):
-        symbols = [rules.symbols[i] for i in dict.fromkeys(column.values) if i is not None]
+        names = (i for cell in column.values if cell is not None for i in listed.get(cell, [cell]))
+        symbols = [rules.symbols[i] for i in dict.fromkeys(names)]
         by_letters: dict[str, Symbol] = {}
         for symbol in sorted(symbols, key=lambda s: (id(s) not in used, -len(s.faces))):
             letters = "".join(

@@ -52,6 +52,12 @@ _Pointing = (
     | types.RenameParams
 )
 
+_SEVERITIES = {
+    "error": types.DiagnosticSeverity.Error,
+    "warning": types.DiagnosticSeverity.Warning,
+    "note": types.DiagnosticSeverity.Information,
+}
+
 
 class Server(LanguageServer):
     def __init__(self) -> None:
@@ -133,11 +139,10 @@ def path_of(uri: str) -> str:
 
 def _diagnostic(found: Diagnostic, document: Document) -> types.Diagnostic:
     assert found.span
-    severity = types.DiagnosticSeverity
     return types.Diagnostic(
         range=document.range(found.span),
         message="\n".join(filter(None, (found.message, *found.notes, found.hint))),
-        severity=severity.Error if found.severity == "error" else severity.Warning,
+        severity=_SEVERITIES[found.severity],
         source="rulesrun",
     )
 

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 import re
 import unicodedata
 
@@ -82,12 +83,22 @@ def decode(data: bytes, path: str) -> Decoded:
         if data.startswith(start) and content in data:
             raise _mistake_after("", path, f"This file is {kind}, not plain text.", hint)
     # Left to itself, the library would try every old encoding, and refuse tables as too messy.
-    found = charset_normalizer.from_bytes(data, cp_isolation=_ENCODINGS, threshold=1.0).best()
+    readings = charset_normalizer.from_bytes(
+        data, cp_isolation=_ENCODINGS, threshold=math.inf, preemptive_behaviour=False
+    )
+    found = min(readings, key=_doubts, default=None)
     if found is None:
         message = "This file is damaged, or saved in an encoding that I can't read."
         raise _mistake_after("", path, message, _SAVE_AS_UTF8)
     is_marked_utf8 = found.bom and found.encoding == "utf_8"
     return Decoded(str(found), "utf_8_sig" if is_marked_utf8 else found.encoding)
+
+
+def _doubts(reading: charset_normalizer.CharsetMatch) -> tuple[bool, ...]:
+    """The library's own first choice is what looks most like prose, and to it a UTF-8 column of
+    ticks looks better as Windows-1252. Its order decides only between equals."""
+    text = str(reading)
+    return "\n" not in text and "\r" not in text, "\0" in text, reading.encoding != "utf_8"
 
 
 def note_on_guess(source: Source) -> Diagnostic:
