@@ -12,6 +12,7 @@ from rulesrun.check.sources import bundled_folder
 from rulesrun.cli.main import main
 from rulesrun.editor import names, rename
 from rulesrun.editor.project import Project
+from rulesrun.editor.server import path_of
 from rulesrun.scenarios.suite import Suite
 from rulesrun.syntax.paths import is_same_file
 
@@ -182,6 +183,10 @@ class TestOnADiskThatIgnoresCase:
         write("fair.rules", fair + 'use "LIB/Part"\nuse "lib/part"\n')
         files = rulesrun.load("fair.rules").sources.texts
         assert list(files) == ["fair.rules", os.path.join("lib", "part.rules")]
+
+    def test_the_editor_knows_a_file_however_it_was_opened(self, write, tmp_path):
+        path = write("Fair.rules", "")
+        assert path_of((tmp_path / "FAIR.rules").as_uri()).endswith(path.name)
 
     def test_rename_reaches_every_file(self, write, fair, tmp_path):
         base = str(write("Fair.rules", fair))

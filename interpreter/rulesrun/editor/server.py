@@ -21,6 +21,7 @@ from rulesrun.editor.highlighting import pieces
 from rulesrun.editor.project import Project
 from rulesrun.syntax.diagnostics import Diagnostic, RulesError, Span
 from rulesrun.syntax.formatter import format_text
+from rulesrun.syntax.paths import as_on_disk
 
 _PAUSE_SECONDS = 0.2
 # Not every editor says when a file changes on disk, so what was read is trusted only briefly.
@@ -134,7 +135,8 @@ class Server(LanguageServer):
 
 def path_of(uri: str) -> str:
     """A text that was never saved gets a path where there is no file."""
-    return os.path.normpath(uris.to_fs_path(uri) or os.path.abspath(uri.replace("/", "-")))
+    path = uris.to_fs_path(uri) or os.path.abspath(uri.replace("/", "-"))
+    return as_on_disk(os.path.normpath(path))
 
 
 def _diagnostic(found: Diagnostic, document: Document) -> types.Diagnostic:
