@@ -1,12 +1,11 @@
 """Dask, on clusters and ports of the tests' own."""
 
-import importlib.util
-import os
 import socket
 import sys
 import threading
 
 import pytest
+from dask_cluster import local_cluster, require_dask
 from lab_games import FAIR, game
 
 import rulesrun
@@ -17,22 +16,12 @@ from rulesrun.lab.study import Study, Version
 
 @pytest.fixture
 def distributed():
-    if not importlib.util.find_spec("distributed"):
-        assert os.environ.get("RULESRUN_REQUIRE_ALL") != "1", "Dask is required"
-    return pytest.importorskip("distributed")
+    return require_dask()
 
 
 @pytest.fixture
-def cluster(distributed, tmp_path):
-    with distributed.LocalCluster(
-        n_workers=1,
-        threads_per_worker=1,
-        host="127.0.0.1",
-        dashboard_address=None,
-        scheduler_kwargs={"dashboard": False, "dashboard_address": "127.0.0.1:0"},
-        local_directory=str(tmp_path),
-        silence_logs=60,
-    ) as started:
+def cluster(tmp_path):
+    with local_cluster(tmp_path, 1) as started:
         yield started
 
 

@@ -1,9 +1,8 @@
-import importlib.util
-import os
 import sys
 import threading
 
 import pytest
+from dask_cluster import local_cluster
 from lab_games import FAIR, FRAGILE, PICKING, game
 
 import rulesrun
@@ -82,23 +81,10 @@ def test_a_stopped_study_holds_the_first_games():
 
 
 def test_dask_gives_the_same_results_and_survives_a_killed_worker(folder):
-    if not importlib.util.find_spec("distributed"):
-        assert os.environ.get("RULESRUN_REQUIRE_ALL") != "1", "Dask is required"
-        pytest.skip("Dask is not installed")
-    from distributed import LocalCluster
-
     # The rules are in no file, so they can reach the workers only with the job.
     loaded = game(PICKING)
     expected = lab.simulate(loaded, 60, seats="mortal_bots:Steady", skill_games=3)
-    with LocalCluster(
-        n_workers=2,
-        threads_per_worker=1,
-        host="127.0.0.1",
-        dashboard_address=None,
-        scheduler_kwargs={"dashboard": False, "dashboard_address": "127.0.0.1:0"},
-        local_directory=str(folder),
-        silence_logs=60,
-    ) as cluster:
+    with local_cluster(folder, 2) as cluster:
         address = cluster.scheduler_address
         report = lab.simulate(loaded, 60, seats="mortal_bots:DiesOnce", scheduler=address)
         assert (folder / "died").exists()

@@ -11,6 +11,7 @@ from rulesrun.api.checking import examine
 from rulesrun.check.cards import Reading
 from rulesrun.cli import common, naming
 from rulesrun.syntax.diagnostics import Diagnostic, printable
+from rulesrun.terminal.output import print_json, report
 
 _NOUNS = (("error", "mistake"), ("warning", "warning"), ("note", "note"))
 
@@ -27,13 +28,13 @@ def run(args: argparse.Namespace) -> int:
     for path in naming.games_named(args.files).values():
         found, readings = examine(path, args.players, dict(args.set))
         if not args.json:
-            common.report(finding for finding in found if finding not in reported)
+            report(finding for finding in found if finding not in reported)
             for reading in readings:
                 print(*_lines(reading), sep="\n", end="\n\n")
             print(printable(f"{path}: {_summary(found)}"), flush=True)
         reported |= dict.fromkeys(found)
     if args.json:
-        common.print_json([finding.to_dict() for finding in reported])
+        print_json([finding.to_dict() for finding in reported])
     failing = ("error", "warning") if args.strict else ("error",)
     return int(any(finding.severity in failing for finding in reported))
 

@@ -6,11 +6,9 @@ import argparse
 from typing import Any
 
 from rulesrun.api.game import Game, load
-from rulesrun.shell import command_line as command_line
 from rulesrun.syntax.diagnostics import Diagnostic, UsageError
 from rulesrun.syntax.words import fold
-from rulesrun.terminal.output import print_json as print_json
-from rulesrun.terminal.output import report as report
+from rulesrun.terminal.output import report
 
 
 class StoreOnce(argparse.Action):
