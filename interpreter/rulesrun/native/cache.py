@@ -13,6 +13,7 @@ from pathlib import Path
 from types import FunctionType, ModuleType
 from typing import Any
 
+import attrs
 import platformdirs
 
 from rulesrun.api.writing import write_file
@@ -36,7 +37,7 @@ def key(function: Any, static: Image, sources: Mapping[str, str], stressed: bool
         [(each.__module__, each.__qualname__) for each in (*functions, *classes)],
         [(each.__code__.co_filename, each.__code__.co_firstlineno) for each in functions],
         sorted(sources.items()),
-        list(_module_constants(functions, packages)),
+        list(_module_constants(functions, packages, set(map(id, static.objects.values())))),
     ]
     digest = hashlib.sha256(repr(facts).encode() + static.data)
     for path in _source_files(functions, packages):
@@ -55,26 +56,32 @@ def _source_files(functions: list[Any], packages: set[str]) -> list[Path]:
     return sorted(files)
 
 
-def _module_constants(functions: list[Any], packages: set[str]) -> Iterator[object]:
+def _module_constants(functions: list[Any], packages: set[str], seen: set[int]) -> Iterator[object]:
     """Their values may have been set from outside the source."""
-    spaces, seen = [each.__globals__ for each in functions], set()
+    spaces = [each.__globals__ for each in functions]
     for names in spaces:
         if id(names) in seen:
             continue
         seen.add(id(names))
         for name, value in list(names.items()):
-            if _is_plain(value):
-                yield name, value
-            elif isinstance(value, FunctionType | type | ModuleType):
+            if (content := _content(value, seen)) is not None:
+                yield name, content
+            if isinstance(value, FunctionType | type | ModuleType):
                 home = value.__name__ if isinstance(value, ModuleType) else value.__module__
                 if home in sys.modules and home.partition(".")[0] in packages:
                     spaces.append(vars(sys.modules[home]))
 
 
-def _is_plain(value: object) -> bool:
-    if isinstance(value, list | tuple):
-        return all(map(_is_plain, value))
-    return isinstance(value, int | float)
+def _content(value: Any, seen: set[int]) -> object:
+    if isinstance(value, int | float):
+        return value
+    if isinstance(value, FunctionType | type):
+        return value.__module__, value.__qualname__
+    if id(value) in seen or not (isinstance(value, list | tuple) or attrs.has(type(value))):
+        return None
+    seen.add(id(value))
+    parts = value if isinstance(value, list | tuple) else attrs.astuple(value, recurse=False)
+    return [_content(part, seen) for part in parts]
 
 
 def read(key: str) -> bytes | None:

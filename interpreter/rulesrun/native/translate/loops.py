@@ -35,6 +35,7 @@ class Walk:
     length: Callable[[], Value]  # Right after the setup. It may be negative for 0.
     is_empty: bool = False
     can_grow: bool = False
+    is_untyped: bool = False
 
 
 def walk(body: Body, node: ast.expr, backwards: bool = False) -> Walk:
@@ -66,8 +67,9 @@ def walk_list(body: Body, items: Value, backwards: bool = False) -> Walk:
         places.loaded(body, kind, values.item_address(items, place.get), 0, True),
         (place.get, wasm.i32(-1 if backwards else 1), OPS[I32]["add"], place.set),
         lambda: places.length(items),
-        is_empty=kind is UNKNOWN or (items.fixed and not items.known),
+        is_empty=items.fixed and not items.known,
         can_grow=not items.fixed,
+        is_untyped=kind is UNKNOWN,
     )
 
 
@@ -122,18 +124,22 @@ def _zipped(body: Body, walks: list[Walk], strict: bool) -> Walk:
         first.length,
         any(each.is_empty for each in walks),
         first.can_grow,
+        any(each.is_untyped for each in walks),
     )
 
 
 def repeated(body: Body, way: Walk, each_pass: Callable[[Label], Code]) -> Code:
     """The loop without its setup. `each_pass` is given the label that ends a pass."""
-    if way.is_empty:
+    if way.is_untyped:
         return ()
-    again, onward = Label(), Label()
+    again, onward, size = Label(), Label(), body.size
     body.repeats += 1
     body.size += 5
     code = Block(onward, each_pass(onward)), way.step, way.goes_on, Jump(again, True)
     body.repeats -= 1
+    if way.is_empty:  # Translated all the same, so that types don't depend on the constants.
+        body.size = size
+        return ()
     return way.goes_on, Block(None, Block(again, code, opcode=wasm.LOOP), opcode=wasm.IF)
 
 
