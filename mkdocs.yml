@@ -65,6 +65,7 @@ nav:
       - Limits and formats: limits.md
       - Speed: speed.md
       - Architecture: architecture.md
+      - The compilable subset: subset.md
   - Games:
       - games/beef.md
       - "A study of Advanced Lamb": lamb-study.md

@@ -166,7 +166,7 @@ def test_ctrl_c_stops_an_endless_call():
     """
     compiled = build(text, strict=True)[1]
     compiled(0)
-    before = set(threading.enumerate())
+    [helper] = [each for each in threading.enumerate() if each.name == "rulesrun compiled code"]
     handler = signal.signal(signal.SIGINT, signal.default_int_handler)
     try:
         with pytest.raises(KeyboardInterrupt):
@@ -174,9 +174,8 @@ def test_ctrl_c_stops_an_endless_call():
             compiled(1)
     finally:
         signal.signal(signal.SIGINT, handler)
-    for thread in set(threading.enumerate()) - before:
-        thread.join(60)
-        assert not thread.is_alive()
+    helper.join(60)
+    assert not helper.is_alive()
     assert compiled(0) == 5
 
 

@@ -20,5 +20,5 @@ FAULT_FIELDS = ("kind", "first", "second", "third")
 
 BUCKETS, BUCKET_BITS = 128, 18
 ENTRIES = BUCKETS + (4 << BUCKET_BITS)
-STATIC = 32 << 20
+STATIC = 24 << 20  # From 32 MB on, wasmtime checks each load that has the address as its offset.
 MOST_BYTES = 512 << 20

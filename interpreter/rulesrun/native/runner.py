@@ -2,12 +2,14 @@
 
 from __future__ import annotations
 
+import contextlib
 import ctypes
 import functools
 import os
 import sys
 import threading
 from collections.abc import Callable
+from queue import Empty, SimpleQueue
 from typing import Any
 
 import wasmtime
@@ -93,7 +95,7 @@ class Instance:
     def _attempt(self, top: int) -> object:
         try:
             return self._run(self._store, self.heap, top)
-        except (wasmtime.Trap, wasmtime.WasmtimeError) as trap:
+        except Exception as trap:  # Whatever it is, the waiting thread must hear.
             return trap.with_traceback(None)
 
     def _fault(self) -> str:
@@ -104,13 +106,29 @@ class Instance:
         """Python handles signals only on the main thread, and not while that is in wasmtime."""
         if threading.current_thread() is not threading.main_thread():
             return work()
-        outcome: list[object] = []
-        thread = threading.Thread(target=lambda: outcome.append(work()), daemon=True)
+        outcome: SimpleQueue[object] = SimpleQueue()
+        jobs = _helper(os.getpid())
         try:
-            thread.start()
-            while thread.is_alive():
-                thread.join(0.05)  # On Windows, a wait without end can't be interrupted.
+            jobs.put(lambda: outcome.put(work()))
+            while True:
+                with contextlib.suppress(Empty):
+                    return outcome.get(timeout=0.05)  # On Windows, a signal doesn't end a wait.
         except BaseException:
             self.memory[layout.STOP] = 1
+            jobs.put(None)  # It may be a while in stopping, so the next call gets another thread.
+            _helper.cache_clear()
             raise
-        return outcome[0]
+
+
+@functools.cache
+def _helper(process: int) -> SimpleQueue[Callable[[], None] | None]:
+    """The jobs for a thread that ends at the first None."""
+    jobs: SimpleQueue[Callable[[], None] | None] = SimpleQueue()
+
+    def serve() -> None:
+        while job := jobs.get():
+            job()
+            del job  # It would keep an instance's memory alive.
+
+    threading.Thread(target=serve, name="rulesrun compiled code", daemon=True).start()
+    return jobs

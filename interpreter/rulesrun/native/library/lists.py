@@ -70,12 +70,6 @@ def append(items: list[T], item: T) -> None:
     items[length] = item
 
 
-def append_in_room(items: list[T], item: T) -> None:
-    length = len(items)
-    raw.store_half(items, LENGTH, length + 1)
-    items[length] = item
-
-
 @raw.apart
 def extend(items: Words, more: Words) -> None:
     length, count = len(items), len(more)

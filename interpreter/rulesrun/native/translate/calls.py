@@ -13,9 +13,9 @@ import attrs
 
 from rulesrun.native import kinds, wasm
 from rulesrun.native.errors import Refusal
-from rulesrun.native.kinds import BOOL, INT, UNKNOWN, Instance, ListOf, MemoOf, Only, Type
+from rulesrun.native.kinds import BOOL, INT, Instance, ListOf, MemoOf, Only, Type
 from rulesrun.native.library import lists, memory, numbers, sorting
-from rulesrun.native.translate import functions, loops, places, values
+from rulesrun.native.translate import functions, loops, places, streams, values
 from rulesrun.native.translate.body import EXPRESSIONS, Body, handles
 from rulesrun.native.translate.functions import invoke, on_words
 from rulesrun.native.translate.operators import arithmetic, chosen, compared
@@ -117,7 +117,7 @@ def _default(body: Body, default: Any, kind: Type) -> Value:
     if not hasattr(default, "factory"):
         return body.constant(default, kind)
     if default.factory is list and isinstance(kind, ListOf):
-        return loops.new_list(body, kind, [])
+        return streams.new_list(body, kind, [])
     no_arguments = ast.Call(ast.Name("factory"), [], [])
     if attrs.has(default.factory):
         return _construct(body, default.factory, no_arguments)
@@ -141,7 +141,7 @@ def extend(body: Body, items: Value, node: ast.expr) -> Value:
         and not isinstance(node.elts[0], ast.Starred)
     ):
         return invoke(body, lists.append, items, with_item(body, items, node.elts[0]))
-    more = loops.listed(body, node, items.type)
+    more = streams.listed(body, node, items.type)
     body.settle(items, more.type)
     return on_words(body, lists.extend, items.type, items, body.converted(more, items.type))
 
@@ -174,7 +174,7 @@ def _list_method(body: Body, items: Value, name: str, node: ast.Call) -> Value:
 def key_of(body: Body, key: ast.expr, item: Value) -> Value:
     match key:
         case ast.Lambda(ast.arguments(args=[ast.arg(name)], defaults=[]), result):
-            with loops.scope(body, [name]):
+            with streams.scope(body, [name]):
                 return after(body.assign(name, item), body.value(result))
         case ast.Attribute(owner, "__getitem__"):
             return places.item(body, body.value(owner), item)
@@ -190,19 +190,11 @@ def sort(body: Body, items: Value, node: ast.Call) -> Value:
     first, backwards = body.held(body.test(reverse) if reverse else number(False, BOOL))
     if key is None:
         return after((setup, first, invoke(body, sorting.sort, items, backwards).code), items)
-    way, keys, kind = loops.walk_list(body, items), Local(I32), UNKNOWN
-
-    def add(item: Value) -> wasm.Code:
-        nonlocal kind
-        value = key_of(body, key, item)
-        kind = value.type
-        return invoke(body, lists.append_in_room, Value(kinds.list_of(kind), keys.get), value).code
-
-    loop = loops.Stream(body, way, None).loop(add)
-    room = invoke(body, lists.with_room, places.length(items))
+    each = streams.Stream.walking(body, loops.walk_list(body, items))
+    keys = attrs.evolve(each, element=lambda _: key_of(body, key, each.element(None)))
     words = Value(kinds.list_of(INT), items.code)
-    done = invoke(body, sorting.sort_by, words, Value(kinds.list_of(kind), keys.get), backwards)
-    return after((setup, first, room.code, keys.set, way.setup, loop, done.code), items)
+    done = invoke(body, sorting.sort_by, words, keys.collected(None), backwards)
+    return after((setup, first, done.code), items)
 
 
 def _memo_method(body: Body, memo: Value, kind: MemoOf, name: str, node: ast.Call) -> Value:
@@ -213,7 +205,7 @@ def _memo_method(body: Body, memo: Value, kind: MemoOf, name: str, node: ast.Cal
     written, *rest = positional(node, 1 if name == "get" else 2)
     match written:
         case ast.Call(ast.Name("tuple"), [inner]) if name == "get":  # It needs no copy.
-            key = body.converted(loops.listed(body, inner, kind.key), kind.key)
+            key = body.converted(streams.listed(body, inner, kind.key), kind.key)
         case _:
             key = body.typed(written, kind.key)
     address = Value(INT, (memo.code, wasm.EXTEND), memo.pure)

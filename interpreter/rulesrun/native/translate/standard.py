@@ -14,12 +14,12 @@ from rulesrun.native import kinds, wasm
 from rulesrun.native.errors import Refusal
 from rulesrun.native.kinds import BOOL, FLOAT, INT, Type
 from rulesrun.native.library import memory, numbers, sorting
-from rulesrun.native.translate import calls, functions, loops, places, values
+from rulesrun.native.translate import calls, functions, places, streams, values
 from rulesrun.native.translate.body import Body, handles
 from rulesrun.native.translate.calls import SPECIAL, option, positional
 from rulesrun.native.translate.functions import invoke
-from rulesrun.native.translate.loops import Stream
 from rulesrun.native.translate.operators import arithmetic, chosen, compared
+from rulesrun.native.translate.streams import Stream
 from rulesrun.native.translate.values import Value, after, number
 from rulesrun.native.wasm import I32, I64, Block, Code, Jump, Label, Local
 
@@ -85,13 +85,13 @@ def _heappush(body: Body, node: ast.Call, expected: Type | None) -> Value:
 
 @handles(SPECIAL, list, tuple)
 def _list(body: Body, node: ast.Call, expected: Type | None) -> Value:
-    return loops.listed(body, positional(node, 1)[0], expected, fresh=True)
+    return streams.listed(body, positional(node, 1)[0], expected, fresh=True)
 
 
 @handles(SPECIAL, sorted)
 def _sorted(body: Body, node: ast.Call, expected: Type | None) -> Value:
     [source] = positional(node, 1, options=("key", "reverse"))
-    return calls.sort(body, loops.listed(body, source, expected, fresh=True), node)
+    return calls.sort(body, streams.listed(body, source, expected, fresh=True), node)
 
 
 @handles(SPECIAL, sum)
@@ -101,12 +101,13 @@ def _sum(body: Body, node: ast.Call, expected: Type | None) -> Value:
     start = body.value(given[0]) if given else number(0, INT)
     kind = kinds.joined(INT, start.type)
 
-    def add(item: Value) -> Code:
+    def add(item: Value, test: Value) -> Code:
         nonlocal kind
         kind = kinds.joined(kind, item.type)
+        item = item if test.fixed else chosen(body, test, item, number(0, INT))
         return arithmetic(body, ast.Add, Value(kind, total.get), item).code, total.set
 
-    loop = stream.loop(add)
+    loop = stream.branchless_loop(add, None)
     if kind is FLOAT:
         return invoke(body, numbers.float_sum, start, stream.collected(kinds.list_of(FLOAT)))
     code = stream.first.setup, body.converted(start, kind).code, total.set, loop, total.get
@@ -115,8 +116,7 @@ def _sum(body: Body, node: ast.Call, expected: Type | None) -> Value:
 
 def _search(decisive: bool) -> _Special:
     def translate(body: Body, node: ast.Call, expected: Type | None) -> Value:
-        stream, found = Stream.of(body, *positional(node, 1)), Label()
-        stream.tests = True
+        stream, found = Stream.of(body, positional(node, 1)[0], as_tests=True), Label()
 
         def check(item: Value) -> Code:
             return values.branch(
@@ -150,7 +150,7 @@ def _extreme(better: type) -> _Special:
 
 
 def _best(body: Body, node: ast.Call, better: type) -> Value:
-    stream = Stream.of(body, *positional(node, 1, options=("default", "key")))
+    stream = Stream.of(body, positional(node, 1, options=("default", "key"))[0])
     key, default = option(node, "key"), option(node, "default")
     first, fallback = body.held(body.value(default)) if default else ((), None)
     seen, found = Local(I32), []
