@@ -7,14 +7,17 @@ whether the budget runs out.
 
 from __future__ import annotations
 
+from typing import TypeVar
+
 from rulesrun.engine.combos.budget import Budget
 from rulesrun.engine.combos.model import NO_KIND, ComboTable, Counter, Lens, Match, Sighting, Survey
 from rulesrun.engine.combos.piles import piles_of
 from rulesrun.engine.combos.ranking import could_outrank, strongest
 from rulesrun.engine.combos.recipes import matches_of
-from rulesrun.subset import mark, tidy
+from rulesrun.subset import mark, release, tidy
 from rulesrun.syntax import limits
 
+_Result = TypeVar("_Result")
 # A Memo limits its entries, and this the cards in each.
 MOST_REMEMBERED = 100
 _OVERFLOWED = -1
@@ -53,6 +56,14 @@ def is_small(found: list[Match]) -> bool:
     return sum(len(match.faces) for match in found) <= MOST_REMEMBERED
 
 
+def sole_survivor(point: int, result: _Result, remembered: _Result | None) -> _Result:
+    """Frees the workings of a search: all of them, if a Memo has its result."""
+    if remembered is None:
+        return tidy(point, result)
+    release(point)
+    return remembered
+
+
 def _count(counter: Counter, hand: list[int]) -> int:
     """A list that names a card twice can have more copies than its count has room for."""
     units = counter.units
@@ -78,7 +89,7 @@ def _learn(
     seen = Sighting(found, budget.spent - spent, lens.number, [key & in_matches | lens.number])
     if is_small(found):
         survey.by_counts.keep(key, seen)
-    return tidy(point, seen)
+    return sole_survivor(point, seen, survey.by_counts.get(key))
 
 
 def _look_widely(
@@ -95,7 +106,7 @@ def _look_widely(
         seen = Sighting(found, budget.spent - spent, lens.number, key)
         if is_small(found) and len(kinds) <= MOST_REMEMBERED:
             survey.by_cards.keep(tuple(key), seen)
-    return tidy(point, seen)
+    return sole_survivor(point, seen, survey.by_cards.get(tuple(key)))
 
 
 def _kinds_seen(lens: Lens, hand: list[int]) -> list[int]:

@@ -3,12 +3,12 @@
 from __future__ import annotations
 
 from rulesrun.engine.combos.budget import CARDS_PER_STEP, Budget
-from rulesrun.engine.combos.lenses import MOST_REMEMBERED, is_small, sightings
+from rulesrun.engine.combos.lenses import MOST_REMEMBERED, is_small, sightings, sole_survivor
 from rulesrun.engine.combos.model import ComboTable, Lens, Match, Sighting, Solution, Survey
 from rulesrun.engine.combos.partition import best_partition
 from rulesrun.engine.combos.piles import piles_of
 from rulesrun.engine.combos.ranking import in_table_order, outranks, strongest, strongest_first
-from rulesrun.subset import mark, tidy
+from rulesrun.subset import mark
 from rulesrun.syntax import limits
 
 
@@ -28,7 +28,7 @@ def solve(table: ComboTable, hand: list[int]) -> Solution:
         solution = _score(table, _matches_in(seen), hand)
         if is_small(solution.matches) and len(key) <= MOST_REMEMBERED:
             table.solutions.keep(tuple(key), solution)
-        return tidy(point, solution)
+        return sole_survivor(point, solution, table.solutions.get(tuple(key)))
     return solution
 
 
