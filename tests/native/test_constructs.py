@@ -346,3 +346,21 @@ def test_constants():
         for n in range(7):
             assert compiled(program, n) == plain(program, n)
         assert compiled(program, 0).program is program
+
+
+def test_types_do_not_depend_on_a_constant_being_empty():
+    text = """
+    @define
+    class Rule:
+        cost: int
+    RULES: list[Rule] = []
+
+    def main(n: int) -> int:
+        rows = [[] for _ in RULES]
+        row = [rule for rule in RULES if rule.cost > n]
+        for _ in range(n):
+            for _ in row:
+                n += row[0].cost
+        return n + sum(len(row + [1]) for row in rows)
+    """
+    agree(text, [2])

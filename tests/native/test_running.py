@@ -55,6 +55,17 @@ def test_an_argument_beyond_64_bits_goes_to_plain_python():
     assert build("def main(n: int = 2**70) -> int: return n + 1")[1]() == 2**70 + 1
 
 
+def test_a_function_past_the_limits_of_webassembly_runs_as_plain_python():
+    names = [f"n{number}" for number in range(1001)]
+    text = f"""
+    def wide({", ".join(f"{name}: int" for name in names)}) -> int: return {" + ".join(names[:99])}
+    def main(n: int) -> int: return wide({"n, " * len(names)})
+    """
+    assert build(text)[1](2) == 198
+    with pytest.raises(native.Unfinished, match="too large to compile"):
+        build(text, strict=True)[1](2)
+
+
 def test_memory_grows_to_its_cap(monkeypatch):
     monkeypatch.setattr(layout, "MOST_BYTES", 96 << 20)
     assert build(HOARD, strict=True)[1](60) == 60

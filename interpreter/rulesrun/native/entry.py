@@ -9,6 +9,7 @@ import os
 import sys
 import threading
 from collections.abc import Callable, Mapping, Sequence
+from contextlib import nullcontext
 from typing import TYPE_CHECKING, Any, ParamSpec, TypeVar
 
 from rulesrun import subset
@@ -38,17 +39,23 @@ def compiled(
     Where compiled code can't finish, the plain function runs. If `strict`, Unfinished is raised
     instead. If `stressed`, `tidy` always moves its value and freed memory is overwritten.
     """
-    ready: list[_Compiled] = []
+
+    @functools.cache
+    def built() -> Callable[[Sequence[Any], dict[str, Any]], Any] | str:
+        try:
+            return _Compiled(function, constants, sources or {}, stressed).call
+        except (Unfinished, RecursionError) as error:
+            return f"it is too large to compile: {error}"
 
     @functools.wraps(function)
     def call(*arguments: _Parameters.args, **named: _Parameters.kwargs) -> _Result:
         if strict or (not os.environ.get("RULESRUN_NO_COMPILE") and _has_wasmtime()):
-            if not ready:
-                with _lock(os.getpid()):
-                    if not ready:
-                        ready.append(_Compiled(function, constants, sources or {}, stressed))
+            with nullcontext() if built.cache_info().currsize else _lock(os.getpid()):
+                run = built()
             try:
-                return ready[0].call(arguments, named)  # type: ignore[no-any-return]
+                if isinstance(run, str):
+                    raise Unfinished(run)
+                return run(arguments, named)  # type: ignore[no-any-return]
             except Unfinished:
                 if strict:
                     raise

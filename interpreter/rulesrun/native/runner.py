@@ -8,9 +8,10 @@ import functools
 import os
 import sys
 import threading
+import traceback
 from collections.abc import Callable
 from queue import Empty, SimpleQueue
-from typing import Any
+from typing import Any, TypeVar, cast
 
 import wasmtime
 
@@ -18,6 +19,7 @@ from rulesrun.native import layout
 from rulesrun.native.errors import Unfinished
 from rulesrun.native.wasm import PAGE
 
+_Result = TypeVar("_Result")
 _FIRST_HEAP = 32 << 20
 _STARTED_IN = os.getpid()
 
@@ -40,7 +42,10 @@ class Module:
 
     @classmethod
     def compile(cls, binary: bytes) -> Module:
-        return cls(lambda engine: wasmtime.Module(engine, binary))
+        try:
+            return _interruptibly(lambda: cls(lambda engine: wasmtime.Module(engine, binary)))
+        except wasmtime.WasmtimeError as error:  # Such as a function past WebAssembly's limits.
+            raise Unfinished(str(error)) from error
 
     @classmethod
     def restore(cls, saved: bytes) -> Module | None:
@@ -85,39 +90,54 @@ class Instance:
         while True:
             if top <= len(self.memory):
                 self.memory[self.heap : top] = arguments
-                outcome = self._interruptibly(lambda: self._attempt(top))
-                if outcome == 1:
+                if self._fits(top):
                     return
-                if getattr(outcome, "trap_code", None) != wasmtime.TrapCode.MEMORY_OUT_OF_BOUNDS:
-                    raise Unfinished(str(outcome or self._fault()))
             self._resize(self.heap + 4 * (len(self.memory) - self.heap))
 
-    def _attempt(self, top: int) -> object:
+    def _fits(self, top: int) -> bool:
         try:
-            return self._run(self._store, self.heap, top)
-        except Exception as trap:  # Whatever it is, the waiting thread must hear.
-            return trap.with_traceback(None)
+            if not _interruptibly(lambda: self._run(self._store, self.heap, top)):
+                raise Unfinished(self._fault())
+        except (wasmtime.Trap, wasmtime.WasmtimeError) as trap:
+            traceback.clear_frames(trap.__traceback__)  # They hold this instance, in a cycle.
+            if getattr(trap, "trap_code", None) == wasmtime.TrapCode.MEMORY_OUT_OF_BOUNDS:
+                return False
+            raise Unfinished(str(trap)) from None
+        except BaseException:
+            self.memory[layout.STOP] = 1
+            raise
+        return True
 
     def _fault(self) -> str:
         details = self.memory[layout.FAULT :].cast("q")[: len(layout.FAULT_FIELDS)]
         return f"it raised Fault{tuple(details)}"
 
-    def _interruptibly(self, work: Callable[[], object]) -> object:
-        """Python handles signals only on the main thread, and not while that is in wasmtime."""
-        if threading.current_thread() is not threading.main_thread():
-            return work()
-        outcome: SimpleQueue[object] = SimpleQueue()
-        jobs = _helper(os.getpid())
+
+def _interruptibly(work: Callable[[], _Result]) -> _Result:
+    """Python handles signals only on the main thread, and not while that is in wasmtime."""
+    if threading.current_thread() is not threading.main_thread():
+        return work()
+    outcome: SimpleQueue[Any] = SimpleQueue()
+
+    def job() -> None:
         try:
-            jobs.put(lambda: outcome.put(work()))
-            while True:
-                with contextlib.suppress(Empty):
-                    return outcome.get(timeout=0.05)  # On Windows, a signal doesn't end a wait.
-        except BaseException:
-            self.memory[layout.STOP] = 1
-            jobs.put(None)  # It may be a while in stopping, so the next call gets another thread.
-            _helper.cache_clear()
-            raise
+            outcome.put(work())
+        except Exception as error:
+            outcome.put(error)
+
+    jobs, result = _helper(os.getpid()), None
+    try:
+        jobs.put(job)
+        while result is None:
+            with contextlib.suppress(Empty):
+                result = outcome.get(timeout=0.05)  # On Windows, a signal doesn't end a wait.
+    except BaseException:
+        jobs.put(None)  # It may be a while in stopping, so the next call gets another thread.
+        _helper.cache_clear()
+        raise
+    if isinstance(result, Exception):
+        raise result
+    return cast(_Result, result)
 
 
 @functools.cache

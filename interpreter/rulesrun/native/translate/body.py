@@ -68,6 +68,7 @@ class Body:
         self.definition = unit.definition
         self.declared = declared
         self.names: dict[str, Value] = {}
+        self.borrowed: list[str] = []  # Names that a comprehension or lambda is using.
         self.loops: list[tuple[Label, Label]] = []  # Where `break` and `continue` go.
         self.exit = Label()
         self.returns: list[tuple[Code, Value]] = []
@@ -192,7 +193,8 @@ class Body:
             self.widen(items.name, kind)
 
     def widen(self, name: str, kind: Type) -> None:
-        if name in self.definition.stores and self.declared.get(name) is not kind:
+        is_own = name in self.definition.stores and name not in self.borrowed
+        if is_own and self.declared.get(name) is not kind:
             self.declared[name] = kind
             raise Widened
 
@@ -223,6 +225,8 @@ class Body:
 
     def assign(self, name: str, value: Value) -> Code:
         kind = self.declared.get(name)
+        if name == "_":  # It may stand for values of several types.
+            return effects(value)
         if name not in self.names:
             value = self.converted(value, kind or value.type)
             if value.known is not VARIES and self.definition.stores[name] <= 1:

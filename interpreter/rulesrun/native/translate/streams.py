@@ -31,10 +31,12 @@ def scope(body: Body, names: list[str]) -> Iterator[None]:
     """Hides the function's own locals of these names."""
     hidden = {name: body.names.pop(name) for name in names if name in body.names}
     declared = {name: body.declared.pop(name) for name in names if name in body.declared}
+    body.borrowed += names
     try:
         yield
     finally:
         for name in names:
+            body.borrowed.remove(name)
             body.names.pop(name, None)
         body.names |= hidden
         body.declared |= declared
