@@ -32,7 +32,20 @@ def combo_table(number: int, table: checked.ComboTable, copies: Sequence[int]) -
 
 
 def _faces_used(table: checked.ComboTable, recipe: checked.Recipe) -> frozenset[int]:
-    return table.wild.union(*(term.faces for term in recipe.terms))
+    return table.wild.union(*map(_accepted, recipe.terms))
+
+
+def _accepted(term: checked.Term) -> frozenset[int]:
+    """A card with a blank cell fits no pattern of that column."""
+    accepted = term.faces
+    for column in _pattern_columns(term):
+        accepted = frozenset(face for face in accepted if column[face] is not None)
+    return accepted
+
+
+def _pattern_columns(term: checked.Term) -> list[checked.Column]:
+    asked = (*term.same, *term.different, term.running, term.total and term.total[0])
+    return [column for column in asked if column]
 
 
 def _scopes(table: checked.ComboTable, recipes: list[Recipe]) -> list[list[frozenset[int]]]:
@@ -45,8 +58,7 @@ def _scopes(table: checked.ComboTable, recipes: list[Recipe]) -> list[list[froze
         families: dict[int, list[int]] = {}
         if len(recipe.terms) == 1 and (pattern := recipe.terms[0].pattern):
             for face in sorted(faces - table.wild):
-                if recipe.terms[0].accepts[face]:
-                    families.setdefault(pattern.family[face], []).append(face)
+                families.setdefault(pattern.family[face], []).append(face)
         is_split = 0 < len(families) <= _MOST_FAMILIES
         scopes.append([table.wild.union(f) for f in families.values()] if is_split else [faces])
     return scopes
@@ -97,11 +109,7 @@ class _Maker:
         return self._columns[key]
 
     def _term(self, term: checked.Term) -> Term:
-        asked = (*term.same, *term.different, term.running, term.total and term.total[0])
-        columns = [column for column in asked if column]
-        accepted = term.faces
-        for column in columns:
-            accepted = frozenset(face for face in accepted if column[face] is not None)
+        columns, accepted = _pattern_columns(term), _accepted(term)
         tie = self._tie(term, accepted, has_pattern=bool(columns))
         pattern = self._pattern(term, sorted(accepted), columns, tie) if columns else None
         wild = self.flags(self._table.wild)
