@@ -361,6 +361,8 @@ def test_types_do_not_depend_on_a_constant_being_empty():
         for _ in range(n):
             for _ in row:
                 n += row[0].cost
+        unused = [Rule(n)] if RULES else []
+        n += unused[0].cost if unused else [i for i in range(n) if RULES].count(1)
         return n + sum(len(row + [1]) for row in rows)
     """
     agree(text, [2])

@@ -167,6 +167,8 @@ class Body:
         given = value.type
         if given is kind:
             return value
+        if given is kinds.UNKNOWN and kind not in (INT, UNSIGNED):  # An item of an empty list.
+            return Value(kind, wasm.TRAP)
         if given in kinds.NUMBERS and kind in (INT, UNSIGNED, FLOAT) and given is not FLOAT:
             if value.known is not VARIES:
                 return after(effects(value), values.number(value.known, kind))

@@ -18,7 +18,7 @@ from rulesrun.native.library import lists, memory, numbers, sorting
 from rulesrun.native.translate import functions, loops, places, streams, values
 from rulesrun.native.translate.body import EXPRESSIONS, Body, handles
 from rulesrun.native.translate.functions import invoke, on_words
-from rulesrun.native.translate.operators import arithmetic, chosen, compared
+from rulesrun.native.translate.operators import arithmetic, chosen, compared, searched
 from rulesrun.native.translate.values import Value, after, number
 from rulesrun.native.wasm import I32, VOID, Local
 
@@ -150,7 +150,9 @@ def _list_method(body: Body, items: Value, name: str, node: ast.Call) -> Value:
     if name not in ("index", "count", "copy"):
         places.changeable(items)
     match name:
-        case "append" | "remove" | "index" | "count":
+        case "index" | "count":
+            return searched(body, getattr(lists, name), items, body.value(positional(node, 1)[0]))
+        case "append" | "remove":
             item = with_item(body, items, *positional(node, 1))
             return invoke(body, getattr(lists, name), items, item)
         case "copy" | "clear" | "reverse":

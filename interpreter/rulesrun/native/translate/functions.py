@@ -18,7 +18,7 @@ from rulesrun.native.translate.values import Value
 from rulesrun.native.wasm import VOID, Block, Call, Code, Function, Local
 
 # Sizes count the operations that are left after folding.
-_TINY, _SMALL, _SMALL_IN_LOOP, _CROWDED = 6, 16, 48, 1500
+_TINY, _SMALL, _SMALL_IN_LOOP, _CROWDED = 6, 60, 100, 1500
 _DEEPEST = 24
 
 

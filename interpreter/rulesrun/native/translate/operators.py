@@ -48,8 +48,7 @@ def _binary(body: Body, node: ast.BinOp, expected: Type | None) -> Value:
             value = body.typed(item, wanted) if wanted else body.value(item)
             value = body.converted(value, kinds.list_of(value.type).item)
             return invoke(body, lists.filled, value, body.value(node.right))
-    left = body.value(node.left, expected)
-    right = body.value(node.right, left.type if not kinds.is_vague(left.type) else expected)
+    left, right = body.value(node.left, expected), body.value(node.right, expected)
     return arithmetic(body, type(node.op), left, right)
 
 
@@ -144,7 +143,7 @@ def _comparison(body: Body, node: ast.Compare, expected: Type | None) -> Value:
                 raise Refusal("`in` can't be chained")
             test = _membership(body, left, operand)
             return test if isinstance(op, ast.In) else values.negated(test)
-        right, following = body.value(operand, left.type), None
+        right, following = body.value(operand), None
         if operand is not node.comparators[-1]:
             setup, following = body.held(right)
             right = after(setup, following)
@@ -192,14 +191,20 @@ def _membership(body: Body, item: Value, node: ast.expr) -> Value:
         if not (items.fixed and isinstance(items.type, ListOf) and len(items.known or ()) <= 4):
             if not isinstance(items.type, ListOf):
                 raise Refusal(f"`in` needs a list, not {items.type}")
-            if items.type.item is kinds.UNKNOWN:
-                items = values.retyped(items, kinds.list_of(item.type))
-            return after(first, invoke(body, lists.contains, items, item, pure=True))
+            return after(first, searched(body, lists.contains, items, item))
         setup, options = first, [body.constant(o, items.type.item) for o in items.known or ()]
     tests = [compared(body, ast.Eq, item, option) for option in options]
     if any(test.known is True for test in tests):
         return after(setup, number(True, BOOL))
     return after(setup, values.chained(True, tests))
+
+
+def searched(body: Body, routine: Any, items: Value, item: Value) -> Value:
+    """A list of bools may be searched for an int, and `[]` for anything."""
+    wider = kinds.list_of(item.type)
+    if kinds.stored_alike(items.type, wider):
+        items = values.retyped(items, wider)
+    return invoke(body, routine, items, item, pure=routine is not lists.index)
 
 
 def chosen(body: Body, test: Value, then: Value, otherwise: Value) -> Value:

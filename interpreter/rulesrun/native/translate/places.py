@@ -48,6 +48,8 @@ def attribute(body: Body, owner: Value, name: str) -> Value:
         return body.global_value(vars(owner.known), name)
     if kind is kinds.NAMED and hasattr(owner.known, name):
         return body.constant(getattr(owner.known, name))
+    if kind is kinds.UNKNOWN:  # An item of an empty list.
+        return Value(kind, wasm.TRAP)
     if kind is INT and name == "value":
         return owner
     if isinstance(kind, Instance | Only):

@@ -119,8 +119,6 @@ class Stream:
                     setup, test = body.held(test)
                     return codes, setup, last(test)
                 codes.append(values.jump(test, False, onward))
-                if test.known is not VARIES and not test.known:
-                    return codes
             if not rest:
                 return codes, last(_ALWAYS)
             inner = walk(body, rest[0].iter)
