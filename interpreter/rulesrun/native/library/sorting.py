@@ -10,19 +10,22 @@ from rulesrun.native.library import raw
 from rulesrun.native.library.lists import Words
 
 T = TypeVar("T")
-_SHORT = 20
+_SHORT = 16
 
 
 def sort(items: list[T], reverse: bool) -> None:
-    if len(items) > _SHORT:
+    if not raw.is_whole(items[0]) or len(items) > _SHORT:
         sort_by(raw.words(items), items.copy(), reverse)
         return
+    # More comparisons than by insertion, but no jump depends on them.
     for end in range(1, len(items)):
-        item, hole = items[end], end
-        while hole and (items[hole - 1] < item if reverse else item < items[hole - 1]):
-            items[hole] = items[hole - 1]
-            hole -= 1
-        items[hole] = item
+        greatest = items[end]
+        for place in range(end):
+            item = items[place]
+            items[place], greatest = min(item, greatest), max(item, greatest)  # type: ignore[call-overload]
+        items[end] = greatest
+    if reverse:
+        items.reverse()
 
 
 @raw.apart

@@ -84,6 +84,7 @@ _MEANINGS: dict[Any, Callable[..., Value]] = {
     raw.words: lambda body, place: Value(kinds.list_of(INT), _short(place), place.pure),
     raw.like: _like,
     raw.is_constant: lambda body, value: number(value.fixed, BOOL),
+    raw.is_whole: lambda body, value: number(value.type in kinds.WHOLE, BOOL),
     raw.is_list: lambda body, value: number(isinstance(value.type, ListOf), BOOL),
     raw.can_move: lambda body, value: number(_can_move(value.type), BOOL),
     raw.size_of: lambda body, value: number(body.types.size(value.type.cls), INT),
