@@ -9,9 +9,9 @@ if TYPE_CHECKING:
     from rulesrun.api.checking import check_file
     from rulesrun.api.game import Game, load
     from rulesrun.api.state import IllegalMove, State, View
-    from rulesrun.runtime.events import EVERYTHING
-    from rulesrun.runtime.moves import Move
     from rulesrun.syntax.diagnostics import Diagnostic, RulesError, UsageError
+    from rulesrun.wording.moves import Move
+    from rulesrun.wording.words import EVERYTHING
 
 __all__ = [
     "EVERYTHING",
@@ -26,7 +26,14 @@ __all__ = [
     "check_file",
     "load",
 ]
-_HOMES = ("syntax.diagnostics", "runtime.moves", "api.state", "api.game", "api.checking")
+_HOMES = (
+    "syntax.diagnostics",
+    "wording.words",
+    "wording.moves",
+    "api.state",
+    "api.game",
+    "api.checking",
+)
 
 
 def __getattr__(name: str) -> Any:

@@ -26,7 +26,7 @@ DISTINCT_STRENGTHS = 7462
 
 def main():
     game = rulesrun.load("five-card-draw")
-    (table,) = game.program.combo_tables
+    (table,) = game.build.program.combos
     worth_of = {recipe.name: recipe.worth for recipe in game.rules.combos[0].table.recipes}
     start = time.process_time()
     hands = itertools.combinations(range(len(game.rules.faces)), 5)

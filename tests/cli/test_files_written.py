@@ -10,7 +10,8 @@ from pathlib import Path
 import pytest
 from at_terminal import DUEL, run
 
-from rulesrun.api import saved, writing
+from rulesrun import writing
+from rulesrun.api import saved
 from rulesrun.lab.study import Study
 
 SIMULATE = ("simulate", "kuhn", "--games", 4, "--jobs", 1)

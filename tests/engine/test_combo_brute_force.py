@@ -9,8 +9,8 @@ from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
 from rulesrun import subset
-from rulesrun.check.combo_model import ComboTable, Recipe, Term
 from rulesrun.engine import combos
+from rulesrun.ir.combo_model import ComboTable, Recipe, Term
 from rulesrun.lower import combo_tables
 
 FACES = range(6)

@@ -8,9 +8,9 @@ from pathlib import Path
 import pytest
 from attrs import evolve
 
-from rulesrun.check.combo_model import ComboTable, Recipe, Term
 from rulesrun.engine.combos import Match, Solution, matches, solve
 from rulesrun.engine.faults import Trouble
+from rulesrun.ir.combo_model import ComboTable, Recipe, Term
 from rulesrun.lower.combo_tables import combo_table
 from rulesrun.subset import Fault
 from rulesrun.syntax import limits

@@ -16,7 +16,7 @@ class Tables:
     tables: list[ComboTable]
 
 RULES = rulesrun.load({path!r})
-TABLES = Tables(RULES.program.combo_tables)
+TABLES = Tables(RULES.build.program.combos)
 constants = [TABLES]
 
 def main(hands: list[list[int]]) -> list[Solution]:

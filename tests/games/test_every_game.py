@@ -11,7 +11,7 @@ from hypothesis import strategies as st
 
 import rulesrun
 from rulesrun import EVERYTHING
-from rulesrun.runtime.resampling import pools_of
+from rulesrun.engine.imagining import pools_of
 
 ROOT = Path(__file__).parents[2]
 FILES = [
@@ -94,8 +94,8 @@ def has_cards_in_doubt(state, seat):
     might settle where a card is."""
     view, rules = seen_by(state, seat), state.game.rules
     barred = {rules.faces[face].name for zone in rules.zones for face in zone.never_holds}
-    m = state.machine
-    for pool in pools_of(m, seat):
+    m = state.play.m
+    for pool in pools_of(m, seat, [False] * len(m.where)):
         names = [rules.faces[m.faces[card]].name for card in pool]
         free = [name for name in names if name not in barred]
         most_in_one_zone = max(Counter(m.where[card] for card in pool).values())
@@ -111,7 +111,7 @@ def check_a_view_adds_nothing_to_what_was_told(state, seat, seed):
     if worlds[0].is_simultaneous:
         return
     for world in worlds:
-        world.machine.log = []
+        world.play.m.is_recording = True
     one, other = worlds
     for _ in range(8):
         is_in_step = not one.is_over and one.current_player == other.current_player

@@ -7,7 +7,7 @@ from program_maker import make_program
 from tiny_games import from_text, play_out
 
 import rulesrun
-from rulesrun.lower import optimise, python
+from rulesrun.lower import optimise, steps
 
 
 def story(text, seed):
@@ -26,5 +26,5 @@ def test_a_generated_program_plays_the_same(seed, monkeypatch):
     text = make_program(random.Random(seed))
     optimised = story(text, seed)
     monkeypatch.setattr(optimise.Optimiser, "optimise", lambda self, value: value)
-    monkeypatch.setattr(python, "_JUMPS_FOLLOWED", 0)
+    monkeypatch.setattr(steps, "_JUMPS_FOLLOWED", 0)
     assert story(text, seed) == optimised

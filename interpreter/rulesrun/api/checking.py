@@ -7,14 +7,14 @@ from collections.abc import Mapping
 from typing import Any
 
 from rulesrun.check.cards import Reading
-from rulesrun.check.checker import Checker, refusing_deep_nesting
+from rulesrun.check.checker import Checker
 from rulesrun.check.merge import merge
 from rulesrun.check.scenarios import check_scenario, setting_of
 from rulesrun.check.sources import Sources
 from rulesrun.check.stray_tests import refuse_changes_by_tests, tests_never_run
 from rulesrun.check.warnings import find_warnings
 from rulesrun.lower.build import lower
-from rulesrun.syntax.diagnostics import Diagnostic, RulesError, UsageError
+from rulesrun.syntax.diagnostics import Diagnostic, RulesError, UsageError, refusing_deep_nesting
 
 
 def check_file(

@@ -1,7 +1,8 @@
-"""A loaded game: its rules, checked and lowered for one number of players."""
+"""Loading a game, and starting it."""
 
 from __future__ import annotations
 
+import operator
 import os
 import secrets
 from collections.abc import Mapping, Sequence
@@ -9,15 +10,16 @@ from typing import Any
 
 from attrs import evolve
 
+from rulesrun.api.loaded import Loaded
 from rulesrun.api.state import State
-from rulesrun.check.checker import Checker, refusing_deep_nesting
-from rulesrun.check.merge import Merged, merge
-from rulesrun.check.model import Rules, Value
+from rulesrun.check.checker import Checker
+from rulesrun.check.merge import merge
 from rulesrun.check.sources import Sources
+from rulesrun.engine import play
+from rulesrun.engine.machine import new_machine
 from rulesrun.lower.build import lower
-from rulesrun.runtime import chance
-from rulesrun.runtime.machine import Machine
-from rulesrun.runtime.program import Program
+from rulesrun.subset import ALL_BITS
+from rulesrun.syntax.diagnostics import refusing_deep_nesting
 from rulesrun.syntax.words import fold
 
 
@@ -48,20 +50,7 @@ def new_seed() -> int:
     return secrets.randbelow(1_000_000)
 
 
-class Game:
-    def __init__(self, sources: Sources, merged: Merged, program: Program) -> None:
-        self.sources = sources
-        self.merged = merged
-        self.program = program
-        self.rules: Rules = program.rules
-        self.title = self.rules.title
-        self.players = self.rules.players
-        self.player_counts = self.rules.player_counts
-
-    @property
-    def options(self) -> dict[str, Value]:
-        return {option.name: option.shown for option in self.rules.options.values()}
-
+class Game(Loaded):
     def with_settings(
         self, players: int | None = None, options: Mapping[str, Any] | None = None
     ) -> Game:
@@ -84,19 +73,25 @@ class Game:
         To supply chance: each shuffle in turn puts the cards of one of `shuffles` on top, first
         card topmost, and each `a random ...` takes the item at the next index of `picks`.
         """
-        machine = self.new_machine(new_seed() if seed is None else seed, record)
+        state = self.unstarted(new_seed() if seed is None else seed, record)
         if shuffles or picks:
             faces = {face.key: index for index, face in enumerate(self.rules.faces)}
             if unknown := [name for names in shuffles for name in names if fold(name) not in faces]:
                 raise ValueError(f"this game has no card called {unknown[0]!r}")
-            stacks = tuple(tuple(faces[fold(name)] for name in names) for names in shuffles)
-            machine.script = stacks, tuple(picks)
-        return State(self, machine)
+            state.play.m.stacks = [[faces[fold(name)] for name in names] for names in shuffles]
+            state.play.m.picks = list(picks)
+        state.change(play.advance)
+        return state
 
-    def new_machine(self, seed: int, record: bool) -> Machine:
-        machine = Machine(self.program, chance.from_seed(seed))
-        machine.log = [] if record else None
-        return machine
+    def unstarted(self, seed: int, record: bool = False) -> State:
+        """A game that has yet to run to its first decision."""
+        seed = operator.index(seed) & ALL_BITS
+        machine = new_machine(self.build.program, seed, record, self.build.reached)
+        return State(self, play.new_play(machine), self._world)
+
+    def playouts(self, count: int, seed: int = 0) -> list[float]:
+        """Each seat's mean score over `count` uniformly random whole games."""
+        return self.unstarted(0).playouts(count, seed)
 
     def __reduce__(self) -> tuple[Any, ...]:
         """Travels as its rules text, so another process or machine needs none of the files."""

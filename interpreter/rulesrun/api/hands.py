@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import contextlib
 import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
@@ -10,10 +11,11 @@ from math import comb
 from typing import Any, NamedTuple
 
 from rulesrun.api.game import Game
-from rulesrun.check.model import Combos
+from rulesrun.api.loaded import Loaded
+from rulesrun.engine import chance
 from rulesrun.engine.combos import Solution, solve
-from rulesrun.runtime import chance
-from rulesrun.subset import Fault
+from rulesrun.ir.things import Combos
+from rulesrun.subset import ALL_BITS, Fault
 from rulesrun.syntax.diagnostics import Diagnostic, UsageError, did_you_mean, mistake
 from rulesrun.syntax.words import fold
 from rulesrun.wording.combos import explain, too_many_ways
@@ -46,7 +48,7 @@ def table_named(game: Game, name: str | None) -> Combos:
     raise _refusal(message, did_you_mean(name or "", names) or listing)
 
 
-def short_names(game: Game) -> dict[str, int]:
+def short_names(game: Loaded) -> dict[str, int]:
     """A card's corner and the first letter of its last word, like `10h`, where that is unique."""
     named = [
         (fold(f"{face.attributes['corner']}{face.name.split()[-1][0]}"), index)
@@ -108,7 +110,7 @@ class Hands:
         self.table = table
         self.held = held
         self._faces = faces = game.rules.faces
-        self._numbers = game.program.combo_tables[table.id]
+        self._numbers = game.build.program.combos[table.id]
         terms = (term for recipe in table.table.recipes for term in recipe.terms)
         decks = {faces[face].deck for term in terms for face in term.faces}
         counts = ((i, f.count - held.count(i)) for i, f in enumerate(faces) if f.deck in decks)
@@ -169,10 +171,11 @@ class Hands:
     def sample(self, size: int, count: int, seed: int = 0) -> Iterator[Hand]:
         """Hands dealt at random."""
         cards = [face for face, copies in self._pool for _ in range(copies)]
-        state, drawn = chance.from_seed(seed), self._drawn(size)
+        state, drawn = seed & ALL_BITS, self._drawn(size)
         for _ in range(count):
             for place in range(drawn):
-                state, offset = chance.below(state, len(cards) - place)
+                state = chance.advanced(state)
+                offset = chance.below(state, len(cards) - place)
                 cards[place], cards[place + offset] = cards[place + offset], cards[place]
             yield self.value(tuple(sorted((*self.held, *cards[:drawn]))))
 
@@ -182,6 +185,17 @@ class Hands:
         if size > (most := len(self.held) + self.cards_left):
             raise _refusal(f"There are only {most} cards, so no hand has {size}.")
         return size - len(self.held)
+
+
+def best_in_words(game: Game, names: Sequence[str]) -> str:
+    """What these cards make by each table of combos. A hand too large to search makes nothing."""
+    faces = {face.name: index for index, face in enumerate(game.rules.faces)}
+    hand, found = [faces[name] for name in names], []
+    for table, numbers in zip(game.rules.combos, game.build.program.combos, strict=True):
+        with contextlib.suppress(Fault):
+            if (solution := solve(numbers, hand)).matches:
+                found.append(explain(table.table, solution))
+    return "; ".join(found)
 
 
 def _refusal(message: str, hint: str = "") -> UsageError:

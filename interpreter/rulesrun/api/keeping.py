@@ -19,9 +19,9 @@ from attrs import frozen
 
 from rulesrun.api import saved
 from rulesrun.api.saved import Data
-from rulesrun.api.writing import patiently, write_file
 from rulesrun.syntax.diagnostics import UsageError
 from rulesrun.syntax.paths import FilePath, names_in
+from rulesrun.writing import patiently, write_file
 
 
 class SaveFile:

@@ -11,7 +11,8 @@ from pathlib import Path
 from attrs import frozen
 
 from rulesrun.check.columns import COLOUR_COLUMNS
-from rulesrun.check.model import Face, Rules
+from rulesrun.ir.rules import Rules
+from rulesrun.ir.things import Face
 from rulesrun.syntax.words import fold
 
 IMAGE_TYPES = {

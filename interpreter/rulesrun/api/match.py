@@ -6,7 +6,7 @@ from collections.abc import Iterable
 
 from rulesrun.api.game import Game, new_seed
 from rulesrun.api.state import IllegalMove, State
-from rulesrun.runtime.moves import Move
+from rulesrun.wording.moves import Move
 
 # Who moved, and the move's label.
 Played = tuple[int, str]

@@ -20,11 +20,11 @@ from attrs import frozen
 from rulesrun.api.game import Game, from_sources
 from rulesrun.api.match import Match, Played
 from rulesrun.api.state import IllegalMove
-from rulesrun.api.writing import patiently, write_file
 from rulesrun.check.sources import Sources, bundled_folder
 from rulesrun.syntax import editions, limits
 from rulesrun.syntax.diagnostics import Diagnostic, RulesError, UsageError
 from rulesrun.syntax.paths import FilePath
+from rulesrun.writing import patiently, write_file
 
 FORMAT = "rulesrun saved game"
 VERSION = 2

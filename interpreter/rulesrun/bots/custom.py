@@ -10,8 +10,8 @@ from collections.abc import Callable
 from typing import Any
 
 from rulesrun.bots.seat import Seat
-from rulesrun.runtime.moves import Move
 from rulesrun.syntax.diagnostics import Diagnostic, UsageError, did_you_mean
+from rulesrun.wording.moves import Move
 
 _SHAPE = "A bot is a class with `__init__(self, seed)` and `choose(self, seat)`."
 

@@ -14,7 +14,7 @@ from attrs import frozen
 
 from rulesrun.api.game import Game
 from rulesrun.api.state import State
-from rulesrun.runtime import outcome
+from rulesrun.engine import outcome
 from rulesrun.syntax.diagnostics import RulesError
 
 _SAMPLE_GAMES = 32
@@ -83,9 +83,8 @@ def objective_of(game: Game) -> Objective:
 
 
 def _would_win(state: State) -> list[int]:
-    rule = state.game.rules.winners
     try:
-        return sorted(set(outcome.evaluate(state.machine, rule))) if rule else []
+        return state.read(outcome.would_win)
     except RulesError:
         return []
 
@@ -100,7 +99,7 @@ def _work_out(game: Game) -> Objective:
     teams = _teams(game, endings)
     if game.rules.score is None:
         return Objective(0, teams)
-    direction = _declared_direction(game) or _observed_direction(endings, len(teams) == 1)
+    direction = game.rules.ranks_by_score or _observed_direction(endings, len(teams) == 1)
     margins = [_margin(scores, team) for scores, _ in endings for team in teams] or [0.0]
     mean = math.fsum(margins) / len(margins)
     spread = math.sqrt(math.fsum((m - mean) * (m - mean) for m in margins) / len(margins))
@@ -138,20 +137,11 @@ def _teams(game: Game, endings: list[Ending]) -> tuple[tuple[int, ...], ...]:
         by_record.setdefault(tuple(seat in winners for _, winners in endings), []).append(seat)
     if len(by_record) == 1:
         # A ranking that always ends level is a drawn contest, not a common cause.
-        return alone if game.merged.of_kind("winner_ranking") else (tuple(seats),)
+        return alone if game.rules.is_ranked else (tuple(seats),)
     teams: list[tuple[int, ...]] = []
     for record, group in by_record.items():
         teams += [tuple(group)] if any(record) else [(seat,) for seat in group]
     return tuple(sorted(teams))
-
-
-def _declared_direction(game: Game) -> int:
-    """The direction of the first ranking of `winner:`, if that ranks by the score itself."""
-    for declaration in game.merged.of_kind("winner_ranking"):
-        extreme, key = declaration.parts[0].parts
-        if key.span.text.lower().split() in (["score"], ["my", "score"]):
-            return -1 if extreme.words == "lowest" else 1
-    return 0
 
 
 def _observed_direction(endings: list[Ending], is_cooperative: bool) -> int:

@@ -19,8 +19,8 @@ from rulesrun.api.state import IllegalMove, State
 from rulesrun.bots.objective import Objective, objective_of
 from rulesrun.bots.seat import Seat
 from rulesrun.bots.simple import imagined_worlds, shuffled
-from rulesrun.runtime.moves import Move
 from rulesrun.syntax.diagnostics import RulesError
+from rulesrun.wording.moves import Move
 
 DEFAULT_BUDGET = 100
 _DECISIONS_AHEAD_PER_PLAYER = 6

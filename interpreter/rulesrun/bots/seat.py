@@ -2,10 +2,11 @@
 
 from __future__ import annotations
 
-from typing import Any, Protocol
+from typing import Any, Protocol, cast
 
+from rulesrun.api.game import Game
 from rulesrun.api.state import State
-from rulesrun.runtime.moves import Move
+from rulesrun.wording.moves import Move
 
 
 class Seat:
@@ -13,7 +14,7 @@ class Seat:
 
     def __init__(self, state: State) -> None:
         self.__state = state
-        self.game = state.game
+        self.game = cast(Game, state.game)
         self.number = state.current_player
         self.moves = state.legal_moves()
 

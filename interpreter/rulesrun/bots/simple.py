@@ -8,8 +8,8 @@ from collections.abc import Iterator
 from rulesrun.api.state import IllegalMove, State
 from rulesrun.bots.objective import Objective, objective_of
 from rulesrun.bots.seat import Seat
-from rulesrun.runtime.moves import Move
 from rulesrun.syntax.diagnostics import RulesError
+from rulesrun.wording.moves import Move
 
 _DECISIONS_AHEAD_PER_PLAYER = 12
 # A gain counts for this much less with each decision that it has to wait for.

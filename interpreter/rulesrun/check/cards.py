@@ -10,9 +10,9 @@ from attrs import frozen
 from rulesrun.check.card_lists import naming_titles
 from rulesrun.check.columns import NUMBER_LIKE, Columns, check_formula, number_in, tag
 from rulesrun.check.context import Context
-from rulesrun.check.model import Face, Value
 from rulesrun.check.tables import BLANK, NamedRow, Sheet, unquoted
 from rulesrun.check.vocabulary import Vocabulary
+from rulesrun.ir.things import Face, Value
 from rulesrun.syntax import editions, limits
 from rulesrun.syntax.cell_words import COUNT_TITLES, DOUBTFUL_COUNT_TITLES, NONE
 from rulesrun.syntax.diagnostics import Source, did_you_mean, mistake

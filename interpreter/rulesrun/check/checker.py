@@ -2,8 +2,7 @@
 
 from __future__ import annotations
 
-import contextlib
-from collections.abc import Iterator, Mapping
+from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
@@ -13,26 +12,26 @@ from rulesrun.check.combos import check_combos
 from rulesrun.check.context import Context, Definition, Scope
 from rulesrun.check.expressions import Expressions
 from rulesrun.check.merge import Merged, key_of
-from rulesrun.check.model import Counter, Function, Rules, Trigger, Zone
 from rulesrun.check.routines import Routines
 from rulesrun.check.statements import Statements
 from rulesrun.check.triggers import check_trigger, named_zone, waits_for_a_call
-from rulesrun.check.typed import ME, Expr, Type, Variable, make
 from rulesrun.check.vocabulary import vocabulary_of
+from rulesrun.ir.declaring import Expr
+from rulesrun.ir.rules import Rules, Trigger
+from rulesrun.ir.things import Counter, Zone
+from rulesrun.ir.types import ME, Type, Variable
+from rulesrun.ir.values import CounterOf, Function, Players, Read
 from rulesrun.syntax import limits
-from rulesrun.syntax.diagnostics import Diagnostic, RulesError, Span, UsageError, mistake
+from rulesrun.syntax.diagnostics import (
+    Diagnostic,
+    RulesError,
+    Span,
+    UsageError,
+    mistake,
+    refusing_deep_nesting,
+)
 from rulesrun.syntax.tree import Declaration, Name, Node, wording_of
 from rulesrun.syntax.words import fold
-
-
-@contextlib.contextmanager
-def refusing_deep_nesting(span: Span | None) -> Iterator[None]:
-    """The last guard: nesting that slips past each single limit by combining them."""
-    try:
-        yield
-    except RecursionError:
-        hint = "Split long lines and long chains of `otherwise if` with `define` and `phase`."
-        raise mistake("These rules are nested too deeply.", span, hint) from None
 
 
 class Checker:
@@ -201,18 +200,21 @@ class Checker:
         for declaration in self._each("score"):
             with context.recovering():
                 rules.score = self._function(
-                    declaration, declaration.parts[0], Type.NUMBER, ME.value
+                    declaration, declaration.parts[0], Type.NUMBER, Read(ME)
                 )
         if not self._each("score") and isinstance(counter, Counter) and counter.span:
             is_score = counter.holder == "player" and counter.type is Type.NUMBER
-            value = make("counter", Type.NUMBER, counter, ME.value)
+            value = CounterOf(counter, Read(ME))
             rules.score = context.function(counter.span, value, Scope().usage) if is_score else None
         for declaration in self._each("winner_list"):
             with context.recovering():
                 rules.winners = self._function(declaration, declaration.parts[0], Type.PLAYERS)
         for declaration in self._each("winner_ranking"):
             with context.recovering():
-                rules.winners = self._ranking(declaration)
+                rules.winners, rules.is_ranked = self._ranking(declaration), True
+                extreme, key = declaration.parts[0].parts
+                if key.span.text.lower().split() in (["score"], ["my", "score"]):
+                    rules.ranks_by_score = -1 if extreme.words == "lowest" else 1
         if not self._each("winner_list", "winner_ranking"):
             self._lacks("The game does not say who wins.", "Add: winner: highest score")
 
@@ -226,10 +228,11 @@ class Checker:
         return self.context.function(rule.span, value, scope.usage)
 
     def _ranking(self, declaration: Declaration) -> Function:
-        players, scope = make("players", Type.PLAYERS), Scope()
+        players: Expr = Players()
+        scope = Scope()
         for extreme, key in (ranking.parts for ranking in declaration.parts):
             player = Variable("", Type.PLAYER)
             # `highest my score` and `highest score` both speak of each contender.
-            inner = Scope(me=player.value, usage=scope.usage)
+            inner = Scope(me=Read(player), usage=scope.usage)
             players = self.expressions.with_extreme(extreme.words, players, player, key, inner)
         return self.context.function(declaration.span, players, scope.usage)

@@ -8,20 +8,11 @@ from rulesrun.check.coercion import as_list, convert, fit, misfit, snapshot
 from rulesrun.check.context import Context, Scope
 from rulesrun.check.effects import refuse_trailing_if
 from rulesrun.check.expressions import Expressions
-from rulesrun.check.model import Routine
-from rulesrun.check.typed import (
-    ITEM_OF,
-    ME,
-    NOBODY,
-    Call,
-    Choose,
-    Expr,
-    Offer,
-    Type,
-    Variable,
-    constant,
-    make,
-)
+from rulesrun.ir.declaring import Expr
+from rulesrun.ir.lists import Filter
+from rulesrun.ir.steps import Call, Choose, Offer, Routine
+from rulesrun.ir.types import ITEM_OF, ME, Type, Variable
+from rulesrun.ir.values import NOBODY, Constant, Read, is_variable
 from rulesrun.syntax import limits
 from rulesrun.syntax.diagnostics import Span, mistake
 from rulesrun.syntax.tree import Command, Name, Node, Number, Operation, Phrase
@@ -51,7 +42,7 @@ class Choices:
         source = as_list(expressions.value(source_node, scope), source_node, "`choose`")
         item = Variable("", ITEM_OF[source.type])
         if item.type in (Type.CARD, Type.COMBO) and (sort := self._sort_named(noun, item)):
-            source = make("filter", source.type, item, source, sort)
+            source = Filter(item, source, sort)
         is_single = amount is None or all(
             isinstance(bound, Number) and bound.value == 1 for bound in (amount.least, amount.most)
         )
@@ -107,9 +98,7 @@ class Choices:
             hint = "Leave out `force`: nobody can react to a phase."
             raise mistake(f"`{name.text}` is a phase.", name.span, hint)
         args = self._arguments(routine, given, command.span, scope)
-        return Call(
-            command.span, routine, self._caller(routine, name, scope), args, NOBODY, bool(force)
-        )
+        return Call(command.span, routine, self._caller(routine, name, scope), args, bool(force))
 
     def actions(self, menu: tuple[Phrase, ...]) -> tuple[Routine, ...]:
         actions: list[Routine] = []
@@ -133,18 +122,18 @@ class Choices:
             return None
         if not (symbol.faces if item.type is Type.CARD else symbol.kind == "combo"):
             return None
-        name = constant(symbol.id, Type.NAME)
-        return self._expressions.conditions.matches(item.value, name, noun)
+        name = Constant(symbol.id, Type.NAME)
+        return self._expressions.conditions.matches(Read(item), name, noun)
 
     def _bound(self, node: Node | None, default: int, scope: Scope) -> Expr:
         if node is None:
-            return constant(default)
+            return Constant(default)
         return self._expressions.typed(node, Type.NUMBER, scope, "`choose`")
 
     def _caller(self, routine: Routine, name: Name, scope: Scope) -> Expr:
         if scope.me is None:
             self._context.playerless_calls.append((routine, name.span))
-        elif scope.me.args[0] is ME:
+        elif is_variable(scope.me, ME):
             scope.usage.callees.add(routine)
         return scope.me or NOBODY
 

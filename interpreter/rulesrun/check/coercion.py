@@ -4,7 +4,10 @@ from __future__ import annotations
 
 import re
 
-from rulesrun.check.typed import ABSENT, ITEM_OF, LIST_OF, Expr, Type, constant, make
+from rulesrun.ir.declaring import Expr
+from rulesrun.ir.lists import Frozen, ListIfPresent, ListOf
+from rulesrun.ir.types import ABSENT, ITEM_OF, LIST_OF, Type
+from rulesrun.ir.values import CardsIn, ComboCards, ComboWorth, Constant, Some, is_present
 from rulesrun.syntax.diagnostics import RulesError, mistake
 from rulesrun.syntax.tree import Node, Operation, Phrase
 
@@ -38,17 +41,17 @@ def convert(value: Expr, wanted: Type) -> Expr | None:
         return value
     if found is Type.NOTHING:
         if wanted in MAY_BE_ABSENT:
-            return constant(ABSENT, wanted)
-        return make("list", wanted) if wanted in ITEM_OF else None
+            return Constant(ABSENT, wanted)
+        return ListOf((), wanted) if wanted in ITEM_OF else None
     if found is Type.ZONE and wanted is Type.CARDS:
-        return make("cards", wanted, value)
+        return CardsIn(value)
     if found is Type.COMBO and wanted is Type.NUMBER:
-        return make("combo_worth", wanted, value)
+        return ComboWorth(value)
     if found is Type.COMBO and wanted is Type.CARDS:
-        return make("combo_cards", wanted, value)
+        return ComboCards(value)
     if LIST_OF.get(found) is wanted:
         may_be_absent = found in MAY_BE_ABSENT and not is_present(value)
-        return make("list_if_present" if may_be_absent else "list", wanted, value)
+        return ListIfPresent(value) if may_be_absent else ListOf((value,), wanted)
     return None
 
 
@@ -106,24 +109,18 @@ def common_type(left: Expr, right: Expr) -> Type | None:
 def snapshot(value: Expr) -> Expr:
     """A value that stays as it is when cards move afterwards."""
     if value.type is Type.ZONE:
-        value = make("cards", Type.CARDS, value)
-    return make("frozen", value.type, value) if value.type in ITEM_OF else value
-
-
-def is_present(value: Expr) -> bool:
-    if value.op == "constant":
-        return bool(value.args[0] != ABSENT)
-    return value.op == "variable" and not value.args[0].may_be_absent
+        value = CardsIn(value)
+    return Frozen(value) if value.type in ITEM_OF else value
 
 
 def present(value: Expr) -> Expr:
     """A player or card that stops the game with a clear message if there is none."""
     if is_present(value):
         return value
-    return make("some_player" if value.type is Type.PLAYER else "some_card", value.type, value)
+    return Some(value)
 
 
 def empty_value(type: Type) -> Expr | None:
     if type in (Type.NUMBER, Type.TRUTH):
-        return constant(0, type)
-    return convert(constant(ABSENT, Type.NOTHING), Type.CARDS if type is Type.ZONE else type)
+        return Constant(0, type)
+    return convert(Constant(ABSENT, Type.NOTHING), Type.CARDS if type is Type.ZONE else type)

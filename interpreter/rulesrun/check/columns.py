@@ -11,10 +11,10 @@ import re
 from attrs import define, field
 
 from rulesrun.check.context import Context
-from rulesrun.check.model import Column
 from rulesrun.check.tables import NamedRow, unquoted
-from rulesrun.check.typed import Type
 from rulesrun.check.vocabulary import Vocabulary
+from rulesrun.ir.things import Column
+from rulesrun.ir.types import Type
 from rulesrun.syntax import editions
 from rulesrun.syntax.cell_words import (
     FAILED_FORMULA,

@@ -7,12 +7,12 @@ from typing import Literal
 
 from attrs import evolve
 
-from rulesrun.check import combo_model
-from rulesrun.check.combo_model import ComboTable, Recipe, Term
 from rulesrun.check.context import Context
-from rulesrun.check.model import Column, Combos
 from rulesrun.check.tables import NamedRow, Sheet, unquoted
-from rulesrun.check.typed import Type
+from rulesrun.ir import combo_model
+from rulesrun.ir.combo_model import ComboTable, Recipe, Term
+from rulesrun.ir.things import Column, Combos
+from rulesrun.ir.types import Type
 from rulesrun.syntax import limits
 from rulesrun.syntax.cell_words import TRUTHS
 from rulesrun.syntax.diagnostics import Span, did_you_mean, mistake

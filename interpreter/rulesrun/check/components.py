@@ -7,8 +7,11 @@ from typing import Any, SupportsIndex
 
 from rulesrun.check.context import Context, Scope
 from rulesrun.check.expressions import Expressions
-from rulesrun.check.model import Constant, Counter, Holder, Sight, Value, Zone
-from rulesrun.check.typed import Expr, Type, constant, make
+from rulesrun.ir.lists import Fixed
+from rulesrun.ir.rules import NamedValue
+from rulesrun.ir.things import Counter, Holder, Sight, Value, Zone
+from rulesrun.ir.types import Type
+from rulesrun.ir.values import Constant
 from rulesrun.syntax import limits
 from rulesrun.syntax.cell_words import TRUTHS
 from rulesrun.syntax.diagnostics import Diagnostic, Span, UsageError, did_you_mean, mistake
@@ -36,16 +39,16 @@ def check_seats(context: Context, declaration: Declaration, wanted: int | None) 
 
 def add_built_ins(context: Context) -> None:
     context.rules.zones.append(context.declare(Zone("box", None, 0, False, "face up")))
-    _add_counter(context, "turn-number", None, "table", constant(0), is_shown=False)
-    _add_counter(context, "actions-left", None, "player", constant(0), is_shown=False)
+    _add_counter(context, "turn-number", None, "table", Constant(0), is_shown=False)
+    _add_counter(context, "actions-left", None, "player", Constant(0), is_shown=False)
 
 
 def check_name_list(context: Context, declaration: Declaration) -> None:
     name = declaration.name
     assert name
     ids = tuple(context.symbol(item.text, item.span, "name").id for item in declaration.parts[0])
-    names = make("table", Type.NAMES, tuple(dict.fromkeys(ids)))
-    context.declare(Constant(name.text, name.span, "list of names", names))
+    names = Fixed(tuple(dict.fromkeys(ids)), Type.NAMES)
+    context.declare(NamedValue(name.text, name.span, "list of names", names))
 
 
 def check_option(
@@ -54,7 +57,7 @@ def check_option(
     name = declaration.name
     assert name
     value, *ends = (part and _fixed(part, expressions) for part in declaration.parts)
-    bounds = (ends[0].args[0], ends[1].args[0]) if ends[0] else None
+    bounds = (ends[0].value, ends[1].value) if ends[0] else None
     if value.type is Type.PLAYER or any(
         end and {end.type, value.type} != {Type.NUMBER} for end in ends
     ):
@@ -62,9 +65,9 @@ def check_option(
         raise mistake("This can't be an option.", declaration.span, hint)
     if name.key in given:
         value = _given_value(context, name, value.type, given[name.key])
-    if bounds and not bounds[0] <= value.args[0] <= bounds[1]:
+    if bounds and not bounds[0] <= value.value <= bounds[1]:
         message = (
-            f"`{name.text}` goes from {bounds[0]} to {bounds[1]}, so it can't be {value.args[0]}."
+            f"`{name.text}` goes from {bounds[0]} to {bounds[1]}, so it can't be {value.value}."
         )
         problem = Diagnostic(message, declaration.span, "Pick a number in that range.")
         raise (
@@ -72,10 +75,10 @@ def check_option(
             if name.key in given
             else mistake(message, problem.span, problem.hint)
         )
-    shown: Value = value.args[0]
+    shown: Value = value.value
     if value.type is Type.NAME:
-        shown = context.rules.symbols[value.args[0]].name if value.args[0] >= 0 else None
-    option = Constant(name.text, name.span, "option", value, shown, bounds)
+        shown = context.rules.symbols[value.value].name if value.value >= 0 else None
+    option = NamedValue(name.text, name.span, "option", value, shown, bounds)
     context.rules.options[name.key] = context.declare(option)
 
 
@@ -87,16 +90,16 @@ def check_options_exist(declared: list[Declaration], given: Mapping[str, Any]) -
         raise UsageError(Diagnostic(message, None, did_you_mean(key, names) or listing))
 
 
-def _given_value(context: Context, name: Name, type: Type, given: Any) -> Expr:
+def _given_value(context: Context, name: Name, type: Type, given: Any) -> Constant:
     text = fold(str(given))
     if type is Type.TRUTH and text in TRUTHS:
-        return constant(TRUTHS[text], type)
+        return Constant(TRUTHS[text], type)
     if type is Type.NAME and text in context.symbols:
-        return constant(context.symbols[text].id, type)
+        return Constant(context.symbols[text].id, type)
     digits = text.removeprefix("-").removeprefix("+")
     is_number = digits.isascii() and digits.isdigit() and len(digits) < 20
     if type is Type.NUMBER and is_number and int(digits) <= limits.NUMBER:
-        return constant(int(digits) * (-1 if text.startswith("-") else 1))
+        return Constant(int(digits) * (-1 if text.startswith("-") else 1))
     wanted = "a whole number" if type is Type.NUMBER else type.value
     close = did_you_mean(text, context.symbols) if type is Type.NAME else ""
     message = f"The option `{name.text}` is {wanted} from this game, and `{given}` is not."
@@ -104,17 +107,17 @@ def _given_value(context: Context, name: Name, type: Type, given: Any) -> Expr:
     raise UsageError(Diagnostic(message, name.span, close or f"Give it {wanted}."))
 
 
-def _fixed(node: Node, expressions: Expressions) -> Expr:
+def _fixed(node: Node, expressions: Expressions) -> Constant:
     if isinstance(node, Name) and not expressions.context.is_taken(node.text):
         symbols = expressions.context.symbols
         if node.key not in symbols:
             hint = f"Declare the names that it can be, like: names Moods = {node.span.text}, Other"
             raise expressions.context.unknown(node, [*symbols, "yes", "no", "nobody"], hint=hint)
     value = expressions.value(node, Scope())
-    if value.op != "constant":
+    if not isinstance(value, Constant):
         hint = "Write a number, yes, no, nobody, nothing or a name, and `set` it during play."
         raise mistake("This must be known before the game starts.", node.span, hint)
-    return constant(value.args[0], Type.NAME) if value.type is Type.NOTHING else value
+    return Constant(value.value, Type.NAME) if value.type is Type.NOTHING else value
 
 
 def check_counter(context: Context, declaration: Declaration, expressions: Expressions) -> None:
@@ -129,11 +132,16 @@ def _holder(phrase: Phrase | None) -> Holder:
 
 
 def _add_counter(
-    context: Context, name: str, span: Span | None, holder: Holder, initial: Expr, is_shown: bool
+    context: Context,
+    name: str,
+    span: Span | None,
+    holder: Holder,
+    initial: Constant,
+    is_shown: bool,
 ) -> None:
     counters = context.rules.counters
     base = counters[-1].base + context.rules.slots(counters[-1].holder) if counters else 0
-    counter = Counter(name, span, base, holder, initial.type, initial.args[0], is_shown)
+    counter = Counter(name, span, base, holder, initial.type, initial.value, is_shown)
     if base + context.rules.slots(holder) > limits.LIST_LENGTH * 10:
         raise mistake("This game has too many counters.", span, "Use fewer.")
     counters.append(context.declare(counter))

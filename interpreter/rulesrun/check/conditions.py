@@ -17,17 +17,34 @@ from rulesrun.check.column_conditions import (
 from rulesrun.check.context import Context, Lifted, Scope
 from rulesrun.check.lookup import Lookup
 from rulesrun.check.misreadings import compared_with_itself
-from rulesrun.check.model import Combos
-from rulesrun.check.typed import (
-    ABSENT,
-    ITEM_OF,
-    Expr,
-    Type,
-    Variable,
-    constant,
-    make,
-    uses_chance,
-    variables_in,
+from rulesrun.ir.declaring import Expr
+from rulesrun.ir.lists import AnyOf, Contains, Count, Filter, IsAny, Loop, SameItems
+from rulesrun.ir.reading import uses_chance, variables_in
+from rulesrun.ir.things import Combos
+from rulesrun.ir.types import ABSENT, ITEM_OF, Type, Variable
+from rulesrun.ir.values import (
+    And,
+    AnswersTo,
+    AtLeast,
+    AtMost,
+    Between,
+    ByFace,
+    Can,
+    ComboName,
+    ComboRank,
+    Constant,
+    Equal,
+    IsOneOf,
+    Knows,
+    LessThan,
+    Let,
+    Makes,
+    Matches,
+    MoreThan,
+    Not,
+    Or,
+    Players,
+    Read,
 )
 from rulesrun.syntax.diagnostics import mistake
 from rulesrun.syntax.tree import Amount, Name, Node, Operation, Phrase
@@ -37,15 +54,17 @@ CONDITIONS = frozenset(
     {"or", "and", "not", "is", "is_bound", "is_between", "is_empty", "is_in", "has", "makes"}
     | {"knows", "can"}
 )
+_BOUNDS: dict[str, Callable[[Expr, Expr], Expr]] = {
+    "at least": AtLeast,
+    "at most": AtMost,
+    "more than": MoreThan,
+    "less than": LessThan,
+}
 _ANYTHING = ("card", "cards", "player", "players")
 
 
-def truth(op: str, *args: object) -> Expr:
-    return make(op, Type.TRUTH, *args)
-
-
 def _unless(is_negated: object, condition: Expr) -> Expr:
-    return truth("not", condition) if is_negated else condition
+    return Not(condition) if is_negated else condition
 
 
 @define
@@ -64,36 +83,35 @@ class Conditions:
             condition = self._plain(node, scope, who)
         if lifted.variable is None:
             return condition
-        op = "all" if lifted.quantifier == "each" else "any"
-        return _unless(
-            lifted.quantifier == "no", truth(op, lifted.variable, lifted.players, condition)
-        )
+        assert lifted.players
+        test = _unless(lifted.quantifier == "each", condition)
+        return _unless(lifted.quantifier != "any", AnyOf(lifted.variable, lifted.players, test))
 
     def fits(self, item: Variable, thing: Node, scope: Scope, is_counted: bool) -> Expr | None:
         """Whether `item` is the sort of thing named. None when anything is: `3 cards`."""
         if isinstance(thing, Name):
             if thing.key in _ANYTHING and (is_counted or thing.key not in scope.variables):
                 return None
-            return self.matches(item.value, self.lookup.pattern(thing, scope), thing)
+            return self.matches(Read(item), self.lookup.pattern(thing, scope), thing)
         is_bracketed = isinstance(thing, Operation)
         value = self.value(thing, scope.about(item) if is_bracketed else scope)
-        if value.type is Type.NUMBER and is_own_cell(self.context, item.value, value):
+        if value.type is Type.NUMBER and is_own_cell(Read(item), value):
             value = as_yes_or_no(self.context, value) or value
-        return value if value.type is Type.TRUTH else self.matches(item.value, value, thing)
+        return value if value.type is Type.TRUTH else self.matches(Read(item), value, thing)
 
     def matches(self, item: Expr, pattern: Expr, node: Node) -> Expr:
         if item.type is Type.COMBO and pattern.type is Type.NAME:
-            item = make("combo_name", Type.NAME, item)
+            item = ComboName(item)
         if item.type is Type.CARD and pattern.type is Type.NAME:
-            if is_own_cell(self.context, item, pattern):
+            if is_own_cell(item, pattern):
                 if says_yes := as_yes_or_no(self.context, pattern):
                     return says_yes
                 check_own_column(self.context, pattern, node)
-            if pattern.op != "constant":
-                return truth("answers_to", item, pattern)
-            symbol = self.context.rules.symbols[pattern.args[0]]
+            if not isinstance(pattern, Constant):
+                return AnswersTo(item, pattern)
+            symbol = self.context.rules.symbols[pattern.value]
             if (
-                pattern.args[0] != ABSENT
+                pattern.value != ABSENT
                 and not symbol.faces
                 and isinstance(node, Name)
                 and node.key == fold(symbol.name)
@@ -103,13 +121,13 @@ class Conditions:
                     hint = "For a combo, write `CARDS makes COMBO`, or `TABLE in CARDS has COMBO`."
                 raise mistake(f"No card is a `{symbol.name}`.", node.span, hint)
             faces = range(len(self.context.rules.faces) + 1)
-            return truth(
-                "by_face",
-                tuple(face in symbol.faces and pattern.args[0] != ABSENT for face in faces),
+            return ByFace(
+                tuple(face in symbol.faces and pattern.value != ABSENT for face in faces),
                 item,
+                Type.TRUTH,
             )
         if item.type is Type.COMBO and pattern.type is Type.COMBO:
-            return truth("equal", *_ranks(item, pattern))
+            return Equal(*_ranks(item, pattern))
         if found := compare_cell(self.context, item, pattern) or compare_cell(
             self.context, pattern, item
         ):
@@ -120,7 +138,7 @@ class Conditions:
             raise misfit(pattern, wanted.value, node, "this comparison", wanted)
         type = Type.CARDS if type is Type.ZONE else type
         sides = fit(item, type, node, ""), fit(pattern, type, node, "")
-        return truth("same_items" if type in ITEM_OF else "equal", *sides)
+        return SameItems(*sides) if type in ITEM_OF else Equal(*sides)
 
     def _plain(self, node: Node, scope: Scope, who: str) -> Expr:
         subject = scope.subjects[-1] if scope.subjects else None
@@ -134,13 +152,13 @@ class Conditions:
         return as_yes_or_no(self.context, value) or fit(value, Type.TRUTH, node, who)
 
     def _and(self, node: Node, scope: Scope, left: Node, right: Node) -> Expr:
-        return truth("and", self.check(left, scope, "`and`"), self.check(right, scope, "`and`"))
+        return And(self.check(left, scope, "`and`"), self.check(right, scope, "`and`"))
 
     def _or(self, node: Node, scope: Scope, left: Node, right: Node) -> Expr:
         comparison = _last_comparison(left)
         if comparison and self._is_alternative(comparison, right, scope):
             return self.check(_with_alternative(left, right), scope)
-        return truth("or", self.check(left, scope, "`or`"), self.check(right, scope, "`or`"))
+        return Or(self.check(left, scope, "`or`"), self.check(right, scope, "`or`"))
 
     def _is_alternative(self, comparison: Operation, right: Node, scope: Scope) -> bool:
         """Whether this is the `or B` of `x is A or B`, and not a condition of its own."""
@@ -168,7 +186,7 @@ class Conditions:
         return isinstance(word, Name) and self._state(subject, word, scope) is not None
 
     def _not(self, node: Node, scope: Scope, operand: Node) -> Expr:
-        return truth("not", self.check(operand, scope, "`not`"))
+        return Not(self.check(operand, scope, "`not`"))
 
     def _is(
         self, node: Node, scope: Scope, left: Node, negated: Phrase | None, *right: Node
@@ -176,18 +194,16 @@ class Conditions:
         subject = found = self.value(left, scope)
         once = Variable("", found.type, may_be_absent=True)
         if right[1:] and uses_chance(found):
-            subject = once.value
+            subject = Read(once)
         condition = self._is_one(subject, left, right[0], scope)
         for alternative in right[1:]:
-            condition = truth("or", condition, self._is_one(subject, left, alternative, scope))
-        return _unless(
-            negated, condition if subject is found else truth("let", once, found, condition)
-        )
+            condition = Or(condition, self._is_one(subject, left, alternative, scope))
+        return _unless(negated, condition if subject is found else Let(once, found, condition))
 
     def _is_one(self, subject: Expr, left: Node, right: Node, scope: Scope) -> Expr:
         if subject.type is Type.EVENT and isinstance(right, Name):
             ids = tuple(routine.id for routine in self.lookup.routines_named(right))
-            return truth("is_one_of", subject, ids)
+            return IsOneOf(subject, ids)
         if subject.type is Type.NOTHING:
             raise misfit(subject, "something to look at", left, "`is`")
         if isinstance(right, Name) and (state := self._state(subject, right, scope)):
@@ -215,7 +231,7 @@ class Conditions:
             and subject.type is Type.PLAYER
             and name.key not in self.context.values
         ):
-            return truth("not", truth("contains", make("players", Type.PLAYERS), subject))
+            return Not(Contains(Players(), subject))
         if subject.type is Type.CARD and name.key in self.context.symbols:
             return None
         found = self.lookup.declared_property(name, subject, scope, is_implied=True)
@@ -236,17 +252,17 @@ class Conditions:
         else:
             who = f"`{bound.words}`"
             sides = fit(first, Type.NUMBER, left, who), fit(second, Type.NUMBER, right, who)
-        return _unless(negated, truth(bound.words.replace(" ", "_"), *sides))
+        return _unless(negated, _BOUNDS[bound.words](*sides))
 
     def _is_between(
         self, node: Node, scope: Scope, left: Node, negated: Phrase | None, low: Node, high: Node
     ) -> Expr:
         numbers = [self._number(part, scope, "`between`") for part in (low, left, high)]
-        return _unless(negated, truth("between", *numbers))
+        return _unless(negated, Between(*numbers))
 
     def _is_empty(self, node: Node, scope: Scope, left: Node, negated: Phrase | None) -> Expr:
         items = as_list(self.value(left, scope), left, "`is empty`")
-        return _unless(negated, truth("not", items))
+        return _unless(not negated, IsAny(items))
 
     def _is_in(
         self, node: Node, scope: Scope, left: Node, negated: Phrase | None, right: Node
@@ -255,9 +271,9 @@ class Conditions:
         item = Variable("", ITEM_OF[items.type])
         wanted = self.value(left, scope)
         if wanted.type is item.type and wanted.type is not Type.COMBO:
-            return _unless(negated, truth("contains", items, wanted))
-        pair = (wanted, item.value) if wanted.type is Type.CARD else (item.value, wanted)
-        return _unless(negated, truth("any", item, items, self.matches(*pair, left)))
+            return _unless(negated, Contains(items, wanted))
+        pair = (wanted, Read(item)) if wanted.type is Type.CARD else (Read(item), wanted)
+        return _unless(negated, AnyOf(item, items, self.matches(pair[0], pair[1], left)))
 
     def _has(
         self, node: Node, scope: Scope, left: Node, amount: Amount | None, thing: Node
@@ -266,43 +282,46 @@ class Conditions:
         if owner.type is Type.PLAYER:
             hint = "Name the zone or counter: `my hand has 3 cards`, `my coins is at least 3`."
             raise mistake("`has` looks inside a pile or a list, not a player.", left.span, hint)
-        if amount is None and is_cell_of_names(self.context, owner):
+        if amount is None and is_cell_of_names(owner):
             return self._lists(owner, left, thing, scope)
         items = as_list(owner, left, "`has`")
         if isinstance(left, Operation) and left.operator == "select":
             _refuse_overreach(items, left.operands[-1])
         if isinstance(thing, Name) and isinstance(self.context.values.get(thing.key), Combos):
             table = self.context.lookup(thing, Combos, "combo table")
-            items = make("matches", Type.COMBOS, table.id, fit(items, Type.CARDS, left, "`has`"))
+            items = Matches(table, fit(items, Type.CARDS, left, "`has`"))
         else:
             item = Variable("", ITEM_OF[items.type])
             if test := self.fits(item, thing, scope, is_counted=amount is not None):
-                items = make("filter", items.type, item, items, test)
+                items = Filter(item, items, test)
         if amount is None or amount.is_article:
-            return truth("any", *items.args) if items.op == "filter" else truth("is_any", items)
-        count = make("count", Type.NUMBER, items)
+            return (
+                AnyOf(items.item, items.items, items.each)
+                if isinstance(items, Filter)
+                else IsAny(items)
+            )
+        count = Count(items)
         if amount.least and amount.most:
-            return truth("equal", count, self._number(amount.least, scope, "`has`"))
+            return Equal(count, self._number(amount.least, scope, "`has`"))
         limit = amount.least or amount.most
         assert limit
-        op = "at_least" if amount.least else "at_most"
-        return truth(op, count, self._number(limit, scope, "`has`"))
+        return (AtLeast if amount.least else AtMost)(count, self._number(limit, scope, "`has`"))
 
     def _lists(self, cell: Expr, left: Node, thing: Node, scope: Scope) -> Expr:
         """`keywords has Flying`, and perhaps `or Haste`."""
         if isinstance(thing, Operation) and thing.operator == "or":
-            return truth("or", *(self._lists(cell, left, part, scope) for part in thing.operands))
+            return Or(*(self._lists(cell, left, part, scope) for part in thing.operands))
         return self._is_one(cell, left, thing, scope)
 
     def _makes(self, node: Node, scope: Scope, left: Node, name: Name) -> Expr:
         cards = fit(self.value(left, scope), Type.CARDS, left, "`makes`")
         if isinstance(self.context.values.get(name.key), Combos):
             table = self.context.lookup(name, Combos, "combo table")
-            return truth("makes", table.id, cards, constant(-1))
+            return Makes(table, cards)
         symbol = self.context.find_symbol(name)
         for table in self.context.rules.combos:
             if symbol and symbol.id in table.symbols:
-                return truth("makes", table.id, cards, constant(table.symbols.index(symbol.id)))
+                return Makes(table, cards, table.symbols.index(symbol.id))
         tables = self.context.rules.combos
         known = [recipe.name for table in tables for recipe in table.table.recipes]
         raise self.context.unknown(name, known, "combo")
@@ -313,7 +332,7 @@ class Conditions:
             raise mistake("Only a test can ask what a player knows.", node.span, hint)
         player = fit(self.value(left, scope), Type.PLAYER, left, "`knows`")
         cards = fit(self.value(right, scope), Type.CARDS, right, "`knows`")
-        return truth("knows", present(player), cards)
+        return Knows(present(player), cards)
 
     def _can(self, node: Node, scope: Scope, left: Node, ability: Phrase, name: Name) -> Expr:
         player = present(fit(self.value(left, scope), Type.PLAYER, left, "`can`"))
@@ -322,7 +341,7 @@ class Conditions:
             raise mistake(f"`{name.text}` is not an action.", name.span, "Name an action here.")
         scope.usage.zones.update(self.context.rules.zones)
         ids = tuple(action.id for action in actions)
-        return _unless(ability.words == "cannot", truth("can", player, ids))
+        return _unless(ability.words == "cannot", Can(player, ids))
 
     def _number(self, node: Node, scope: Scope, who: str) -> Expr:
         return fit(self.value(node, scope), Type.NUMBER, node, who)
@@ -330,17 +349,22 @@ class Conditions:
 
 def _refuse_overreach(selection: Expr, test: Node) -> None:
     """In `has a card where A or B`, a B that is not about the card was not meant to be inside."""
-    item, _, condition = selection.args
-    if not isinstance(test, Operation) or test.operator != condition.op:
+    if not isinstance(selection, Loop) or not isinstance(condition := selection.each, And | Or):
         return
-    if condition.op in ("and", "or") and item not in variables_in(condition.args[1]):
-        hint = f"Put brackets around what comes before this `{condition.op}`, from the pile on."
+    word = "and" if isinstance(condition, And) else "or"
+    is_as_written = isinstance(test, Operation) and test.operator == word
+    if (
+        isinstance(test, Operation)
+        and is_as_written
+        and selection.item not in variables_in(condition.right)
+    ):
+        hint = f"Put brackets around what comes before this `{word}`, from the pile on."
         message = "This is read as part of the `where`, but is not about the item."
         raise mistake(message, test.operands[1].span, hint)
 
 
 def _ranks(left: Expr, right: Expr) -> tuple[Expr, Expr]:
-    return make("combo_rank", Type.NUMBERS, left), make("combo_rank", Type.NUMBERS, right)
+    return ComboRank(left), ComboRank(right)
 
 
 def _last_comparison(node: Node) -> Operation | None:

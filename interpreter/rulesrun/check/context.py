@@ -9,8 +9,12 @@ from typing import Any, NoReturn, TypeVar
 
 from attrs import define, evolve, field, frozen
 
-from rulesrun.check.model import Function, Named, Routine, Rules, Symbol, Template, Zone
-from rulesrun.check.typed import GAME, ME, NOBODY, TURN, Expr, Type, Variable, make
+from rulesrun.ir.declaring import Expr
+from rulesrun.ir.rules import Rules, Template
+from rulesrun.ir.steps import GAME, TURN, Routine
+from rulesrun.ir.things import Named, Symbol, Zone
+from rulesrun.ir.types import ME, Type, Variable
+from rulesrun.ir.values import NOBODY, Detail, Function, MaybeNobody, Read, Some, is_variable
 from rulesrun.syntax import limits
 from rulesrun.syntax.diagnostics import (
     Diagnostic,
@@ -84,12 +88,12 @@ class Scope:
         return evolve(self, variables={**self.variables, fold(variable.name): variable})
 
     def about(self, subject: Variable) -> Scope:
-        return evolve(self, subjects=(*self.subjects, subject.value), lifted=None)
+        return evolve(self, subjects=(*self.subjects, Read(subject)), lifted=None)
 
     @property
     def me_or_nobody(self) -> Expr:
-        if self.me and self.me.op == "some_player":
-            return make("maybe", Type.PLAYER, self.me.args[0])
+        if isinstance(self.me, Some):
+            return MaybeNobody(self.me.value)
         return self.me or NOBODY
 
     def without_chance(self) -> Scope:
@@ -99,7 +103,7 @@ class Scope:
         """Who `me` is here."""
         if self.me is None:
             raise no_player(span, what)
-        if self.me.args[0] is ME:
+        if is_variable(self.me, ME):
             self.usage.me = True
         return self.me
 
@@ -137,6 +141,8 @@ class Context:
     playerless_calls: list[tuple[Routine, Span]] = field(factory=list)
     # For the symbol of a cell like `Flying, Haste`, the symbols of the names in it.
     listed_names: dict[int, tuple[int, ...]] = field(factory=dict)
+    # What `its NAME` comes to, for the actions that `it` may be.
+    details: dict[tuple[str, frozenset[Routine]], Detail] = field(factory=dict)
     definitions_open: int = 0
     has_turns: bool = False
     # Lines that have a meaning, but not the one that they seem to: message, place and hint.

@@ -3,46 +3,69 @@
 from __future__ import annotations
 
 import re
-from typing import Any
+from typing import Any, TypeVar
 
 from attrs import evolve
 
 from rulesrun.check.coercion import fit, misfit, present, snapshot
 from rulesrun.check.context import Context, Scope
 from rulesrun.check.expressions import Expressions
-from rulesrun.check.model import Template
-from rulesrun.check.typed import (
-    ABSENT,
-    IT,
+from rulesrun.ir.declaring import Expr, Statement
+from rulesrun.ir.effects import (
+    IN_ORDER,
+    MY_NEXT_TURN,
+    PLAINLY,
+    TURN_ENDS,
+    BringBack,
+    Cancel,
+    Deal,
+    Eliminate,
+    ExtraTurn,
+    HideOrder,
+    Insert,
+    Move,
+    MoveUnder,
+    PassRound,
+    Redirect,
+    RestoreLater,
+    Reveal,
+    RevealThat,
+    Reverse,
+    Say,
+    Shuffle,
+    Skip,
+    SubtractLater,
+    SwapCards,
+    SwapZones,
+    Take,
+)
+from rulesrun.ir.lists import Count, Fixed, Map, Top
+from rulesrun.ir.reading import uses_chance
+from rulesrun.ir.rules import Template
+from rulesrun.ir.steps import TURN, Assign, Choose, Draw
+from rulesrun.ir.types import ABSENT, IT, Type, Variable
+from rulesrun.ir.values import (
     NOBODY,
-    TURN,
-    Assign,
-    Choose,
-    Do,
-    Draw,
-    Expr,
-    Statement,
-    Type,
-    Variable,
-    constant,
-    make,
-    uses_any,
-    uses_chance,
+    Add,
+    CardsIn,
+    Constant,
+    CounterOf,
+    DetailOf,
+    Players,
+    Read,
+    SlotOf,
+    Some,
+    Subtract,
+    ZoneOf,
 )
 from rulesrun.syntax import editions
 from rulesrun.syntax.diagnostics import Span, mistake
 from rulesrun.syntax.parser import parse_fragment
 from rulesrun.syntax.tree import Amount, Name, Node, Number, Operation, Phrase, Property, Text
 
-# When a change made `until ...` is undone. Any other number is a phase.
-TURN_ENDS = -1
-MY_NEXT_TURN = -2
-_ANY = constant(ABSENT, Type.NAME)
-# Operations that use up chance, or can stop the game with a message.
-_CONSEQUENTIAL = frozenset(
-    {"random", "some_player", "some_card", "divide", "remainder", "multiply", "range", "can"}
-)
+_ANY = Constant(ABSENT, Type.NAME)
 Steps = list[Statement]
+_Place = TypeVar("_Place", bound=Expr)
 
 
 def refuse_trailing_if(value: Node) -> None:
@@ -54,21 +77,19 @@ def refuse_trailing_if(value: Node) -> None:
         )
 
 
-def _found_once(span: Span, target: Expr) -> tuple[Steps, Expr]:
+def _found_once(span: Span, target: _Place) -> tuple[Steps, _Place]:
     """Settles whose counter or zone it is, if chance decides that."""
-    if target.op not in ("counter", "zone") or not uses_chance(target):
+    settled = target
+    if not isinstance(target, CounterOf | ZoneOf) or not uses_chance(target):
         return [], target
-    holder = Variable("", target.args[1].type).value
-    return [Assign(span, holder, target.args[1])], make(
-        target.op, target.type, target.args[0], holder
-    )
+    (whose,) = target.operands()
+    holder = Read(Variable("", whose.type))
+    return [Assign(span, holder, whose)], settled.rewritten(lambda _: holder)
 
 
-def _is_event_number(value: Expr) -> bool:
+def _is_event_number(value: DetailOf) -> bool:
     """Whether this is `its amount`: a number that a pending action was given or chose."""
-    is_detail = value.op == "of_event" and value.args[1].op == "by_routine"
-    cases = value.args[1].args[2::2] if is_detail else ()
-    return bool(cases) and all(case.op == "variable" and case.type is Type.NUMBER for case in cases)
+    return all(isinstance(c, Read) and c.type is Type.NUMBER for c in value.detail.cases.values())
 
 
 class Effects:
@@ -87,35 +108,35 @@ class Effects:
         cards = fit(moved, Type.CARDS, what, "`move`")
         if any_order is None:
             return self._put(span, scope, moved, cards, place)
-        me, given = scope.player(any_order.span, "`in any order`"), Variable("", Type.CARDS).value
-        ordered, count = Variable("card", Type.CARDS), make("count", Type.NUMBER, given)
+        me, given = scope.player(any_order.span, "`in any order`"), Read(Variable("", Type.CARDS))
+        ordered, count = Variable("card", Type.CARDS), Count(given)
         return [
             Assign(span, given, snapshot(cards)),
             Choose(span, ordered, me, given, count, count, is_ordering=True),
-            *self._put(span, scope, ordered.value, ordered.value, place),
-            Do(span, "hide_order", (ordered.value, me)),
+            *self._put(span, scope, Read(ordered), Read(ordered), place),
+            HideOrder(span, Read(ordered), me),
         ]
 
     def _put(self, span: Span, scope: Scope, moved: Expr, cards: Expr, place: Node) -> Steps:
         if isinstance(place, Operation) and place.operator == "position":
             position, pile = place.operands
             depth = self._typed(position, Type.NUMBER, scope, "`position`")
-            chooser = NOBODY if depth.op == "constant" else scope.me_or_nobody
-            return [Do(span, "insert", (cards, self._zone(pile, scope), depth, chooser))]
+            chooser = NOBODY if isinstance(depth, Constant) else scope.me_or_nobody
+            return [Insert(span, cards, self._zone(pile, scope), depth, chooser)]
         is_end = isinstance(place, Property) and not self._context.is_taken(place.name.text)
         if is_end and isinstance(place, Property) and place.name.key == "bottom":
-            return [Do(span, "move_under", (cards, self._zone(place.owner, scope)))]
+            return [MoveUnder(span, cards, self._zone(place.owner, scope))]
         if is_end and isinstance(place, Property) and place.name.key == "top":
             place = place.owner
         zone = self._zone(place, scope)
-        if moved.op == "top" and moved.args[0].op == "cards":
+        if isinstance(moved, Top) and isinstance(moved.items, CardsIn):
             # The top of an empty pile has that pile's stated result.
-            return [Do(span, "take", (constant(1), _ANY, moved.args[0].args[0], zone))]
-        is_ordered = cards.op == "variable" and not cards.args[0].may_be_absent
-        return [Do(span, "move_in_order" if is_ordered else "move", (cards, zone))]
+            return [Take(span, Constant(1), _ANY, moved.items.place, zone)]
+        is_ordered = isinstance(cards, Read) and not cards.variable.may_be_absent
+        return [Move(span, cards, zone, IN_ORDER if is_ordered else PLAINLY)]
 
     def move_some(self, span: Span, scope: Scope, *parts: Node) -> Steps:
-        return [Do(span, "take", self._taking(scope, "`move`", *parts))]
+        return [Take(span, *self._taking(scope, "`move`", *parts))]
 
     def deal(self, span: Span, scope: Scope, *parts: Node) -> Steps:
         lifted = scope.lifted
@@ -123,11 +144,13 @@ class Effects:
         count, eligible, source = self._taken(scope, "`deal`", *parts[:-1])
         is_from_one_pile = lifted.variable is None
         into = self._zone(parts[-1], scope)
-        if lifted.variable is None or lifted.quantifier != "each" or not is_from_one_pile:
-            return [Do(span, "take", (count, eligible, source, into))]
-        zones = make("map", Type.NUMBERS, lifted.variable, lifted.players, into)
+        if not (
+            lifted.variable and lifted.players and lifted.quantifier == "each" and is_from_one_pile
+        ):
+            return [Take(span, count, eligible, source, into)]
+        zones = Map(lifted.variable, lifted.players, into)
         lifted.variable = None
-        return [Do(span, "deal", (count, eligible, source, zones))]
+        return [Deal(span, count, eligible, source, zones)]
 
     def draw(self, span: Span, scope: Scope, amount: Amount, *parts: Any) -> Steps:
         *places, name = parts
@@ -138,7 +161,7 @@ class Effects:
             else Type.CARDS
         )
         drawn = name and self._context.variable(name, type, may_be_absent=True)
-        if scope.is_at_once and source.op == "zone" and not source.args[0].is_personal:
+        if scope.is_at_once and isinstance(source, ZoneOf) and not source.zone.is_personal:
             message = "Players can't all draw from one pile at the same moment."
             raise mistake(message, span, "Deal the cards on a line before `each player at once`.")
         find: Steps = []
@@ -146,25 +169,25 @@ class Effects:
             (whence, source), (whither, into) = _found_once(span, source), _found_once(span, into)
             find = [*whence, *whither]
         player = scope.player(span, "`draw`")
-        return [*find, Draw(span, player, count, source, eligible, into, drawn)]
+        return [*find, Draw(span, player, count, eligible, source, into, drawn)]
 
     def pass_(self, span: Span, scope: Scope, name: Name, recipient: Node) -> Steps:
         giver = Variable("", Type.PLAYER)
-        zone = self._expressions.lookup.property(name, giver.value, name, scope)
+        zone = self._expressions.lookup.property(name, Read(giver), name, scope)
         taker = Variable("", Type.PLAYER)
         fit(zone, Type.ZONE, name, "`pass`")
         who = present(
             self._typed(
-                recipient, Type.PLAYER, evolve(scope.about(taker), me=taker.value), "`pass ... to`"
+                recipient, Type.PLAYER, evolve(scope.about(taker), me=Read(taker)), "`pass ... to`"
             )
         )
-        if zone.op != "zone":
+        if not isinstance(zone, ZoneOf):
             raise mistake("`pass` needs the name of a zone.", name.span, "Name the zone itself.")
-        takers = make("map", Type.PLAYERS, taker, make("players", Type.PLAYERS), who)
-        return [Do(span, "pass", (zone.args[0].base, takers))]
+        takers = Map(taker, Players(), who)
+        return [PassRound(span, zone.zone.base, takers)]
 
     def shuffle(self, span: Span, scope: Scope, pile: Node) -> Steps:
-        return [Do(span, "shuffle", (self._typed(pile, Type.ZONE, scope, "`shuffle`"),))]
+        return [Shuffle(span, self._typed(pile, Type.ZONE, scope, "`shuffle`"))]
 
     def swap(self, span: Span, scope: Scope, one: Node, other: Node) -> Steps:
         first = self._value(one, scope)
@@ -172,8 +195,8 @@ class Effects:
             raise misfit(first, "a zone or a single card", one, "`swap`")
         second = self._typed(other, first.type, scope, "`swap`")
         if first.type is Type.ZONE:
-            return [Do(span, "swap_zones", (first, second))]
-        return [Do(span, "swap_cards", (present(first), present(second)))]
+            return [SwapZones(span, first, second)]
+        return [SwapCards(span, present(first), present(second))]
 
     def reveal(
         self, span: Span, scope: Scope, secretly: Node | None, cards: Node, audience: Node | None
@@ -181,7 +204,7 @@ class Effects:
         shown = self._typed(cards, Type.CARDS, scope, "`reveal`")
         if secretly and audience is None:
             raise mistake("Secretly to whom?", span, "End the line with `to me`, or other players.")
-        return [Do(span, "reveal", (shown, self._audience(audience, scope), bool(secretly)))]
+        return [Reveal(span, shown, self._audience(audience, scope), bool(secretly))]
 
     def reveal_that(self, span: Span, scope: Scope, fact: Node) -> Steps:
         hint = "Write `reveal that ZONE has NAME` or `reveal that ZONE has no NAME`."
@@ -193,7 +216,7 @@ class Effects:
         if amount and not is_none and not amount.is_article:
             raise refusal
         zone = self._typed(pile, Type.ZONE, scope, "`reveal that`")
-        return [Do(span, "reveal_that", (zone, self._name(thing, scope), not is_none))]
+        return [RevealThat(span, zone, self._name(thing, scope), not is_none)]
 
     def set(self, span: Span, scope: Scope, place: Node, new: Node, until: Phrase | None) -> Steps:
         refuse_trailing_if(new)
@@ -232,38 +255,33 @@ class Effects:
             hint = "A value to show goes between braces: {my score}."
             raise mistake("The braces in this text don't pair up.", text.span, hint)
         template = Template(tuple(pieces[::2]), tuple(value.type for value in values))
-        steps: Steps = []
-        args = [self._audience(audience, scope), make("list", Type.NUMBERS, *values)]
-        for index, arg in enumerate(args):
-            # A game that keeps no record skips `say`, and must be the same game all the same.
-            if uses_any(_CONSEQUENTIAL, arg, self._context.rules.functions):
-                args[index] = Variable("", arg.type).value
-                steps.append(Assign(span, args[index], snapshot(arg)))
-        return [*steps, Do(span, "say", (self._context.text(template), *args))]
+        return [
+            Say(span, self._context.text(template), self._audience(audience, scope), tuple(values))
+        ]
 
     def eliminate(self, span: Span, scope: Scope, who: Node) -> Steps:
-        return [Do(span, "eliminate", (self._typed(who, Type.PLAYERS, scope, "`eliminate`"),))]
+        return [Eliminate(span, self._typed(who, Type.PLAYERS, scope, "`eliminate`"))]
 
     def bring_back(self, span: Span, scope: Scope, who: Node) -> Steps:
-        return [Do(span, "bring_back", (self._typed(who, Type.PLAYERS, scope, "`bring back`"),))]
+        return [BringBack(span, self._typed(who, Type.PLAYERS, scope, "`bring back`"))]
 
     def skip(self, span: Span, scope: Scope, who: Node) -> Steps:
-        return [Do(span, "skip", (self._typed(who, Type.PLAYERS, scope, "`skip`"),))]
+        return [Skip(span, self._typed(who, Type.PLAYERS, scope, "`skip`"))]
 
     def extra_turn(self, span: Span, scope: Scope, who: Node) -> Steps:
-        return [Do(span, "extra_turn", (self._typed(who, Type.PLAYERS, scope, "an extra turn"),))]
+        return [ExtraTurn(span, self._typed(who, Type.PLAYERS, scope, "an extra turn"))]
 
     def reverse(self, span: Span, scope: Scope) -> Steps:
-        return [Do(span, "reverse")]
+        return [Reverse(span)]
 
     def cancel(self, span: Span, scope: Scope) -> Steps:
         self._in_reaction(span, scope, "cancel")
-        return [Do(span, "cancel", (IT.value,))]
+        return [Cancel(span, Read(IT))]
 
     def redirect(self, span: Span, scope: Scope, target: Node) -> Steps:
         self._in_reaction(span, scope, "redirect")
         player = present(self._typed(target, Type.PLAYER, scope, "`redirect`"))
-        return [Do(span, "redirect", (IT.value, player))]
+        return [Redirect(span, Read(IT), player)]
 
     def _in_reaction(self, span: Span, scope: Scope, verb: str) -> None:
         if scope.routine is None or scope.routine.kind != "reaction":
@@ -276,7 +294,7 @@ class Effects:
 
     def _audience(self, audience: Node | None, scope: Scope) -> Expr:
         if audience is None:
-            return make("table", Type.PLAYERS, tuple(range(self._context.rules.players)))
+            return Fixed(tuple(range(self._context.rules.players)), Type.PLAYERS)
         return self._typed(audience, Type.PLAYERS, scope, "`to`")
 
     def _name(self, thing: Node, scope: Scope) -> Expr:
@@ -289,21 +307,19 @@ class Effects:
         assert isinstance(amount, Amount) and amount.least and isinstance(noun, Name)
         count = self._typed(amount.least, Type.NUMBER, scope, who)
         eligible = _ANY if noun.key in ("card", "cards") else self._name(noun, scope)
-        if eligible is not _ANY and eligible.op != "constant":
-            eligible = make("some_name", Type.NAME, eligible)
+        if eligible is not _ANY and not isinstance(eligible, Constant):
+            eligible = Some(eligible)
         return count, eligible, self._typed(source, Type.ZONE, scope, f"{who[:-1]} ... from`")
 
     def _taking(self, scope: Scope, who: str, *parts: Node) -> tuple[Expr, Expr, Expr, Expr]:
         return *self._taken(scope, who, *parts[:-1]), self._zone(parts[-1], scope)
 
-    def _target(self, place: Node, scope: Scope, who: str) -> Expr:
-        target = self._value(place, scope)
-        if (
-            target.op == "counter"
-            or _is_event_number(target)
-            or (target.op == "variable" and target.args[0].is_settable)
-        ):
-            return target
+    def _target(self, place: Node, scope: Scope, who: str) -> Read | CounterOf | DetailOf:
+        match target := self._value(place, scope):
+            case CounterOf() | Read(variable=Variable(is_settable=True)):
+                return target
+            case DetailOf() if _is_event_number(target):
+                return target
         hint = "Only a counter, or a name given with `let`, can be changed."
         if target.type in (Type.ZONE, Type.CARDS):
             hint = "To put cards somewhere, write `move CARDS to ZONE`."
@@ -316,28 +332,36 @@ class Effects:
         if target.type is not Type.NUMBER:
             raise misfit(target, Type.NUMBER.value, place, f"`{verb}`")
         number = self._typed(amount, Type.NUMBER, scope, f"`{verb}`")
+        operation = Add if verb == "add" else Subtract
         if until is None:
-            return [*find, Assign(span, target, make(verb, Type.NUMBER, target, number))]
+            return [*find, Assign(span, target, operation(target, number))]
         change = Variable("", Type.NUMBER)
         return [
             *find,
-            Assign(span, change.value, make(verb, Type.NUMBER, constant(0), number)),
-            *self._expiry(span, scope, until, target, change.value),
-            Assign(span, target, make("add", Type.NUMBER, target, change.value)),
+            Assign(span, Read(change), operation(Constant(0), number)),
+            *self._expiry(span, scope, until, target, Read(change)),
+            Assign(span, target, Add(target, Read(change))),
         ]
 
     def _expiry(
-        self, span: Span, scope: Scope, until: Phrase | None, target: Expr, *change: Expr
+        self,
+        span: Span,
+        scope: Scope,
+        until: Phrase | None,
+        target: Expr,
+        change: Expr | None = None,
     ) -> Steps:
         if until is None:
             return []
-        if target.op != "counter":
+        if not isinstance(target, CounterOf):
             raise mistake("Only a change to a counter can wear off.", until.span, "Use a counter.")
-        when, player = TURN_ENDS, NOBODY
+        player: Expr = NOBODY
+        when = TURN_ENDS
         if not until.parts:
             when, player = MY_NEXT_TURN, scope.player(until.span)
         elif self._context.built_in_stretch(until.parts[0]) is not TURN:
             when = self._context.phase(until.parts[0]).id
-        return [
-            Do(span, "undo_later", (make("slot", Type.NUMBER, *target.args), when, player, *change))
-        ]
+        slot = SlotOf(target.counter, target.holder)
+        if change is None:
+            return [RestoreLater(span, slot, when, player)]
+        return [SubtractLater(span, slot, when, player, change)]

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import operator
+from collections.abc import Callable
 
 from attrs import evolve
 
@@ -10,13 +11,66 @@ from rulesrun.check.coercion import as_list, common_type, convert, empty_value, 
 from rulesrun.check.conditions import CONDITIONS, Conditions
 from rulesrun.check.context import Context, Scope
 from rulesrun.check.lookup import Lookup, column_of
-from rulesrun.check.model import Column, Combos
-from rulesrun.check.typed import ABSENT, ITEM_OF, LIST_OF, Expr, Type, Variable, constant, make
+from rulesrun.ir.declaring import Expr
+from rulesrun.ir.lists import (
+    Among,
+    Filter,
+    Fixed,
+    Highest,
+    ListOf,
+    Lowest,
+    Map,
+    Position,
+    Prefer,
+    Random,
+    Range,
+    ThosePresent,
+    Top,
+    TopFew,
+    Total,
+    Union,
+    WithHighest,
+    WithLowest,
+    Without,
+)
+from rulesrun.ir.things import Column, Combos
+from rulesrun.ir.types import ABSENT, ITEM_OF, LIST_OF, Type, Variable
+from rulesrun.ir.values import (
+    Add,
+    Best,
+    CardName,
+    ComboRank,
+    Constant,
+    CurrentPlayer,
+    Divide,
+    Either,
+    EveryCard,
+    Matches,
+    Multiply,
+    NoCombo,
+    Not,
+    OtherPlayers,
+    Players,
+    Read,
+    Remainder,
+    Subtract,
+)
 from rulesrun.syntax import limits
 from rulesrun.syntax.diagnostics import mistake
 from rulesrun.syntax.tree import Name, Node, Number, Operation, Phrase, Property, Quantified
 
-_ARITHMETIC = {"+": "add", "-": "subtract", "*": "multiply", "/": "divide", "mod": "remainder"}
+_ARITHMETIC: dict[str, Callable[[Expr, Expr], Expr]] = {
+    "+": Add,
+    "-": Subtract,
+    "*": Multiply,
+    "/": Divide,
+    "mod": Remainder,
+}
+_REDUCERS: dict[str, Callable[[Variable, Expr, Expr], Expr]] = {
+    "total": Total,
+    "highest": Highest,
+    "lowest": Lowest,
+}
 _FOLDED = {"+": operator.add, "-": operator.sub, "*": operator.mul}
 
 
@@ -33,7 +87,7 @@ class Expressions:
         scope = evolve(scope, depth=scope.depth + 1)
         match node:
             case Number():
-                return constant(node.value)
+                return Constant(node.value)
             case Name():
                 return self.lookup.bare(node, scope)
             case Property(owner=Phrase(words="it")) if self.lookup.is_of_the_action(
@@ -65,7 +119,7 @@ class Expressions:
         return items, Variable("", ITEM_OF[items.type])
 
     def other_players(self, node: Node, scope: Scope) -> Expr:
-        return make("other_players", Type.PLAYERS, scope.player(node.span, "`other`"))
+        return OtherPlayers(scope.player(node.span, "`other`"))
 
     def _phrase(self, node: Phrase, scope: Scope) -> Expr:
         match node.words:
@@ -74,7 +128,7 @@ class Expressions:
             case "other_players":
                 return self.other_players(node, scope)
             case "current_player":
-                return make("current_player", Type.PLAYER)
+                return CurrentPlayer()
             case "previous":
                 message = "There is no earlier value for `as before` to stand for."
                 raise mistake(
@@ -95,9 +149,9 @@ class Expressions:
         if lifted is None:
             hint = "For the whole group write `players`; for all their cards, `everyone's hand`."
             raise mistake(f"`{node.span.text}` can't be used here.", node.span, hint)
-        is_for_others = lifted.players is not None and lifted.players.op == "other_players"
+        is_for_others = isinstance(lifted.players, OtherPlayers)
         if lifted.variable is None:
-            everyone = make("players", Type.PLAYERS)
+            everyone = Players()
             lifted.players = self.other_players(node, scope) if node.others_only else everyone
             lifted.variable, lifted.quantifier = Variable("", Type.PLAYER), node.quantifier
         elif (lifted.quantifier, node.quantifier) != (
@@ -106,7 +160,7 @@ class Expressions:
         ) or is_for_others != node.others_only:
             message = f"`{node.span.text}` can't be mixed with the other players named here."
             raise mistake(message, node.span, "Use `players where ...` for one of them.")
-        return lifted.variable.value
+        return Read(lifted.variable)
 
     def _group(self, node: Node, scope: Scope, inner: Node) -> Expr:
         return self.value(inner, scope)
@@ -117,22 +171,21 @@ class Expressions:
         if type not in LIST_OF:
             raise misfit(first, "numbers, names, players or single cards", parts[0], "a list")
         rest = [self.typed(part, type, scope, "this list") for part in parts[1:]]
-        items = make("list", LIST_OF[type], fit(first, type, node, "this list"), *rest)
-        return items if type is Type.NUMBER else make("those_present", items.type, items)
+        items = ListOf((fit(first, type, node, "this list"), *rest), LIST_OF[type])
+        return items if type is Type.NUMBER else ThosePresent(items)
 
     def _range(self, node: Node, scope: Scope, low: Node, high: Node) -> Expr:
         ends = [self.typed(end, Type.NUMBER, scope, "a range with `to`") for end in (low, high)]
-        is_written = isinstance(low, Number) and isinstance(high, Number)
-        if is_written and ends[0].args[0] > ends[1].args[0]:
+        if isinstance(low, Number) and isinstance(high, Number) and low.value > high.value:
             hint = "Write the smaller number first. To count down, list them: (3, 2, 1)."
             raise mistake("This range is empty.", node.span, hint)
-        return make("range", Type.NUMBERS, *ends)
+        return Range(*ends)
 
     def _minus(self, node: Node, scope: Scope, operand: Node) -> Expr:
         number = self.typed(operand, Type.NUMBER, scope, "`-`")
-        if number.op == "constant":
-            return constant(-number.args[0])
-        return make("subtract", Type.NUMBER, constant(0), number)
+        if isinstance(number, Constant):
+            return Constant(-number.value)
+        return Subtract(Constant(0), number)
 
     def _binary(self, node: Node, scope: Scope, sign: str, left: Node, right: Node) -> Expr:
         first, who = self.value(left, scope), f"`{sign}`"
@@ -143,13 +196,13 @@ class Expressions:
                 and (name := self.lookup.pattern(right, scope)).type is Type.NAME
             ):
                 item = Variable("", ITEM_OF[items.type])
-                is_match = self.conditions.matches(item.value, name, right)
-                return make("filter", items.type, item, items, make("not", Type.TRUTH, is_match))
-            return make("without", items.type, items, self.typed(right, items.type, scope, who))
+                is_match = self.conditions.matches(Read(item), name, right)
+                return Filter(item, items, Not(is_match))
+            return Without(items, self.typed(right, items.type, scope, who))
         second = self.value(right, scope)
         if sign == "+" and not convert(first, Type.NUMBER) and not convert(second, Type.NUMBER):
             items = as_list(convert(first, Type.NAMES) or first, left, who)
-            return make("union", items.type, items, fit(second, items.type, right, who))
+            return Union(items, fit(second, items.type, right, who))
         if (
             first.type is Type.COMBO
             and convert(second, Type.CARDS)
@@ -157,12 +210,12 @@ class Expressions:
         ):
             hint = "Put brackets around all the cards: best NAME in (these + those)."
             raise mistake("This adds cards to a combo's worth.", node.span, hint)
-        numbers = fit(first, Type.NUMBER, left, who), fit(second, Type.NUMBER, right, who)
-        if sign in _FOLDED and all(number.op == "constant" for number in numbers):
-            result = _FOLDED[sign](*(number.args[0] for number in numbers))
+        one, other = fit(first, Type.NUMBER, left, who), fit(second, Type.NUMBER, right, who)
+        if sign in _FOLDED and isinstance(one, Constant) and isinstance(other, Constant):
+            result = _FOLDED[sign](one.value, other.value)
             if abs(result) <= limits.NUMBER:
-                return constant(result)
-        return make(_ARITHMETIC[sign], Type.NUMBER, *numbers)
+                return Constant(result)
+        return _ARITHMETIC[sign](one, other)
 
     def _conditional(
         self, node: Node, scope: Scope, then: Node, condition: Node, otherwise: Node | None
@@ -177,88 +230,83 @@ class Expressions:
             raise misfit(
                 second, first.type.value, otherwise or node, "this `otherwise`", first.type
             )
-        return make("either", type, fit(first, type, then, ""), test, fit(second, type, node, ""))
+        return Either(fit(first, type, then, ""), test, fit(second, type, node, ""))
 
     def _select(self, node: Node, scope: Scope, selector: str, source: Node, test: Node) -> Expr:
         items, item = self.items(source, scope, f"`{selector}`")
         if selector in ("highest", "lowest"):
             return self.with_extreme(selector, items, item, test, scope)
         condition = self.conditions.check(test, scope.about(item), f"`{selector}`")
-        return make(
-            "filter" if selector == "where" else "prefer", items.type, item, items, condition
-        )
+        return (Filter if selector == "where" else Prefer)(item, items, condition)
 
     def with_extreme(
         self, extreme: str, items: Expr, item: Variable, key: Node, scope: Scope
     ) -> Expr:
         value = self.value(key, scope.about(item))
         if value.type is Type.COMBO:
-            value = make("combo_rank", Type.NUMBERS, value)
+            value = ComboRank(value)
         else:
             value = fit(value, Type.NUMBER, key, f"`{extreme}`")
-        return make(f"with_{extreme}", items.type, item, items, value)
+        return (WithHighest if extreme == "highest" else WithLowest)(item, items, value)
 
     def _within(self, node: Node, scope: Scope, thing: Node, source: Node) -> Expr:
         if isinstance(thing, Name) and isinstance(self.context.values.get(thing.key), Combos):
-            return self._combo("matches", Type.COMBOS, thing, source, scope)
+            return Matches(*self._table_and_cards(thing, source, scope))
         items, item = self.items(source, scope, "`in`")
         test = self.conditions.fits(item, thing, scope, is_counted=False)
-        return make("filter", items.type, item, items, test) if test else items
+        return Filter(item, items, test) if test else items
 
     def _best(self, node: Node, scope: Scope, table: Name, source: Node) -> Expr:
-        return self._combo("best", Type.COMBO, table, source, scope)
+        return Best(*self._table_and_cards(table, source, scope))
 
-    def _combo(self, op: str, type: Type, table: Name, source: Node, scope: Scope) -> Expr:
+    def _table_and_cards(self, table: Name, source: Node, scope: Scope) -> tuple[Combos, Expr]:
         combos = self.context.lookup(table, Combos, "combo table")
-        return make(op, type, combos.id, self.typed(source, Type.CARDS, scope, f"`{table.text}`"))
+        return combos, self.typed(source, Type.CARDS, scope, f"`{table.text}`")
 
     def _reduce(
         self, node: Node, scope: Scope, reducer: Phrase, key: Node | None, source: Node
     ) -> Expr:
         who = f"`{reducer.words}`"
         items, item = self.items(source, scope, who)
-        if key is None and not convert(item.value, Type.NUMBER):
+        if key is None and not convert(Read(item), Type.NUMBER):
             hint = (
                 f"Name a column, counter or definition: {reducer.words} NAME of {source.span.text}"
             )
             raise mistake(f"The {reducer.words} what?", reducer.span, hint)
-        value = self.value(key, scope.about(item)) if key else item.value
-        return make(
-            reducer.words, Type.NUMBER, item, items, fit(value, Type.NUMBER, key or node, who)
-        )
+        value = self.value(key, scope.about(item)) if key else Read(item)
+        return _REDUCERS[reducer.words](item, items, fit(value, Type.NUMBER, key or node, who))
 
     def _top(self, node: Node, scope: Scope, count: Node, source: Node) -> Expr:
         items, _ = self.items(source, scope, "`top`")
         if isinstance(count, Name) and count.key == "card" and items.type is Type.CARDS:
-            return make("top", Type.CARD, items, constant(ABSENT, Type.CARD))
-        return make("top_few", items.type, items, self.typed(count, Type.NUMBER, scope, "`top`"))
+            return Top(items, Constant(ABSENT, Type.CARD))
+        return TopFew(items, self.typed(count, Type.NUMBER, scope, "`top`"))
 
     def _position(self, node: Node, scope: Scope, place: Node, source: Node) -> Expr:
         cards = self.typed(source, Type.CARDS, scope, "`position`")
-        return make(
-            "position", Type.CARD, cards, self.typed(place, Type.NUMBER, scope, "`position`")
-        )
+        return Position(cards, self.typed(place, Type.NUMBER, scope, "`position`"))
 
     def _every(self, node: Node, scope: Scope, name: Name, source: Node | None) -> Expr:
         if name.key == "card" and source is None:
             scope.usage.zones.update(self.context.rules.zones)
-            return make("every_card", Type.CARDS)
+            return EveryCard()
         card, faces = Variable("", Type.CARD), self.context.rules.faces
+        value: Expr
         if name.key == "name":
-            type, value = Type.NAME, make("card_name", Type.NAME, card.value)
+            type, value = Type.NAME, CardName(Read(card))
             values = [self.context.symbols[face.key].id for face in faces if not face.is_removed]
         else:
             column = self.context.lookup(name, Column, "column")
-            type, value = column.type, column_of(column, card.value)
+            type, value = column.type, column_of(column, Read(card))
             cells = zip(column.values, faces, strict=False)
             values = [cell for cell, face in cells if cell is not None and not face.is_removed]
         if type is Type.TRUTH:
             raise mistake("`every` needs a column of names or numbers.", name.span, "Name one.")
         distinct = tuple(sorted(set(values)))
         if source is None:
-            return make("table", LIST_OF[type], distinct)
+            return Fixed(distinct, LIST_OF[type])
         cards = self.typed(source, Type.CARDS, scope, "`every`")
-        return make("values_in", LIST_OF[type], card, cards, value, distinct)
+        return Among(Map(card, cards, value), distinct)
 
     def _random(self, node: Node, scope: Scope, noun: Name, source: Node | None) -> Expr:
         if not scope.allows_chance:
@@ -270,12 +318,10 @@ class Expressions:
         if source is None and noun.key != "player":
             hint = f"Say from where: a random {noun.text} in my hand, or in (1 to 6)."
             raise mistake(f"A random {noun.text} from where?", node.span, hint)
-        items = (
-            self.items(source, scope, "`random`")[0] if source else make("players", Type.PLAYERS)
-        )
+        items = self.items(source, scope, "`random`")[0] if source else Players()
         item = Variable("", ITEM_OF[items.type])
         if item.type is Type.CARD and noun.key in self.context.symbols:
             is_match = self.conditions.fits(item, noun, scope, is_counted=True)
-            items = make("filter", items.type, item, items, is_match) if is_match else items
-        nothing = empty_value(item.type) or make("no_combo", item.type)
-        return make("random", item.type, items, nothing)
+            items = Filter(item, items, is_match) if is_match else items
+        nothing = empty_value(item.type) or NoCombo()
+        return Random(items, nothing)

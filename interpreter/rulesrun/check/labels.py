@@ -4,8 +4,8 @@ from __future__ import annotations
 
 import re
 
-from rulesrun.check.model import Rules
-from rulesrun.check.typed import Type
+from rulesrun.ir.rules import Rules
+from rulesrun.ir.types import Type
 
 
 def mark(counter: str, value: object) -> str:

@@ -3,15 +3,17 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from typing import TypeGuard
 
-from rulesrun.check.model import Rules, Zone
-from rulesrun.check.traffic import card_moves, statements_of, zones_of
-from rulesrun.check.typed import Choose, Do, Expr, Require, Statement, Variable, source_zones, walk
+from rulesrun.ir.declaring import Expr, Role, walk
+from rulesrun.ir.effects import Reveal, Shuffle
+from rulesrun.ir.lists import Loop
+from rulesrun.ir.reading import card_moves, source_zones, statements_of, zones_of
+from rulesrun.ir.rules import Rules
+from rulesrun.ir.steps import Choose, Require
+from rulesrun.ir.things import Zone
+from rulesrun.ir.types import Variable
+from rulesrun.ir.values import CounterOf, Evaluate, Let, Read, Some, ZoneOf
 from rulesrun.syntax.diagnostics import Span
-
-# For each operation that looks at what cards are: which argument holds them.
-_READS = {"by_face": 1, "answers_to": 0, "card_name": 0, "best": 1, "matches": 1, "makes": 1}
 
 
 def leaky_choices(rules: Rules) -> Iterator[tuple[str, Span, str]]:
@@ -19,8 +21,8 @@ def leaky_choices(rules: Rules) -> Iterator[tuple[str, Span, str]]:
     for routine in rules.routines:
         revealed: set[Zone] = set()
         for line in walk((routine.heading, routine.body)):
-            if isinstance(line, Do) and line.op == "reveal":
-                revealed |= zones_of(line.args[0], rules)
+            if isinstance(line, Reveal):
+                revealed |= zones_of(line.cards, rules)
             if isinstance(line, Choose | Require):
                 offered = line.source if isinstance(line, Choose) else line.condition
                 for zone in (z for z in finder.zones_read(offered) if z not in revealed):
@@ -36,7 +38,6 @@ def leaky_choices(rules: Rules) -> Iterator[tuple[str, Span, str]]:
 
 class _Finder:
     def __init__(self, rules: Rules) -> None:
-        self._rules = rules
         # A face-down pile is no secret if it is never shuffled and everyone saw what went in.
         self._secret = {
             zone
@@ -45,53 +46,44 @@ class _Finder:
             and any(z.sight != "face up" for z in move.sources)
             for zone in move.to
         }
-        for line in statements_of(rules):
-            self._secret |= zones_of(line.args[0], rules) if _is_shuffle(line) else frozenset()
+        for line in (line for line in statements_of(rules) if isinstance(line, Shuffle)):
+            self._secret |= zones_of(line.pile, rules)
 
     def zones_read(self, value: Expr, is_me_choosing: bool = True) -> Iterator[Zone]:
         lists: dict[Variable, Expr] = {}
-        for part in (part for part in walk(value) if isinstance(part, Expr)):
-            if len(part.args) > 2 and isinstance(part.args[0], Variable):
-                lists[part.args[0]] = part.args[1]
-            if part.op == "call":
-                function = self._rules.functions[part.args[0]]
-                is_mine = is_me_choosing and _is_me(part.args[1])
-                yield from self.zones_read(function.value, is_mine)
-                if function.parameter and any(_reads(inner) for inner in walk(function.value)):
-                    yield from self._unseen(part.args[2], lists, is_me_choosing)
-            elif part.op in _READS:
-                yield from self._unseen(part.args[_READS[part.op]], lists, is_me_choosing)
+        for part in walk(value):
+            if isinstance(part, Loop):
+                lists[part.item] = part.items
+            elif isinstance(part, Let):
+                lists[part.variable] = part.value
+            looked_at = list(part.operands(Role.LOOKED_AT))
+            if isinstance(part, Evaluate):
+                body = part.function.value
+                yield from self.zones_read(body, is_me_choosing and _is_me(part.me))
+                if any(any(inner.operands(Role.LOOKED_AT)) for inner in walk(body)):
+                    looked_at.append(part.given)
+            for cards in looked_at:
+                source = lists.get(cards.variable, cards) if isinstance(cards, Read) else cards
+                yield from self._unseen(source, is_me_choosing)
 
-    def _unseen(
-        self, cards: Expr, lists: dict[Variable, Expr], is_me_choosing: bool
-    ) -> Iterator[Zone]:
-        if cards.op == "variable":
-            cards = lists.get(cards.args[0], cards)
-        for place in source_zones(cards, self._rules.functions) or ():
-            if place.op == "zone":
-                zone, is_mine = place.args[0], is_me_choosing and _is_me(place.args[1])
+    def _unseen(self, cards: Expr, is_me_choosing: bool) -> Iterator[Zone]:
+        for place in source_zones(cards) or ():
+            if isinstance(place, ZoneOf):
+                is_mine = is_me_choosing and _is_me(place.owner)
                 is_unseen = {
-                    "hidden": zone in self._secret,
+                    "hidden": place.zone in self._secret,
                     "face up": False,
-                    "seen by owner": not is_mine and not _may_be_me(place.args[1]),
+                    "seen by owner": not is_mine and not _may_be_me(place.owner),
                     "seen by others": is_mine,
-                }[zone.sight]
+                }[place.zone.sight]
                 if is_unseen:
-                    yield zone
-
-
-def _reads(part: Statement | Expr) -> bool:
-    return isinstance(part, Expr) and part.op in _READS
-
-
-def _is_shuffle(line: Statement) -> TypeGuard[Do]:
-    return isinstance(line, Do) and line.op == "shuffle"
+                    yield place.zone
 
 
 def _is_me(player: Expr) -> bool:
-    return player.op == "variable" and player.args[0].name == "me"
+    return isinstance(player, Read) and player.variable.name == "me"
 
 
 def _may_be_me(player: Expr) -> bool:
     """A value given to a definition or phase could be the chooser."""
-    return player.op == "some_player" and player.args[0].op in ("variable", "counter")
+    return isinstance(player, Some) and isinstance(player.value, Read | CounterOf)

@@ -16,41 +16,50 @@ from rulesrun.check.context import (
     Usage,
     already_reported,
 )
-from rulesrun.check.model import Column, Combos, Constant, Counter, Function, Routine, Zone
-from rulesrun.check.typed import (
-    ABSENT,
-    CARD,
-    ITEM_OF,
-    ME,
-    NEW_TARGET,
-    NEW_TARGETS,
+from rulesrun.ir.declaring import Expr
+from rulesrun.ir.lists import Count, First, Fixed, ListOf, Top
+from rulesrun.ir.rules import NamedValue
+from rulesrun.ir.steps import Routine
+from rulesrun.ir.things import Column, Combos, Counter, Zone
+from rulesrun.ir.types import ABSENT, CARD, ITEM_OF, ME, NEW_TARGET, NEW_TARGETS, Type
+from rulesrun.ir.values import (
     NO,
     NOBODY,
     YES,
-    Expr,
-    Type,
-    constant,
-    make,
+    ByFace,
+    CardName,
+    CardsOfPlayers,
+    ComboCards,
+    ComboName,
+    ComboWorth,
+    Constant,
+    CounterOf,
+    Detail,
+    DetailOf,
+    Evaluate,
+    Function,
+    Left,
+    Next,
+    NoCombo,
+    OfEvent,
+    Owner,
+    Players,
+    Read,
+    Right,
+    SeatOf,
+    Winners,
+    ZoneOf,
 )
 from rulesrun.syntax import limits
 from rulesrun.syntax.diagnostics import RulesError, did_you_mean, mistake
 from rulesrun.syntax.tree import Name, Node
 from rulesrun.syntax.words import fold
 
-# For each type: the built-in properties, with their operations and types.
-PROPERTIES: dict[Type, dict[str, tuple[str, Type]]] = {
-    Type.PLAYER: {
-        "left": ("left", Type.PLAYER),
-        "right": ("right", Type.PLAYER),
-        "next": ("next", Type.PLAYER),
-        "seat": ("seat", Type.NUMBER),
-    },
-    Type.CARD: {"owner": ("owner", Type.PLAYER), "name": ("card_name", Type.NAME)},
-    Type.COMBO: {
-        "worth": ("combo_worth", Type.NUMBER),
-        "name": ("combo_name", Type.NAME),
-        "cards": ("combo_cards", Type.CARDS),
-    },
+# For each type, its built-in properties.
+PROPERTIES: dict[Type, dict[str, Callable[[Expr], Expr]]] = {
+    Type.PLAYER: {"left": Left, "right": Right, "next": Next, "seat": SeatOf},
+    Type.CARD: {"owner": Owner, "name": CardName},
+    Type.COMBO: {"worth": ComboWorth, "name": ComboName, "cards": ComboCards},
 }
 _HOLDERS = {Type.PLAYER: "player", Type.CARD: "card"}
 LIST_PROPERTIES = ("count", "first", "top")
@@ -76,14 +85,14 @@ class Lookup:
                     name.span,
                     f"Use another name on line {variable.line}, or write `its {name.text}` here.",
                 )
-            return self.context.mention(name.span, variable).value
+            return Read(self.context.mention(name.span, variable))
         if scope.routine and name.key in scope.routine.details:
             return scope.routine.details[name.key]
         found = self._of_subjects(name, scope) or self._declared(name, scope)
         if found := found or self._built_in(name, scope):
             return found
         if symbol := self.context.find_symbol(name):
-            return constant(symbol.id, Type.NAME)
+            return Constant(symbol.id, Type.NAME)
         if routine := self.context.routines.get(name.key):
             message = f"`{name.text}` is a {routine.kind}, not a value."
             raise mistake(message, name.span, "To run it, put it on a line of its own.")
@@ -103,7 +112,7 @@ class Lookup:
         if not symbol and is_free and name.key not in scope.variables:
             symbol = self.context.symbol_for_noun(name)
         if symbol:
-            return constant(self.context.mention(name.span, symbol).id, Type.NAME)
+            return Constant(self.context.mention(name.span, symbol).id, Type.NAME)
         return self.bare(name, scope)
 
     def property(self, name: Name, owner: Expr, owner_node: Node, scope: Scope) -> Expr:
@@ -112,7 +121,7 @@ class Lookup:
         thing = self.context.values.get(name.key)
         if isinstance(thing, Zone) and thing.is_personal and owner.type is Type.PLAYERS:
             scope.usage.zones.add(self.context.mention(name.span, thing))
-            return make("cards_of_players", Type.CARDS, thing.base, owner)
+            return CardsOfPlayers(thing, owner)
         if found := self.declared_property(name, owner, scope):
             return found
         if found := self._built_in_property(name, owner):
@@ -165,7 +174,7 @@ class Lookup:
             message = f"Definitions rest on each other more than {limits.EXPRESSION_DEPTH} deep."
             raise mistake(message, name.span, "Join some of them.")
         parameter_name, body = definition.declaration.parts
-        scope = Scope(me=ME.value, usage=Usage())
+        scope = Scope(me=Read(ME), usage=Usage())
         parameter = None
         if type:
             parameter = context.variable(parameter_name, type, may_be_absent=True)
@@ -188,7 +197,7 @@ class Lookup:
         if scope.usage.size > limits.LIST_LENGTH and self.context.definitions_open:
             message = "This definition is built from too many others."
             raise mistake(message, name.span, "Keep a result in a counter instead.")
-        return make("call", function.value.type, function.id, me, *given)
+        return Evaluate(function, me, *given)
 
     def _of_subjects(self, name: Name, scope: Scope) -> Expr | None:
         failure: RulesError | None = None
@@ -226,12 +235,12 @@ class Lookup:
     ) -> Expr | None:
         thing: Any = self.context.values.get(name.key)
         holder = _HOLDERS.get(owner.type)
-        found = None
+        found: Expr | None = None
         if isinstance(thing, Zone) and thing.is_personal and holder == "player":
             scope.usage.zones.add(thing)
-            found = make("zone", Type.ZONE, thing, present(owner))
+            found = ZoneOf(thing, present(owner))
         elif isinstance(thing, Counter) and thing.holder == holder:
-            found = make("counter", thing.type, thing, present(owner))
+            found = CounterOf(thing, present(owner))
         elif isinstance(thing, Column) and holder == "card":
             found = column_of(thing, owner)
         elif isinstance(thing, Definition) and thing.declaration.parts[0]:
@@ -250,16 +259,32 @@ class Lookup:
 
     def _built_in_property(self, name: Name, owner: Expr) -> Expr | None:
         if known := PROPERTIES.get(owner.type, {}).get(name.key):
-            return make(*known, present(owner) if owner.type is Type.PLAYER else owner)
+            return known(present(owner) if owner.type is Type.PLAYER else owner)
         items = owner if owner.type in ITEM_OF else convert(owner, Type.CARDS)
         if items is None or name.key not in LIST_PROPERTIES:
             return None
         if name.key == "count":
-            return make("count", Type.NUMBER, items)
+            return Count(items)
         item = ITEM_OF[items.type]
-        return make(name.key, item, items, empty_value(item) or make("no_combo", item))
+        return (First if name.key == "first" else Top)(items, empty_value(item) or NoCombo())
 
     def _of_event(self, name: Name, event: Expr, scope: Scope) -> Expr:
+        # Worked out once, as many reactions may ask the same of many actions.
+        key = (name.key, scope.it_routines)
+        if detail := self.context.details.get(key) or self._detail(name, scope):
+            self.context.details[key] = detail
+            for value in reversed(detail.cases.values()):
+                if isinstance(value, Read):
+                    self.context.mention(name.span, value.variable)
+                    break
+            return DetailOf(event, detail)
+        if variable := _EVENT_PROPERTIES.get(name.key):
+            return OfEvent(event, variable)
+        known = [key for routine in scope.it_routines for key in self._details(routine)]
+        hint = f"It has: {', '.join(sorted({*_EVENT_PROPERTIES, *known}))}."
+        raise self.context.unknown(name, known, "choice or detail of this action", hint)
+
+    def _detail(self, name: Name, scope: Scope) -> Detail | None:
         cases: list[tuple[Routine, Expr]] = []
         for routine in sorted(scope.it_routines, key=lambda routine: routine.id):
             if value := self._details(routine).get(name.key):
@@ -267,42 +292,35 @@ class Lookup:
                     message = f"`its {name.text}` could be the action's own, or what it chose."
                     raise mistake(message, name.span, f"Rename the choice in `{routine.name}`.")
                 cases.append((routine, value))
-                if value.op == "variable":
-                    self.context.mention(name.span, value.args[0])
         if not cases:
-            if variable := _EVENT_PROPERTIES.get(name.key):
-                return make("of_event", variable.type, event, variable.value)
-            known = [key for routine in scope.it_routines for key in self._details(routine)]
-            hint = f"It has: {', '.join(sorted({*_EVENT_PROPERTIES, *known}))}."
-            raise self.context.unknown(name, known, "choice or detail of this action", hint)
+            return None
         type = cases[0][1].type
         for routine, value in cases:
-            shared = common_type(make("list", type), value)
+            shared = common_type(ListOf((), type), value)
             if shared is None:
                 message = f"`{name.text}` is {type.value} in one action, but {value.type.value} in"
                 raise mistake(f"{message} {routine.name}.", name.span, "Rename one of them.")
             type = Type.CARDS if shared is Type.ZONE else shared
-        result = empty_value(type) or make("no_combo", type)
-        by_routine = [part for r, value in cases for part in (r.id, fit(value, type, name, "this"))]
-        return make("of_event", type, event, make("by_routine", type, result, *by_routine))
+        fitted = {routine.id: fit(value, type, name, "this") for routine, value in cases}
+        return Detail(name.span, fitted, empty_value(type) or NoCombo())
 
     def _details(self, routine: Routine) -> dict[str, Expr]:
         self.context.need_heading(routine)
         variables = [*routine.parameters, *(choice.variable for choice in routine.choices)]
-        return {fold(variable.name): variable.value for variable in variables} | routine.details
+        return {fold(variable.name): Read(variable) for variable in variables} | routine.details
 
     def _declared(self, name: Name, scope: Scope) -> Expr | None:
         thing: Any = self.context.values.get(name.key)
         if thing is None:
             return None
         self.context.mention(name.span, thing)
-        if isinstance(thing, Constant):
+        if isinstance(thing, NamedValue):
             return thing.value
         if isinstance(thing, Zone) and not thing.is_personal:
             scope.usage.zones.add(thing)
-            return make("zone", Type.ZONE, thing, constant(0))
+            return ZoneOf(thing, Constant(0))
         if isinstance(thing, Counter) and thing.holder == "table":
-            return make("counter", thing.type, thing, constant(0))
+            return CounterOf(thing, Constant(0))
         if isinstance(thing, Definition) and not thing.declaration.parts[0]:
             function = self.definition(thing, None, name)
             me = scope.player(name.span, f"`{name.text}`") if function.uses_me else NOBODY
@@ -318,16 +336,16 @@ class Lookup:
         )
         is_free = name.key not in self.context.symbols
         if is_free and name.key in (f"p{seat + 1}" for seat in always_there):
-            return constant(int(name.key[1:]) - 1, Type.PLAYER)
+            return Constant(int(name.key[1:]) - 1, Type.PLAYER)
         if scope.is_test and name.key == "winners":
-            return make("winners", Type.PLAYERS)
+            return Winners()
         return {
             "yes": YES,
             "no": NO,
             "nobody": NOBODY,
-            "nothing": constant(ABSENT, Type.NOTHING),
-            "players": make("players", Type.PLAYERS),
-            "everyone": make("table", Type.PLAYERS, tuple(seats)),
+            "nothing": Constant(ABSENT, Type.NOTHING),
+            "players": Players(),
+            "everyone": Fixed(tuple(seats), Type.PLAYERS),
         }.get(name.key)
 
     def _in_reach(self, scope: Scope) -> list[str]:
@@ -364,7 +382,7 @@ def column_of(column: Column, card: Expr) -> Expr:
     blank = ABSENT if column.type is Type.NAME else 0
     # The extra entry answers for "no card".
     values = tuple(blank if value is None else value for value in (*column.values, None))
-    return make("by_face", column.type, values, card)
+    return ByFace(values, card, column.type)
 
 
 def _hint_for_several(thing: Any, name: Name, type: Type, several: str) -> str:

@@ -5,11 +5,27 @@ from __future__ import annotations
 from collections.abc import Callable, Iterator, Sequence
 from typing import Any
 
-from rulesrun.check import typed
 from rulesrun.check.context import Scope
-from rulesrun.check.model import Rules, Zone
 from rulesrun.check.refills import cards_needed
-from rulesrun.check.typed import ABSENT, Do, Expr, Statement, Type, source_zones, uses_any
+from rulesrun.ir.declaring import Expr, Role, Statement, walk
+from rulesrun.ir.effects import Refill, Say
+from rulesrun.ir.lists import (
+    Count,
+    First,
+    IsAny,
+    Position,
+    Prefer,
+    Random,
+    Top,
+    TopFew,
+    WithHighest,
+    WithLowest,
+)
+from rulesrun.ir.reading import source_zones, uses_any
+from rulesrun.ir.rules import Rules
+from rulesrun.ir.things import Zone
+from rulesrun.ir.types import ABSENT, Type
+from rulesrun.ir.values import CardsIn, Constant, Equal, Left, Next, Right, ZoneOf
 from rulesrun.syntax import tree
 from rulesrun.syntax.diagnostics import Span
 from rulesrun.syntax.habits import WHOLE_DECK
@@ -17,8 +33,7 @@ from rulesrun.syntax.tree import Command, Name, Node, Operation, Phrase, Propert
 
 Finding = tuple[str, Span, str]
 # Operations that leave some cards of a pile for the next time.
-_TAKES_SOME = {"top", "first", "top_few", "position", "random"}
-_TAKES_SOME |= {"with_highest", "with_lowest", "prefer"}
+_TAKES_SOME = (Top, First, TopFew, Position, Random, WithHighest, WithLowest, Prefer)
 
 
 def compared_with_itself(
@@ -61,21 +76,20 @@ def shared_unevenly(line: Command, steps: Sequence[Statement], rules: Rules) -> 
         return
     source = line.parts[0 if line.verb == "move" else 2]
     if not _is_of_each(source):
-        if line.verb == "move" and not uses_any(_TAKES_SOME, steps, rules.functions):
+        if line.verb == "move" and not uses_any(_TAKES_SOME, steps):
             message = "This moves all these cards to each player in turn, so one gets them all."
             yield message, line.span, WHOLE_DECK
         return
-    move = next(step for step in steps if isinstance(step, Do) and step.op != "refill")
-    cards, zone = move.args[2:] if move.op == "take" else move.args[:2]
-    is_to_a_neighbour = zone.op == "zone" and uses_any(
-        {"left", "right", "next"}, zone, rules.functions
-    )
-    origins = source_zones(cards, rules.functions) or ()
-    if is_to_a_neighbour and any(origin.args[0] is zone.args[0] for origin in origins):
+    sources = [cards for step in steps for cards in step.operands(Role.LEAVES, Role.TOP_LEAVES)]
+    zone = next(place for step in steps for place in step.operands(Role.ARRIVES))
+    if not isinstance(zone, ZoneOf) or not uses_any((Left, Right, Next), zone):
+        return
+    origins = (origin for cards in sources for origin in source_zones(cards) or ())
+    if any(isinstance(origin, ZoneOf) and origin.zone is zone.zone for origin in origins):
         yield (
             "Players do this one after another, so they pass on cards that they have just got.",
             line.span,
-            f"To pass all at once, write `pass each player's {zone.args[0].name} to the left`, or "
+            f"To pass all at once, write `pass each player's {zone.zone.name} to the left`, or "
             "right. To pass only some, move those to a zone of their own and pass that.",
         )
 
@@ -91,13 +105,12 @@ def looks_without_refilling(rules: Rules) -> Iterator[Finding]:
     places = [(function.span, function.value, minded) for function in rules.functions]
     for lines in everything:
         minded = _minded(lines)
-        for line in (part for part in typed.walk(lines) if isinstance(part, Statement)):
-            is_said = isinstance(line, Do) and line.op == "say"
-            places += [(line.span, v, minded) for v in typed.own_values(line) if not is_said]
+        for line in (part for part in walk(lines) if isinstance(part, Statement)):
+            places += [(line.span, v, minded) for v in line.operands() if not isinstance(line, Say)]
     for span, value, minded in places:
-        for part in (part for part in typed.walk(value) if isinstance(part, Expr)):
-            if (need := cards_needed(part, rules)) and need[0].op == "zone":
-                zone: Zone = need[0].args[0]
+        for part in (part for part in walk(value) if isinstance(part, Expr)):
+            if (need := cards_needed(part, rules)) and isinstance(need[0], ZoneOf):
+                zone = need[0].zone
                 pile = f"{'my' if zone.is_personal else 'the'} {zone.name}"
                 if zone not in minded:
                     yield (
@@ -110,11 +123,14 @@ def looks_without_refilling(rules: Rules) -> Iterator[Finding]:
 
 def _minded(lines: Any) -> set[Zone]:
     """The zones that these lines refill, count, or ask about being empty."""
-    piles = []
-    for part in typed.walk(lines):
-        if isinstance(part, Do | Expr) and part.op in ("refill", "not", "count", "is_any"):
-            piles.append(part.args[0])
-        elif isinstance(part, Expr) and part.op == "equal" and part.args[1].args == (ABSENT,):
-            piles.append(part.args[0].args[0] if part.args[0].op in _TAKES_SOME else None)
-    piles = [p.args[0] if p.op == "cards" else p for p in piles if isinstance(p, Expr)]
-    return {pile.args[0] for pile in piles if pile.op == "zone"}
+    piles: list[Expr] = []
+    for part in walk(lines):
+        match part:
+            case Refill(pile=pile) | Count(items=pile) | IsAny(items=pile):
+                piles.append(pile)
+            case Equal(left=picked, right=Constant(value=value)) if value == ABSENT:
+                piles += (
+                    picked.operands(Role.PICKED_FROM) if isinstance(picked, _TAKES_SOME) else ()
+                )
+    places = (pile.place if isinstance(pile, CardsIn) else pile for pile in piles)
+    return {place.zone for place in places if isinstance(place, ZoneOf)}

@@ -4,7 +4,8 @@ from __future__ import annotations
 
 import re
 
-from rulesrun.check.model import Named, Rules
+from rulesrun.ir.rules import Rules
+from rulesrun.ir.things import Named
 from rulesrun.syntax.words import fold
 
 _ANSWERS = ("Done", "Decline", "Yes", "No", "Best", "A hidden card")

@@ -12,21 +12,13 @@ from attrs import evolve
 from rulesrun.check.coercion import snapshot
 from rulesrun.check.context import Context, Scope, no_player
 from rulesrun.check.expressions import Expressions
-from rulesrun.check.model import Routine, Rules, Zone
 from rulesrun.check.statements import HEADINGS, Statements, named_by
-from rulesrun.check.traffic import zones_of
-from rulesrun.check.typed import (
-    CARD,
-    IT,
-    ME,
-    YES,
-    Assign,
-    Cost,
-    Require,
-    Type,
-    Variable,
-    variables_in,
-)
+from rulesrun.ir.reading import variables_in, zones_of
+from rulesrun.ir.rules import Rules
+from rulesrun.ir.steps import Assign, Cost, Require, Routine
+from rulesrun.ir.things import Zone
+from rulesrun.ir.types import CARD, IT, ME, Type, Variable
+from rulesrun.ir.values import YES, CounterOf, Read
 from rulesrun.syntax.diagnostics import Diagnostic, mistake
 from rulesrun.syntax.tree import Command, Declaration, Name
 from rulesrun.syntax.words import fold
@@ -94,7 +86,7 @@ class Routines:
             body = self._statements.block(tuple(self._lines[routine][1]), scope)
             used = variables_in(body if kept else ())
             start = (
-                Assign(routine.span, v.value, fixed[key]) for key, v in kept.items() if v in used
+                Assign(routine.span, Read(v), fixed[key]) for key, v in kept.items() if v in used
             )
             routine.body = (*start, *body)
 
@@ -133,7 +125,7 @@ class Routines:
     def _check_heading(self, routine: Routine) -> None:
         if routine in self._scopes or any(p.type is Type.NOTHING for p in routine.parameters):
             return
-        scope = Scope(me=None if routine.kind == "play" else ME.value, routine=routine)
+        scope = Scope(me=None if routine.kind == "play" else Read(ME), routine=routine)
         for variable in (*routine.parameters, *([CARD] if routine.played else [])):
             scope = scope.binding(variable)
         self._scopes[routine] = scope
@@ -176,11 +168,13 @@ class Routines:
                 )
             case "costs":
                 amount = typed(parts[0], Type.NUMBER, scope, "`costs`")
-                counter = parts[1] and typed(parts[1], Type.NUMBER, scope, "`costs ... from`")
+                counter = (
+                    typed(parts[1], Type.NUMBER, scope, "`costs ... from`") if parts[1] else None
+                )
                 if routine.kind == "reaction" and not counter:
                     hint = "Say what it is paid from, like: costs 1 from my coins"
                     raise mistake("A reaction uses none of a turn's actions.", span, hint)
-                if counter and counter.op != "counter":
+                if counter is not None and not isinstance(counter, CounterOf):
                     raise mistake("A cost is paid from a counter.", parts[1].span, "Name one.")
                 condition = typed(parts[2], Type.TRUTH, scope, "`if`") if parts[2] else YES
                 routine.heading.append(Cost(span, amount, counter, condition))
@@ -205,7 +199,7 @@ class Routines:
         menu, test = command.parts
         named = self._expressions.lookup.routines_named
         routine.reacts_to = frozenset(found for item in menu for found in named(item.parts[0]))
-        scope = evolve(scope, it=IT.value, it_routines=routine.reacts_to)
+        scope = evolve(scope, it=Read(IT), it_routines=routine.reacts_to)
         if test:
             with self._context.recovering():
                 condition = self._expressions.typed(test, Type.TRUTH, scope, "`if`")

@@ -6,14 +6,23 @@ from typing import Any
 
 from attrs import field, frozen
 
-from rulesrun.check.checker import Checker, refusing_deep_nesting
+from rulesrun.check.checker import Checker
 from rulesrun.check.coercion import convert, fit, misfit, snapshot
 from rulesrun.check.context import Lifted, Scope
 from rulesrun.check.labels import current_label
-from rulesrun.check.model import Function, Routine
 from rulesrun.check.move_words import MoveWords
-from rulesrun.check.typed import ITEM_OF, Expr, Type, make
-from rulesrun.syntax.diagnostics import Diagnostic, RulesError, Span, did_you_mean, mistake
+from rulesrun.ir.declaring import Expr
+from rulesrun.ir.steps import Routine
+from rulesrun.ir.types import ITEM_OF, Type
+from rulesrun.ir.values import Constant, CounterOf, Function, SlotOf
+from rulesrun.syntax.diagnostics import (
+    Diagnostic,
+    RulesError,
+    Span,
+    did_you_mean,
+    mistake,
+    refusing_deep_nesting,
+)
 from rulesrun.syntax.tree import (
     Command,
     Declaration,
@@ -276,11 +285,11 @@ class _ScenarioChecker:
             if [wording_of(item) for item in items] == ["unchanged"]:
                 return Placement(span, function, (), is_kept=True)
             return Placement(span, function, self._faces(items), is_on_top)
-        if place.op != "counter" or len(items) > 1 or items[0].parts[0]:
+        if not isinstance(place, CounterOf) or len(items) > 1 or items[0].parts[0]:
             hint = "Give a zone its cards, or a counter one value."
             raise mistake(f"`{node.span.text}` can't be set up like this.", node.span, hint)
         value = fit(self._value(items[0].parts[1]), place.type, items[0], f"`{node.span.text}`")
-        slot = make("slot", Type.NUMBER, *place.args)
+        slot = SlotOf(place.counter, place.holder)
         return Placement(span, self._function(node, slot), value=self._function(node, value))
 
     def _faces(self, items: tuple[Phrase, ...]) -> tuple[int, ...]:
@@ -308,9 +317,9 @@ class _ScenarioChecker:
 
     def _constant(self, item: Phrase, type: Type) -> int:
         value = fit(self._value(item.parts[1]), type, item, "this list")
-        if value.op != "constant" or item.parts[0]:
+        if not isinstance(value, Constant) or item.parts[0]:
             raise mistake("This must be a fixed value.", item.span, "Write the value itself.")
-        return int(value.args[0])
+        return int(value.value)
 
 
 def _games(games: Number) -> int:

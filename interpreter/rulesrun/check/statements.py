@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from dataclasses import replace
 from typing import Any
 
 from attrs import evolve
@@ -12,37 +13,43 @@ from rulesrun.check.context import Context, Lifted, Scope
 from rulesrun.check.effects import Effects, Steps
 from rulesrun.check.expressions import Expressions
 from rulesrun.check.misreadings import shared_unevenly
-from rulesrun.check.model import Template
-from rulesrun.check.refills import is_refill, with_refills
-from rulesrun.check.typed import (
+from rulesrun.check.refills import with_refills
+from rulesrun.ir.declaring import Block, Expr, Statement
+from rulesrun.ir.effects import OPENLY, Move, Refill
+from rulesrun.ir.lists import Contains, ListIfPresent, ListOf, Without
+from rulesrun.ir.rules import Template
+from rulesrun.ir.steps import (
     GAME,
-    ITEM_OF,
-    NO,
-    NOBODY,
     TURN,
     TURNS,
-    YES,
     Assign,
     AtOnce,
-    Block,
     Choose,
     Confirm,
-    Do,
     Draw,
-    Expr,
     ForEach,
     If,
     Labelled,
     Leave,
     Offer,
-    Statement,
     Together,
     Turns,
-    Type,
-    Variable,
     While,
-    constant,
-    make,
+)
+from rulesrun.ir.types import ITEM_OF, Type, Variable
+from rulesrun.ir.values import (
+    NO,
+    NOBODY,
+    YES,
+    Around,
+    AtLeast,
+    Constant,
+    MoreThan,
+    Not,
+    OrFirstSeat,
+    Players,
+    Read,
+    Subtract,
 )
 from rulesrun.syntax.diagnostics import mistake
 from rulesrun.syntax.tree import Command, Name, Node, Phrase, wording_of
@@ -118,7 +125,7 @@ class Statements:
         """Checks the head of a block. After a mistake in it, the block is still checked."""
         with self._context.recovering():
             return self._typed(node, type, scope, who)
-        return constant(0, type)
+        return Constant(0, type)
 
     def _loop(self, command: Command, scope: Scope) -> tuple[object, Block]:
         label = object()
@@ -145,7 +152,7 @@ class Statements:
             hint = "Start it with a real value; it can be set to `nothing` later."
             raise mistake(f"I can't tell what `{name.text}` is to hold.", node.span, hint)
         variable = self._context.variable(name, value.type, is_settable=True, may_be_absent=True)
-        return [Assign(command.span, variable.value, value)]
+        return [Assign(command.span, Read(variable), value)]
 
     def _choose_line(self, command: Command, scope: Scope, *parts: Any) -> Steps:
         if if_any := parts[-1]:
@@ -170,9 +177,13 @@ class Statements:
         body_scope = scope
         then: Steps = []
         refills: Steps = []
-        if steps and isinstance(steps[-1], Choose | Offer) and all(map(is_refill, steps[:-1])):
+        if (
+            steps
+            and isinstance(steps[-1], Choose | Offer)
+            and all(isinstance(step, Refill) for step in steps[:-1])
+        ):
             refills = steps[:-1]
-            question: Choose | Offer | Confirm = evolve(steps[-1], was_made=was_made)
+            question: Choose | Offer | Confirm = replace(steps[-1], was_made=was_made)
             if isinstance(question, Choose):
                 body_scope = scope.binding(question.variable)
         else:
@@ -184,7 +195,7 @@ class Statements:
             then = steps
         body = (*then, *self.block(command.body, body_scope))
         otherwise = self.block(command.otherwise, scope)
-        return [*refills, question, If(span, was_made.value, body, otherwise)]
+        return [*refills, question, If(span, Read(was_made), body, otherwise)]
 
     def _if_line(self, command: Command, scope: Scope, test: Node) -> Steps:
         condition = self._guarded(test, Type.TRUTH, scope, "`if`")
@@ -193,14 +204,14 @@ class Statements:
 
     def _repeat_line(self, command: Command, scope: Scope, count: Node) -> Steps:
         times = self._guarded(count, Type.NUMBER, scope, "`repeat`")
-        span, left = command.span, Variable("", Type.NUMBER).value
+        span, left = command.span, Read(Variable("", Type.NUMBER))
         label, body = self._loop(command, scope)
-        count_down = Assign(span, left, make("subtract", Type.NUMBER, left, constant(1)))
-        loop = While(span, make("more_than", Type.TRUTH, left, constant(0)), (count_down, *body))
+        count_down = Assign(span, left, Subtract(left, Constant(1)))
+        loop = While(span, MoreThan(left, Constant(0)), (count_down, *body))
         return [Assign(span, left, times), Labelled(span, label, (loop,))]
 
     def _repeat_until_line(self, command: Command, scope: Scope, test: Node) -> Steps:
-        goes_on = make("not", Type.TRUTH, self._guarded(test, Type.TRUTH, scope, "`until`"))
+        goes_on = Not(self._guarded(test, Type.TRUTH, scope, "`until`"))
         label, body = self._loop(command, scope)
         return [Labelled(command.span, label, (While(command.span, goes_on, body),))]
 
@@ -212,7 +223,7 @@ class Statements:
         span, acted = command.span, Variable("", Type.TRUTH)
         player, done = scope.player(span, "Taking actions"), object()
         offer = Offer(span, player, self.choices.actions(menu), was_made=acted, is_open_ended=True)
-        one_more = (offer, If(span, acted.value, (), (Leave(span, done),)))
+        one_more = (offer, If(span, Read(acted), (), (Leave(span, done),)))
         return [Labelled(span, done, (While(span, YES, one_more),))]
 
     def _for_each_line(self, command: Command, scope: Scope, name: Name, source: Node) -> Steps:
@@ -226,12 +237,12 @@ class Statements:
         self, command: Command, scope: Scope, other: Phrase | None, first: Node | None
     ) -> Steps:
         span, player = command.span, Variable("me", Type.PLAYER)
-        players = make("around", Type.PLAYERS, self._first_player(first, scope))
+        players: Expr = Around(self._first_player(first, scope))
         if other:
-            me = make("list", Type.PLAYERS, scope.player(other.span, "`other`"))
-            players = make("without", Type.PLAYERS, players, me)
-        label, body = self._loop(command, evolve(scope, me=player.value))
-        is_in = make("contains", Type.TRUTH, make("players", Type.PLAYERS), player.value)
+            me = ListOf((scope.player(other.span, "`other`"),), Type.PLAYERS)
+            players = Without(players, me)
+        label, body = self._loop(command, evolve(scope, me=Read(player)))
+        is_in = Contains(Players(), Read(player))
         return [Labelled(span, label, (ForEach(span, player, players, (If(span, is_in, body),)),))]
 
     def _at_once_line(self, command: Command, scope: Scope, other: Phrase | None) -> Steps:
@@ -239,10 +250,10 @@ class Statements:
             hint = "Put it after the first one, at the same indent."
             raise mistake("One `each player at once` can't be inside another.", command.span, hint)
         player = Variable("me", Type.PLAYER)
-        players = make("players", Type.PLAYERS)
+        players: Expr = Players()
         if other:
             players = self._expressions.other_players(other, scope)
-        inner = evolve(scope, me=player.value, is_at_once=True, loop=None)
+        inner = evolve(scope, me=Read(player), is_at_once=True, loop=None)
         return [AtOnce(command.span, player, players, self.block(command.body, inner))]
 
     def _turns_line(
@@ -251,23 +262,23 @@ class Statements:
         self._context.has_turns = True
         player, start = Variable("me", Type.PLAYER), self._first_player(first, scope)
         is_over = self._guarded(until, Type.TRUTH, scope, "`until`") if until else NO
-        body = self.block(command.body, evolve(scope, me=player.value, loop=None))
+        body = self.block(command.body, evolve(scope, me=Read(player), loop=None))
         return [Turns(command.span, player, start, is_over, body)]
 
     def _first_player(self, first: Node | None, scope: Scope) -> Expr:
         if first:
             return present(self._guarded(first, Type.PLAYER, scope, "`starting with`"))
         # A phase may be run with no player, and then the first seat starts.
-        return make("or_first_seat", Type.PLAYER, scope.me_or_nobody)
+        return OrFirstSeat(scope.me_or_nobody)
 
     def _as_line(self, command: Command, scope: Scope, who: Node) -> Steps:
         player = Variable("me", Type.PLAYER)
-        players = snapshot(self._guarded(who, Type.PLAYERS, scope, "`as`"))
-        body = self.block(command.body, evolve(scope, me=player.value))
-        if players.args[0].op in ("list", "list_if_present") and len(players.args[0].args) == 1:
-            is_someone = make("at_least", Type.TRUTH, player.value, constant(0))
-            become = Assign(command.span, player.value, players.args[0].args[0])
-            return [become, If(command.span, is_someone, body)]
+        players = self._guarded(who, Type.PLAYERS, scope, "`as`")
+        body = self.block(command.body, evolve(scope, me=Read(player)))
+        match players:
+            case ListOf(items=[one]) | ListIfPresent(item=one):
+                is_someone = AtLeast(Read(player), Constant(0))
+                return [Assign(command.span, Read(player), one), If(command.span, is_someone, body)]
         return [ForEach(command.span, player, players, body)]
 
     def _together_line(self, command: Command, scope: Scope, who: Node | None) -> Steps:
@@ -297,12 +308,8 @@ class Statements:
 def _in_the_open(step: Statement) -> Statement:
     """Everyone can follow cards that are revealed and then moved straight away."""
     if isinstance(step, ForEach):
-        return evolve(step, body=tuple(map(_in_the_open, step.body)))
-    return (
-        evolve(step, op="move_openly")
-        if isinstance(step, Do) and step.op in ("move", "move_in_order")
-        else step
-    )
+        return replace(step, body=tuple(map(_in_the_open, step.body)))
+    return replace(step, manner=OPENLY) if isinstance(step, Move) else step
 
 
 def named_by(command: Command) -> Name | None:
@@ -313,7 +320,8 @@ def named_by(command: Command) -> Name | None:
 
 def _named_in(step: Statement) -> Variable:
     variable = step.variable if isinstance(step, Choose | Draw) else None
-    variable = step.target.args[0] if isinstance(step, Assign) else variable
+    if isinstance(step, Assign) and isinstance(step.target, Read):
+        variable = step.target.variable
     if variable is None:
         raise mistake("One name can't stand for each player's cards.", step.span, "Leave it out.")
     return variable

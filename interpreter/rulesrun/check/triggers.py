@@ -8,10 +8,14 @@ from attrs import evolve
 
 from rulesrun.check.context import Context, Scope, Usage
 from rulesrun.check.expressions import Expressions
-from rulesrun.check.model import Counter, Trigger, Zone
 from rulesrun.check.routines import Routines
 from rulesrun.check.statements import Statements
-from rulesrun.check.typed import GAME, IT, ME, TURN, YES, Type, constant, make
+from rulesrun.ir.declaring import Expr
+from rulesrun.ir.rules import Trigger
+from rulesrun.ir.steps import GAME, TURN
+from rulesrun.ir.things import Counter, Zone
+from rulesrun.ir.types import IT, IT_CARD, ME, Type
+from rulesrun.ir.values import YES, And, AtLeast, Constant, MaybeNobody, Read, Some
 from rulesrun.syntax.diagnostics import mistake
 from rulesrun.syntax.tree import Declaration, Name, Node, Phrase, Property
 
@@ -27,16 +31,16 @@ def check_trigger(
     happening, parts = head.words, head.parts
     faces: frozenset[int] = frozenset()
     subjects: list[Any] = []
-    scope = Scope(me=ME.value)
+    scope = Scope(me=Read(ME))
     if happening in ("enters", "leaves", "draws"):
         faces = _faces(context, parts[0])
-        scope = evolve(scope, it=make("variable", Type.CARD, IT))
+        scope = evolve(scope, it=Read(IT_CARD))
         if happening != "draws":
             subjects = [zone := named_zone(context, parts[1])]
             scope = scope if zone.is_personal else evolve(scope, me=None)
     elif happening in ("does", "happens"):
         happening, subjects = "does", expressions.lookup.routines_named(parts[0])
-        scope = evolve(scope, it=IT.value, it_routines=frozenset(subjects))
+        scope = evolve(scope, it=Read(IT), it_routines=frozenset(subjects))
     elif happening.endswith("changes"):
         happening, counter = "changes", context.lookup(parts[0], Counter, "counter")
         subjects = [counter]
@@ -44,7 +48,7 @@ def check_trigger(
             whose = "my " if counter.holder == "player" else ""
             hint = f"Write `when {whose}{counter.name} changes`."
             raise mistake(f"This is not how a rule names `{counter.name}`.", head.span, hint)
-        it = make("variable", Type.CARD, IT) if counter.holder == "card" else None
+        it = Read(IT_CARD) if counter.holder == "card" else None
         scope = evolve(scope, me=scope.me if counter.holder == "player" else None, it=it)
     elif happening == "eliminated":
         subjects = [GAME]
@@ -57,19 +61,18 @@ def check_trigger(
         scope = scope if name.key == TURN else evolve(scope, me=None)
     if head.words == "happens" and any(routine.kind == "event" for routine in subjects):
         # An event may happen to nobody in particular, so `me` is checked when it is used.
-        scope = evolve(
-            scope, me=make("some_player", Type.PLAYER, make("maybe", Type.PLAYER, ME.value))
-        )
+        scope = evolve(scope, me=Some(MaybeNobody(Read(ME))))
     is_instead = declaration.kind == "instead"
     wording = f"{'instead of' if is_instead else 'when'} {head.span.text}"
     routine = routines.new(wording, declaration, declaration.kind)
-    condition, usage = YES, Usage()
+    condition: Expr = YES
+    usage = Usage()
     with context.recovering():
         if test:
             condition = expressions.typed(test, Type.TRUTH, evolve(scope, usage=usage), "`if`")
     if head.words == "does":
-        has_player = make("at_least", Type.TRUTH, ME.value, constant(0))
-        condition = make("and", Type.TRUTH, has_player, condition)
+        has_player = AtLeast(Read(ME), Constant(0))
+        condition = And(has_player, condition)
     routine.body = statements.block(declaration.body, evolve(scope, routine=routine))
     function = context.function(declaration.span, condition, usage, IT)
     return Trigger(happening, frozenset(subjects), faces, function, routine, is_instead)

@@ -7,15 +7,20 @@ import unicodedata
 from collections import Counter
 from collections.abc import Iterator
 
-from rulesrun.check import typed
 from rulesrun.check.checker import Checker
-from rulesrun.check.combo_model import ComboTable, Recipe, Term
 from rulesrun.check.leaks import leaky_choices
 from rulesrun.check.misreadings import looks_without_refilling
-from rulesrun.check.model import Routine, Rules, Symbol, Zone
 from rulesrun.check.sources import RULES
-from rulesrun.check.traffic import card_moves, statements_of
-from rulesrun.check.typed import ABSENT, Call, Do, Expr, Offer, Type
+from rulesrun.ir.combo_model import ComboTable, Recipe, Term
+from rulesrun.ir.declaring import walk
+from rulesrun.ir.effects import Deal, Shuffle, Take
+from rulesrun.ir.lists import Map
+from rulesrun.ir.reading import card_moves, statements_of, zones_of
+from rulesrun.ir.rules import Rules
+from rulesrun.ir.steps import AtOnce, Call, Offer, Routine
+from rulesrun.ir.things import Symbol, Zone
+from rulesrun.ir.types import ABSENT, Type
+from rulesrun.ir.values import ByFace, Constant, Equal, Players, ZoneOf
 from rulesrun.syntax import tree
 from rulesrun.syntax.decoding import note_on_guess
 from rulesrun.syntax.diagnostics import Diagnostic, Span
@@ -75,7 +80,7 @@ def _unused(checker: Checker) -> Iterator[Finding]:
             continue
         if (thing.kind == "definition" and key in tested) or getattr(thing, "starts_with", None):
             continue
-        names = [rules.symbols[i].name for i in thing.value.args[0]] if "list" in thing.kind else []
+        names = [rules.symbols[i].name for i in thing.value.items] if "list" in thing.kind else []
         if not mentioned_symbols.intersection(names):
             yield (
                 f"The {thing.kind} `{thing.name}` is never used.",
@@ -148,9 +153,9 @@ def _is_in_a_table(span: Span) -> bool:
 
 def _reactions_at_once(rules: Rules) -> Iterator[Finding]:
     answered = {routine: reaction for reaction in rules.routines for routine in reaction.reacts_to}
-    for block in (line for line in statements_of(rules) if isinstance(line, typed.AtOnce)):
+    for block in (line for line in statements_of(rules) if isinstance(line, AtOnce)):
         for line in (
-            p for p in typed.walk(block.body) if isinstance(p, Call | Offer) and not p.is_forced
+            p for p in walk(block.body) if isinstance(p, Call | Offer) and not p.is_forced
         ):
             for action in line.actions if isinstance(line, Offer) else (line.routine,):
                 if action in answered and action.allows_reactions:
@@ -208,16 +213,18 @@ def _oversized_deals(rules: Rules) -> Iterator[Finding]:
     for routine in rules.routines:
         taken: Counter[tuple[Zone, int]] = Counter()
         for line in routine.body:
-            if not isinstance(line, Do) or line.op not in ("deal", "take"):
-                if not isinstance(line, Do) or line.op != "shuffle":
+            if not isinstance(line, Deal | Take):
+                if not isinstance(line, Shuffle):
                     taken.clear()
                 continue
-            count, name, source = line.args[:3]
-            if (count.op, name.op, source.op) != ("constant", "constant", "zone"):
-                continue
-            zone, symbol = source.args[0], name.args[0]
-            takers = line.args[3].args[1].op if line.op == "deal" else ""
-            taken[zone, symbol] += count.args[0] * {"": 1, "players": rules.players}.get(takers, 0)
+            match line.count, line.name, line.source:
+                case Constant(value=count), Constant(value=symbol), ZoneOf(zone=zone):
+                    is_to_all = isinstance(line.to, Map) and isinstance(line.to.items, Players)
+                    taken[zone, symbol] += count * (
+                        rules.players if is_to_all else isinstance(line, Take)
+                    )
+                case _:
+                    continue
             faces = range(len(rules.faces)) if symbol == ABSENT else rules.symbols[symbol].faces
             may_gain = zone in refilled or zone.span is None
             most = sum(rules.faces[f].count for f in faces if may_gain or f in zone.starts_with)
@@ -234,14 +241,8 @@ def _oversized_deals(rules: Rules) -> Iterator[Finding]:
 
 
 def _unshuffled(rules: Rules) -> Iterator[Finding]:
-    shuffles = [
-        line.args[0]
-        for line in statements_of(rules)
-        if isinstance(line, Do) and line.op == "shuffle"
-    ]
-    if any(pile.op != "zone" for pile in shuffles):
-        return
-    shuffled = {pile.args[0] for pile in shuffles}
+    piles = [line.pile for line in statements_of(rules) if isinstance(line, Shuffle)]
+    shuffled = {zone for pile in piles for zone in zones_of(pile, rules)}
     drawn_from = {zone for move in card_moves(rules) if move.is_from_top for zone in move.sources}
     for zone in rules.zones:
         is_deck = zone.sight == "hidden" and len(zone.starts_with) > 1
@@ -253,13 +254,13 @@ def _unshuffled(rules: Rules) -> Iterator[Finding]:
 def _impossible_comparisons(rules: Rules) -> Iterator[Finding]:
     places = [(f.span, f.value) for f in rules.functions]
     for line in statements_of(rules):
-        places += [(line.span, value) for value in typed.own_values(line)]
+        places += [(line.span, value) for value in line.operands()]
     for span, value in places:
-        for part in typed.walk(value):
-            if isinstance(part, Expr) and part.op == "equal" and isinstance(part.args[0], Expr):
-                column, name = part.args
-                is_check = column.op == "by_face" and column.type is Type.NAME
-                if is_check and name.op == "constant" and name.args[0] not in column.args[0]:
-                    word = rules.symbols[name.args[0]].name
+        for part in walk(value):
+            match part:
+                case Equal(
+                    left=ByFace(table=cells, type=Type.NAME), right=Constant(value=name)
+                ) if name not in cells:
+                    word = rules.symbols[name].name
                     message = f"No card has `{word}` in the column that this looks at."
                     yield message, span, f"To ask whether a card is a {word}, write `it is {word}`."

@@ -7,7 +7,6 @@ import os
 import sys
 from collections.abc import Iterator
 
-from rulesrun.api.writing import write_file
 from rulesrun.check.sources import RULES, Sources, find_game
 from rulesrun.cli import common
 from rulesrun.editor.files import rules_files_under
@@ -16,6 +15,7 @@ from rulesrun.syntax.decoding import decode
 from rulesrun.syntax.diagnostics import RulesError, mistake, printable
 from rulesrun.syntax.formatter import format_text
 from rulesrun.terminal.output import report
+from rulesrun.writing import write_file
 
 _STANDARD_INPUT = "-"
 

@@ -10,9 +10,9 @@ import sys
 
 from rulesrun.check.sources import RULES, Sources, find_game, holds_tests, is_bundled, rules_for
 from rulesrun.editor.files import rules_files_under
-from rulesrun.runtime.events import listing
 from rulesrun.syntax.diagnostics import RulesError, UsageError, printable
 from rulesrun.syntax.paths import namesakes
+from rulesrun.wording.words import listing
 
 _ARGUMENTS_THAT_NAME_GAMES = ("file", "files", "base", "variants", "changed_from")
 # Someone may name their whole home folder.

@@ -7,11 +7,11 @@ import os
 from pathlib import Path
 
 from rulesrun.api.game import Game, load
-from rulesrun.api.writing import write_file
 from rulesrun.check.sources import RULES, TESTS, bundled_folder
 from rulesrun.cli import common
 from rulesrun.shell import command_line
 from rulesrun.syntax.diagnostics import printable
+from rulesrun.writing import write_file
 
 _GAME = """\
 # Everyone bids a card in secret. The best bid wins them all, unless it is tied.

@@ -14,13 +14,13 @@ from rulesrun.api.match import Match
 from rulesrun.api.saved import PERSON
 from rulesrun.cli import common
 from rulesrun.cli.seats import add_seat_flags, seats_for
-from rulesrun.runtime.events import EVERYTHING, Viewer
 from rulesrun.shell import command_line
 from rulesrun.syntax.diagnostics import RulesError, UsageError, printable
 from rulesrun.terminal import narration
 from rulesrun.terminal.keyboard import is_at_terminal
 from rulesrun.terminal.output import report
 from rulesrun.terminal.seated_match import SeatedMatch
+from rulesrun.wording.words import EVERYTHING, Viewer
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:

@@ -9,7 +9,6 @@ import sys
 from pathlib import Path
 
 from rulesrun.api.game import Game, load
-from rulesrun.api.writing import write_file
 from rulesrun.check.sources import rules_for
 from rulesrun.cli import common
 from rulesrun.printing.pack import Pack, changed_pack, whole_pack
@@ -17,6 +16,7 @@ from rulesrun.printing.page import SIGNATURE, render, sheets_of
 from rulesrun.syntax import limits
 from rulesrun.syntax.diagnostics import printable
 from rulesrun.syntax.paths import is_same_file
+from rulesrun.writing import write_file
 
 _PAGE_ENDINGS = (".html", ".htm")
 

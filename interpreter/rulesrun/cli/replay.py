@@ -12,11 +12,11 @@ from rulesrun.bots.registry import is_built_in
 from rulesrun.cli import common
 from rulesrun.cli.play import play_on, report_fault
 from rulesrun.cli.seats import add_seat_flags, seats_for
-from rulesrun.runtime.events import EVERYTHING, Viewer, player_name
 from rulesrun.syntax.paths import is_same_file
 from rulesrun.terminal import narration
 from rulesrun.terminal.keyboard import is_at_terminal
 from rulesrun.terminal.seated_match import SeatedMatch
+from rulesrun.wording.words import EVERYTHING, Viewer, player_name
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:

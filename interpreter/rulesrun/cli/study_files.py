@@ -10,12 +10,12 @@ from collections.abc import Iterator
 from typing import TextIO, cast
 
 from rulesrun.api import saved
-from rulesrun.api.writing import replacing
 from rulesrun.check.sources import RULES
 from rulesrun.cli import common
 from rulesrun.lab.study import Study
 from rulesrun.syntax.diagnostics import UsageError
 from rulesrun.syntax.paths import is_same_file
+from rulesrun.writing import replacing
 
 # How an earlier output begins, even after a spreadsheet program has saved it again.
 _OWN_CSV = re.compile(rb"\W*game\W+seed\W+status\W")

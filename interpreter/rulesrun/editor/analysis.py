@@ -6,13 +6,13 @@ import contextlib
 
 from attrs import frozen
 
-from rulesrun.check.checker import Checker, refusing_deep_nesting
+from rulesrun.check.checker import Checker
 from rulesrun.check.context import Context
 from rulesrun.check.merge import Merged, merge
-from rulesrun.check.model import Named
 from rulesrun.check.scenarios import check_scenario, setting_of
 from rulesrun.check.sources import Sources
-from rulesrun.syntax.diagnostics import Diagnostic, RulesError, Source, Span
+from rulesrun.ir.things import Named
+from rulesrun.syntax.diagnostics import Diagnostic, RulesError, Source, Span, refusing_deep_nesting
 from rulesrun.syntax.tree import Name, walk
 
 _SIGNS_OF_A_GAME = ("title", "seats", "play")

@@ -15,13 +15,13 @@ from typing import NamedTuple
 from rulesrun.check.cards import LOOKS
 from rulesrun.check.context import BUILT_IN_VALUES, Context
 from rulesrun.check.lookup import LIST_PROPERTIES, PROPERTIES
-from rulesrun.check.model import Named
 from rulesrun.check.sources import RULES, TESTS, bundled_folder
 from rulesrun.check.tables import unquoted
-from rulesrun.check.typed import Type
 from rulesrun.editor.files import rules_files_under
 from rulesrun.editor.highlighting import BEFORE_A_NAME, TEST_CONTEXTS
 from rulesrun.editor.names import ROUTINE_KINDS, introduced_by
+from rulesrun.ir.things import Named
+from rulesrun.ir.types import Type
 from rulesrun.syntax.diagnostics import RulesError, Source, Span
 from rulesrun.syntax.formatter import BAR
 from rulesrun.syntax.grammar import Stuck, accepted, keywords, parse_words

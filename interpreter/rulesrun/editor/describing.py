@@ -8,10 +8,11 @@ import textwrap
 
 from lsprotocol import types
 
-from rulesrun.check.model import Column, Counter, Rules, Symbol
-from rulesrun.check.typed import Variable
 from rulesrun.editor.document import Document
 from rulesrun.editor.names import Meaning
+from rulesrun.ir.rules import Rules
+from rulesrun.ir.things import Column, Counter, Symbol
+from rulesrun.ir.types import Variable
 from rulesrun.syntax.diagnostics import RulesError, Source, Span
 from rulesrun.syntax.lines import Line, read_lines
 from rulesrun.syntax.parser import parse

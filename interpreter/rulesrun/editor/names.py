@@ -14,10 +14,11 @@ from typing import Any, Literal
 from attrs import frozen
 
 from rulesrun.check.cards import LOOKS
-from rulesrun.check.model import Named, Routine, Symbol
 from rulesrun.check.tables import unquoted
-from rulesrun.check.typed import Variable
 from rulesrun.editor.analysis import Analysis
+from rulesrun.ir.steps import Routine
+from rulesrun.ir.things import Named, Symbol
+from rulesrun.ir.types import Variable
 from rulesrun.syntax.diagnostics import RulesError, Source, Span
 from rulesrun.syntax.parser import parse, parse_fragment
 from rulesrun.syntax.tree import Cell, Command, Declaration, Name, Node, Phrase, Table, Text, walk

@@ -7,6 +7,7 @@ game concerned checks, is the same game, and passes the tests that it passed bef
 
 from __future__ import annotations
 
+import dataclasses
 import os
 import re
 from collections.abc import Iterator
@@ -215,10 +216,10 @@ def _nameless(rules: Any, spellings: set[str]) -> Iterator[Any]:
         item = pending.pop()
         if isinstance(item, Span):
             continue
-        if attrs.has(type(item)):
+        if attrs.has(type(item)) or dataclasses.is_dataclass(item):
             is_new = id(item) not in seen
             yield type(item), seen.setdefault(id(item), len(seen))
-            fields = (field.name for field in attrs.fields(type(item)) if is_new)
+            fields = type(item).__match_args__ if is_new else ()
             pending += [getattr(item, name) for name in fields if name not in ("name", "mentions")]
         elif type(item) is object:
             yield seen.setdefault(id(item), len(seen))

@@ -16,8 +16,8 @@ from matplotlib.ticker import MaxNLocator
 from rulesrun.lab.estimates import FEWEST_GAMES, Estimate
 from rulesrun.lab.tables import ITEM_TITLES, telling
 from rulesrun.lab.wording import Data, item_name, ordinal
-from rulesrun.runtime.events import player_name
 from rulesrun.syntax.diagnostics import printable
+from rulesrun.wording.words import player_name
 
 _PLAIN, _CLEAR, _GUIDE = "#4a6f94", "#c8500a", "#666666"
 _SERIES = (_PLAIN, _CLEAR, "#2d8a5f", "#8a4fa0", "#8a7a1e", "#222222")

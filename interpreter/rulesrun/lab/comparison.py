@@ -11,7 +11,7 @@ from rulesrun.lab.figures import OVERALL, Key
 from rulesrun.lab.study import Study
 from rulesrun.lab.summary import FORMAT, describe_item, is_share, mark_clear, summarise
 from rulesrun.lab.wording import Data, counted, figure, item_name, ordinal, parts
-from rulesrun.runtime.events import player_name
+from rulesrun.wording.words import player_name
 
 _FIGURES_TOLD = 5
 _ITEMS_TOLD = 3

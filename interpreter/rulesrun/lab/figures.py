@@ -7,7 +7,7 @@ import math
 from attrs import frozen
 
 from rulesrun.bots.objective import Objective
-from rulesrun.check.typed import ABSENT
+from rulesrun.ir.types import ABSENT
 from rulesrun.lab.playing import Played
 
 # A figure's name, then the seat or the item that it is about.

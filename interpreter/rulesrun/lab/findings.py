@@ -6,8 +6,8 @@ from collections.abc import Iterator
 
 from rulesrun.lab.estimates import FEWEST_GAMES
 from rulesrun.lab.wording import Data, counted, figure, item_name, item_phrase, ordinal, percent
-from rulesrun.runtime.events import listing, player_name
 from rulesrun.syntax import limits
+from rulesrun.wording.words import listing, player_name
 
 _ITEMS_TOLD = 3
 _NAMES_LISTED = 5

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import contextlib
 from collections.abc import Sequence
 
 from attrs import define, field, frozen
@@ -12,12 +13,11 @@ from rulesrun.bots.custom import BotError
 from rulesrun.bots.objective import Objective, objective_of
 from rulesrun.bots.registry import make_bot
 from rulesrun.bots.seat import Seat
-from rulesrun.check.model import BOX
-from rulesrun.check.typed import ABSENT
-from rulesrun.runtime.events import Event
-from rulesrun.runtime.faults import Fault
+from rulesrun.ir.types import ABSENT, BOX
+from rulesrun.subset import Fault, clone
 from rulesrun.syntax import limits
 from rulesrun.syntax.diagnostics import RulesError
+from rulesrun.wording.events import Event, worded
 
 # A thing that can go with winning: its kind, its name, and for a "place", the card's zone.
 Item = tuple[str, str, str]
@@ -128,18 +128,15 @@ def _scoring_events(state: State) -> list[Event]:
     rules = state.game.rules
     if not rules.combos:
         return []
-    m = state.machine.clone()
-    events: list[Event] = []
-    m.log = events
-    asked = [(rules.score, seat) for seat in range(rules.players)] + [(rules.winners, ABSENT)]
-    for function, seat in asked:
-        m.fuel = limits.STEPS_BETWEEN_DECISIONS
-        try:
-            if function:
-                m.program.functions[function.id](m, seat)
-        except Fault:
-            break
-    return events
+    m, program = clone(state.play.m), state.game.build.program
+    m.log, m.is_recording = [], True
+    with contextlib.suppress(Fault):
+        for seat in range(program.seats) if rules.score else ():
+            m.steps_left, m.is_peeking = limits.STEPS_BETWEEN_DECISIONS, False
+            program.tests[program.score](m, seat, ABSENT)
+        m.steps_left, m.is_peeking = limits.STEPS_BETWEEN_DECISIONS, False
+        program.winners(m, ABSENT, ABSENT)
+    return [worded(state.game.build, event) for event in m.log]
 
 
 def _items(game: Game, log: list[Event]) -> dict[Item, list[int]]:

@@ -6,11 +6,11 @@ import csv
 from collections.abc import Sequence
 from typing import TextIO
 
-from rulesrun.check.typed import ABSENT
+from rulesrun.ir.types import ABSENT
 from rulesrun.lab.playing import Failure, Played
 from rulesrun.lab.study import Version
-from rulesrun.runtime.events import player_name
 from rulesrun.syntax.diagnostics import printable
+from rulesrun.wording.words import player_name
 
 _COLUMNS = ("game", "seed", "status", "winners", "first_player", "decisions", "turns")
 _FORMULA_STARTS = tuple("=+-@\uff1d\uff0b\uff0d\uff20")

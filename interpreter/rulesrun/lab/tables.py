@@ -7,7 +7,7 @@ from attrs import field, frozen
 from rulesrun.lab.comparison import sureness
 from rulesrun.lab.figures import OVERALL
 from rulesrun.lab.wording import Data, bots, counted, figure, item_name, option_value, ordinal
-from rulesrun.runtime.events import player_name
+from rulesrun.wording.words import player_name
 
 MARK = "*"
 KEY = (

@@ -2,107 +2,225 @@
 
 from __future__ import annotations
 
-from typing import Any
+from collections.abc import Mapping
 
-from rulesrun.check.checker import refusing_deep_nesting
-from rulesrun.check.model import Routine, Rules
-from rulesrun.check.typed import ABSENT, CARD, IT, ME
+from attrs import define
+
+from rulesrun.engine import flow, offers, tables
+from rulesrun.engine.machine import Program
+from rulesrun.engine.options import numbered
+from rulesrun.ir.declaring import Expr, verify
+from rulesrun.ir.reading import statements_of
+from rulesrun.ir.rules import Rules
+from rulesrun.ir.steps import Draw, Routine
+from rulesrun.ir.types import ABSENT, CARD, IT, IT_CARD, ME, Type, Variable
+from rulesrun.ir.values import Detail, Function
 from rulesrun.lower.combo_tables import combo_table
-from rulesrun.lower.expand import Expander
-from rulesrun.lower.ir import MODE
-from rulesrun.lower.python import Writer
-from rulesrun.lower.routines import expand_routine, first_options
-from rulesrun.runtime import actions, choices, flow, outcome, turns, values, zones
-from rulesrun.runtime.moves import ALONE, MoveTable
-from rulesrun.runtime.program import CARDS_OF_ONE_ZONE, GENERATED, Action, Program, Site
-from rulesrun.syntax import limits
+from rulesrun.lower.context import Context, Question
+from rulesrun.lower.control import MODE, Result
+from rulesrun.lower.headings import first_options
+from rulesrun.lower.module import Module
+from rulesrun.lower.numbering import Numbering
+from rulesrun.lower.optimise import Optimiser
+from rulesrun.lower.routines import expand_routine
+from rulesrun.lower.source import INDENT, Lines, Names, Writer, python_type
+from rulesrun.lower.steps import FIRST_STEP, Line, StepWriter
+from rulesrun.syntax.diagnostics import Span, refusing_deep_nesting
 
 _OPTION_PARAMETERS = {ME: "me", CARD: "this", IT: "it", MODE: "mode"}
+# In the order of their numbers in engine/flow.py.
+_OWN_STEPS = (
+    *(flow.fire, flow.fire_chosen),
+    *(offers.next_reactor, offers.reactor_answered, offers.reaction_over),
+)
 
 
-def lower(rules: Rules, is_for_tests: bool = False) -> Program:
-    program = Program(rules)
-    copies = [face.count for face in rules.faces]
-    program.combo_tables = [combo_table(c.id, c.table, copies) for c in rules.combos]
-    program.moves = MoveTable(program, ABSENT)
-    program.face_moves = [program.moves[face] for face in range(len(rules.faces))]
-    program.steps += (flow.fire, flow.fire_chosen)
-    program.steps += (actions.next_reactor, actions.window_answered, actions.window_closed)
-    program.asked_by |= {flow.FIRE_CHOSEN: flow.FIRE, flow.WINDOW_ANSWERED: flow.OPEN_WINDOW}
-    program.exits += [{}] * len(program.steps)
-    program.turn_depths += [0] * len(program.steps)
-    program.step_spans += [None] * len(program.steps)
-    program.sites += (
-        Site(kind, None, is_optional=True, is_quiet=True) for kind in ("order", "reaction")
-    )
+@define(eq=False)
+class Build:
+    """A program, and what its numbers stand for."""
+
+    rules: Rules
+    program: Program
+    module: Module
+    numbering: Numbering
+    # By site, by test, by step, and by the line of an event.
+    questions: list[Question]
+    tests: list[Function]
+    step_spans: list[Span | None]
+    event_spans: list[Span]
+    # In a build for tests: each line that could run; and which lines, then recipes, were reached.
+    coverable: list[Span]
+    reached: list[bool]
+
+
+def lower(rules: Rules, is_for_tests: bool = False) -> Build:
     with refusing_deep_nesting(rules.routines[0].span):
-        _generate(program, Expander(program, is_for_tests))
-    return program
+        return _Builder(rules, is_for_tests).build()
 
 
-def _generate(program: Program, expander: Expander) -> None:
-    rules, writer = program.rules, Writer(program)
-    for function in rules.functions:
-        names = {ME: "me"} | ({function.parameter: "given"} if function.parameter else {})
-        writer.function(f"f{function.id}", names, function.value, function.span)
-    reactions: dict[Routine, list[int]] = {}
-    for reaction in rules.routines:
-        for routine in (found for found in reaction.reacts_to if found.allows_reactions):
-            reactions.setdefault(routine, []).append(reaction.id)
-    kinds = {}
-    for routine in rules.routines:
-        writer.routine(routine, expand_routine(routine, expander, routine in reactions))
-        if routine.is_announced:
-            kinds[routine], options = first_options(routine, expander)
-            writer.function(f"o{routine.id}", _OPTION_PARAMETERS, options, routine.span)
-    step_names = writer.finish()
-    program.line_spans = writer.spans
-    namespace = _run(program, writer)
-    program.steps += (namespace[name] for name in step_names)
-    program.functions += (namespace[f"f{function.id}"] for function in rules.functions)
-    for routine, kind in kinds.items():
-        sources: tuple[int, ...] = ()
-        if routine.played:
-            zone = routine.played[0]
-            sources = tuple(zone.base + seat * zone.is_personal for seat in range(rules.players))
-        moves = MoveTable(program, routine.id)
-        program.actions[routine.id] = Action(
-            routine,
-            kind,
-            options=namespace[f"o{routine.id}"],
-            moves=moves,
-            alone=moves[ALONE],
-            is_among_unique_cards=kind == CARDS_OF_ONE_ZONE and not program.has_twins,
-            face=ABSENT if routine.face is None else routine.face,
-            sources=sources,
-            reactions=tuple(reactions.get(routine, ())),
+class _Builder:
+    def __init__(self, rules: Rules, is_for_tests: bool) -> None:
+        self._rules = rules
+        self._context = Context(rules, is_for_tests)
+        self._module, self._writer, self._optimiser = Module(), Writer(), Optimiser(rules)
+        self._steps = StepWriter(rules.routines, self._writer, self._optimiser)
+        self._numbering = Numbering(rules)
+        self._actions = [r for r in rules.routines if r.kind in ("action", "reaction")]
+        conditions = [trigger.condition for trigger in rules.triggers]
+        self._tests = [*conditions, *rules.invariants, *filter(None, [rules.score])]
+
+    def build(self) -> Build:
+        rules, steps, module = self._rules, self._steps, self._module
+        for function in rules.functions:
+            self._function(function)
+        routines = self._routines()
+        for number, step in steps.steps.items():
+            header = f"s{number}(m: Machine, frame: Frame) -> bool"
+            module.add_function(header, steps.lines_of(step), step.span)
+        done = 0
+        while waiting := list(self._writer.details.items())[done:]:
+            for detail, name in waiting:
+                self._detail(detail, name)
+            done += len(waiting)
+        module.add_tables(self._writer.tables.items())
+        module.compile()
+        program = self._program(routines)
+        return Build(
+            rules,
+            program,
+            module,
+            self._numbering,
+            self._context.questions,
+            self._tests,
+            [*[None] * FIRST_STEP, *(step.span for step in steps.steps.values())],
+            list(steps.event_lines),
+            list(self._context.coverable),
+            [False] * program.first_recipe_mark[-1] * program.is_for_tests,
         )
 
+    def _returning(self, value: Expr, names: Names) -> Lines:
+        verify(value)
+        lines: Lines = []
+        text = self._writer.value(self._optimiser.optimise(value), names, lines)
+        return [*lines, f"return {text}"]
 
-def _run(program: Program, writer: Writer) -> dict[str, Any]:
-    modules = (actions, choices, flow, outcome, turns, values, zones)
-    namespace: dict[str, Any] = {module.__name__.rpartition(".")[2]: module for module in modules}
-    namespace |= {name: table for table, name in writer.expressions.tables.items()}
-    namespace |= {
-        "BLANK_FRAMES": program.blank_frames,
-        "FACE_MOVES": program.face_moves,
-        "FIRST_FACES": program.first_faces,
-        "IN_PLAIN_VIEW": program.in_plain_view,
-        "IS_PLAIN_ROUTE": program.is_plain_route,
-        "TELLS": program.tells,
-        "DEEPEST": limits.RULES_IN_PROGRESS,
-        "LARGEST": limits.NUMBER,
-        "SEATS": program.rules.players,
-        "NAMES_OF": program.names_of,
-        "NAME_OF": program.name_of,
-        "COVERED": program.covered,
-    }
-    try:
-        code = compile("\n".join(writer.lines), GENERATED, "exec")
-    except (SyntaxError, MemoryError) as error:
-        # How Python's own compiler says that something is nested too deeply.
-        if isinstance(error, SyntaxError) and "too many" not in str(error):
-            raise
-        raise RecursionError from None
-    exec(code, namespace)
-    return namespace
+    def _add(self, header: str, value: Expr, bound: Mapping[Variable, str], span: Span) -> None:
+        lines = self._returning(value, Names(bound, bound.__getitem__))
+        header = f"{header} -> {python_type(value.type)}"
+        self._module.add_function(header, [Line(text, span) for text in lines], span)
+
+    def _function(self, function: Function) -> None:
+        given = function.parameter or IT
+        header = f"f{function.id}(m: Machine, me: int, given: {python_type(given.type)})"
+        self._add(
+            header, function.value, {ME: "me", IT_CARD: "given", given: "given"}, function.span
+        )
+
+    def _detail(self, detail: Detail, name: str) -> None:
+        """Actions whose frames keep it alike share a branch."""
+        branches: dict[tuple[str, ...], list[int]] = {}
+        for number, value in detail.cases.items():
+            names = Names({}, self._steps.layouts[number].read)
+            branches.setdefault(tuple(self._returning(value, names)), []).append(number)
+        lines: Lines = []
+        for body, routines in branches.items():
+            lines.append(f"if frame.routine in {self._writer.table(tuple(routines))}:")
+            lines += (INDENT + text for text in body)
+        lines += self._returning(detail.otherwise, Names({}, str))
+        header = f"{name}(m: Machine, frame: Frame) -> {python_type(detail.otherwise.type)}"
+        self._module.add_function(header, [Line(text, detail.span) for text in lines], detail.span)
+
+    def _routines(self) -> list[tables.Routine]:
+        reactions: dict[Routine, list[int]] = {}
+        for reaction in self._rules.routines:
+            for routine in (found for found in reaction.reacts_to if found.allows_reactions):
+                reactions.setdefault(routine, []).append(reaction.id)
+        found = [self._routine(r, reactions.get(r, [])) for r in self._rules.routines]
+        for number, action in enumerate(self._actions):
+            found[action.id].options = number
+            found[action.id].choice, options = first_options(action)
+            if options.type is Type.COMBOS:
+                options = Result(numbered, (options,), Type.NUMBERS)
+            header = f"o{number}(m: Machine, me: int, this: int, it: int, mode: int)"
+            self._add(header, options, _OPTION_PARAMETERS, action.span)
+        return found
+
+    def _routine(self, routine: Routine, reactions: list[int]) -> tables.Routine:
+        body = expand_routine(self._context, routine, bool(reactions))
+        verify(body)
+        first_step, layout = self._steps.routine(routine, body), self._steps.layouts[routine.id]
+        hand, seats = routine.played[0] if routine.played else None, range(self._rules.players)
+        return tables.Routine(
+            first_step,
+            layout.sizes["numbers"],
+            layout.sizes["lists"],
+            layout.sizes["combos"],
+            is_phase=routine.kind in ("play", "phase"),
+            given=layout.given,
+            face=ABSENT if routine.face is None else routine.face,
+            sources=[hand.base + seat * hand.is_personal for seat in seats] if hand else [],
+            reactions=reactions,
+            is_once_for_each_action=routine.is_once_for_each_action,
+        )
+
+    def _program(self, routines: list[tables.Routine]) -> Program:
+        rules, names, numbering = self._rules, self._module.names, self._numbering
+        steps, faces = self._steps.steps, rules.faces
+        symbols = {symbol.name.casefold(): symbol.id for symbol in rules.symbols}
+        asked_by = {flow.FIRE_CHOSEN: flow.FIRE, flow.REACTOR_ANSWERED: flow.NEXT_REACTOR}
+        marks = [len(self._context.coverable)]
+        for combos in rules.combos:
+            marks.append(marks[-1] + len(combos.symbols))
+        assert rules.winners
+        return Program(
+            edition=rules.edition,
+            seats=rules.players,
+            zones=numbering.zone_tables(),
+            routines=routines,
+            triggers=[
+                tables.Trigger(
+                    t.routine.id,
+                    test,
+                    t.is_instead,
+                    is_any := len(t.faces) == len(faces),
+                    [] if is_any else sorted(t.faces),
+                )
+                for test, t in enumerate(rules.triggers)
+            ],
+            sites=[
+                tables.Site(q.is_optional, q.is_one_of_many, q.is_ordering, [*q.menu])
+                for q in self._context.questions
+            ],
+            combos=[combo_table(c.id, c.table, [f.count for f in faces]) for c in rules.combos],
+            recipe_names=[[*combos.symbols] for combos in rules.combos],
+            on_drawing=numbering.triggers("draws", None, is_instead=False),
+            instead_of_drawing=numbering.triggers("draws", None, is_instead=True),
+            names_of=[*(sorted(face.symbols) for face in faces), []],
+            name_of=[*(symbols[face.name.casefold()] for face in faces), ABSENT],
+            has_twins=any(face.count > 1 for face in faces),
+            can_repeat_cards=any(isinstance(s, Draw) and s.variable for s in statements_of(rules)),
+            first_faces=[*numbering.faces, len(faces)],
+            first_where=numbering.first_where,
+            first_zones=numbering.first_zones(),
+            first_values=[int(counter.initial) for counter in numbering.counters],
+            is_shown=[counter.is_shown for counter in numbering.counters],
+            card_with=[
+                slot - counter.base if counter.holder == "card" else ABSENT
+                for slot, counter in enumerate(numbering.counters)
+            ],
+            card_counters=[counter.base for counter in numbering.card_counters],
+            steps=[*_OWN_STEPS, *(names[f"s{number}"] for number in steps)],
+            blocks=[*[tables.Blocks([], [])] * FIRST_STEP, *(s.blocks for s in steps.values())],
+            asked_by=[
+                *(asked_by.get(number, ABSENT) for number in range(FIRST_STEP)),
+                *(step.asked_by for step in steps.values()),
+            ],
+            tests=[names[f"f{function.id}"] for function in self._tests],
+            invariants=[self._tests.index(rule) for rule in rules.invariants],
+            guarded_zones=[n for n, (zone, _) in enumerate(numbering.zones) if zone.never_holds],
+            score=len(self._tests) - 1 if rules.score else ABSENT,
+            winners=names[f"f{rules.winners.id}"],
+            options=[names[f"o{number}"] for number in range(len(self._actions))],
+            is_for_tests=self._context.is_for_tests,
+            first_recipe_mark=marks,
+        )

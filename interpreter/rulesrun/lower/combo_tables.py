@@ -4,8 +4,8 @@ from __future__ import annotations
 
 from collections.abc import Collection, Hashable, Sequence
 
-from rulesrun.check import combo_model as checked
 from rulesrun.engine.combos.model import ComboTable, Pattern, Recipe, Solution, Term
+from rulesrun.ir import combo_model as checked
 from rulesrun.lower.combo_lenses import survey
 
 # With so few faces, whole hands come round often enough. With so many families, lenses don't pay.

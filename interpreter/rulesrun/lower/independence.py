@@ -2,34 +2,16 @@
 
 from __future__ import annotations
 
-from rulesrun.check import typed
-from rulesrun.check.model import Rules
-from rulesrun.check.typed import (
-    ME,
-    Assign,
-    AtOnce,
-    Choose,
-    Do,
-    Expr,
-    Statement,
-    Variable,
-    source_zones,
-    walk,
-)
+from rulesrun.ir.declaring import Expr, Statement, Trait, walk
+from rulesrun.ir.effects import OPENLY, Move
+from rulesrun.ir.reading import source_zones
+from rulesrun.ir.rules import Rules
+from rulesrun.ir.steps import Assign, AtOnce, Choose, Confirm, ForEach, If, Labelled, While
+from rulesrun.ir.things import Counter, Zone
+from rulesrun.ir.types import ME, Type, Variable
+from rulesrun.ir.values import CounterOf, Evaluate, Read, ZoneOf, is_variable
 
-_STATEMENTS = (
-    Assign,
-    Choose,
-    Do,
-    typed.If,
-    typed.ForEach,
-    typed.While,
-    typed.Labelled,
-    typed.Confirm,
-)
-_MOVES = ("move", "move_in_order")
-# These see more of the table than the zones and counters that they name, or use chance.
-_WIDE = ("owner", "every_card", "cards_of_players", "can", "random", "of_event")
+_UNDERSTOOD = (Assign, Choose, Confirm, ForEach, If, Labelled, Move, While)
 
 
 def are_independent(block: AtOnce, rules: Rules) -> bool:
@@ -41,57 +23,58 @@ def are_independent(block: AtOnce, rules: Rules) -> bool:
     changed: list[Expr] = []
     added_to: list[Expr] = []
     for line in lines:
-        if not isinstance(line, _STATEMENTS) or (isinstance(line, Do) and line.op not in _MOVES):
-            return False
-        if isinstance(line, Assign) and line.target.op == "variable":
-            # A name given outside the block is shared between the seats.
-            if line.target.args[0].is_settable and line.target.args[0].line < block.span.line:
+        match line:
+            case Move(manner=manner) if manner & OPENLY:
                 return False
-        elif isinstance(line, Assign):
-            changed.append(line.target)
-        elif route := _route(line):
-            sources = source_zones(route[0], rules.functions)
-            if not sources:
+            case Assign(target=Read(variable=variable)):
+                # A name given outside the block is shared between the seats.
+                if variable.is_settable and variable.line < block.span.line:
+                    return False
+            case Assign():
+                changed.append(line.target)
+            case Choose(chooser=asked) | Confirm(player=asked) if not is_variable(
+                asked, block.player
+            ):
                 return False
-            changed += sources
-            added_to.append(route[1])
-        if isinstance(line, Choose | typed.Confirm):
-            asked = line.chooser if isinstance(line, Choose) else line.player
-            if asked.args[0] is not block.player:
+            case Move(cards=cards, to=to) | Choose(source=cards, into=Expr() as to):
+                if not (sources := source_zones(cards)):
+                    return False
+                changed += sources
+                added_to.append(to)
+            case _ if not isinstance(line, _UNDERSTOOD):
                 return False
-    if any(place.op not in ("zone", "counter") for place in (*changed, *added_to)):
+    shared = [to for to in added_to if isinstance(to, ZoneOf) and not to.zone.is_personal]
+    if not all(
+        _is_of(place, block.player) for place in (*changed, *added_to) if place not in shared
+    ):
         return False
-    shared = [place for place in added_to if place.op == "zone" and not place.args[0].is_personal]
-    own = [place for place in (*changed, *added_to) if place not in shared]
-    things = {place.args[0] for place in (*changed, *added_to)}
-    values = [value for line in lines for value in typed.own_values(line) if value not in shared]
-    return all(_is_of(place, block.player) for place in own) and all(
-        _reads_only_own(value, block.player, things, rules) for value in values
-    )
+    things = {_thing(place) for place in (*changed, *added_to)}
+    values = [value for line in lines for value in line.operands() if value not in shared]
+    return all(_reads_only_own(value, block.player, things) for value in values)
 
 
-def _route(line: Statement) -> tuple[Expr, Expr] | None:
-    """The cards that a line moves, and where to."""
-    if isinstance(line, Do):
-        return line.args[0], line.args[1]
-    return (line.source, line.into) if isinstance(line, Choose) and line.into else None
+def _thing(place: object) -> Zone | Counter | None:
+    if isinstance(place, ZoneOf):
+        return place.zone
+    return place.counter if isinstance(place, CounterOf) else None
 
 
-def _is_of(place: Expr, player: Variable | None) -> bool:
-    owner = place.args[1]
-    return bool(owner.op == "variable" and owner.args[0] is player)
+def _is_of(place: object, player: Variable | None) -> bool:
+    match place:
+        case ZoneOf(owner=owner) | CounterOf(holder=owner) | Evaluate(me=owner):
+            return is_variable(owner, player)
+    return False
 
 
-def _reads_only_own(value: Expr, me: Variable | None, changed: set[object], rules: Rules) -> bool:
-    for part in (part for part in walk(value) if isinstance(part, Expr)):
-        if part.op in _WIDE:
+def _reads_only_own(value: Expr, me: Variable | None, changed: set[Zone | Counter | None]) -> bool:
+    for part in walk(value):
+        if part.traits & (Trait.IS_WIDE | Trait.USES_CHANCE):
             return False
-        if part.op in ("zone", "counter") and part.args[0] in changed and not _is_of(part, me):
+        if _thing(part) and _thing(part) in changed and not _is_of(part, me):
             return False
-        if part.op == "call":
-            inner = ME if _is_of(part, me) else None
-            if not _reads_only_own(rules.functions[part.args[0]].value, inner, changed, rules):
+        if isinstance(part, Evaluate):
+            if not _reads_only_own(part.function.value, ME if _is_of(part, me) else None, changed):
                 return False
-        elif part.op == "variable" and part.type is typed.Type.ZONE:
+        elif isinstance(part, Read) and part.type is Type.ZONE:
             return False
     return True

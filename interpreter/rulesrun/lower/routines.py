@@ -1,274 +1,186 @@
-"""Gives each routine its full life in the IR: a phase's edges, an action's announcement."""
+"""Gives each routine its full life: a phase's edges, an action's announcement and reactions."""
 
 from __future__ import annotations
 
-from rulesrun.check.coercion import convert
-from rulesrun.check.model import ACTIONS_LEFT, Routine
-from rulesrun.check.typed import (
-    CARD,
-    GAME,
-    ME,
-    NEW_TARGET,
+from rulesrun.engine import actions, counters, events, flow, offers, triggers
+from rulesrun.engine.records import CANCELLED, FORCED, PAID, PENDING, RESOLVING
+from rulesrun.ir.declaring import Block, Expr, Statement
+from rulesrun.ir.effects import UNTOLD, Move
+from rulesrun.ir.lists import Contains, IsAny, Join, ListOf, Without
+from rulesrun.ir.steps import GAME, Assign, Choose, If, Labelled, Leave, Routine, While
+from rulesrun.ir.types import CARD, ME, NEW_TARGET, Type, Variable
+from rulesrun.ir.values import (
+    NOBODY,
     YES,
-    Assign,
-    Block,
-    Choose,
-    Cost,
-    Do,
-    Expr,
-    If,
-    Labelled,
-    Leave,
-    Require,
-    Statement,
-    Type,
-    While,
-    constant,
-    make,
-    variables_in,
+    And,
+    AtLeast,
+    AtMost,
+    Constant,
+    Equal,
+    Evaluate,
+    Not,
+    Read,
+    Subtract,
+    ZoneOf,
 )
-from rulesrun.lower.expand import Expander
-from rulesrun.lower.ir import (
-    ANSWER,
-    GIVEN,
+from rulesrun.lower.asking import ask, hide_pick, move_chosen, tell_choice
+from rulesrun.lower.context import Context
+from rulesrun.lower.control import (
+    HAS_FIRST,
+    LAPSED_AT,
     MODE,
     STATUS,
-    WAS_ANSWERED,
+    Answer,
+    Budget,
+    Do,
+    Enter,
+    HasChanges,
+    Pause,
+    Result,
     Return,
+    SetBudget,
+    SetLastActor,
     Steps,
-    Suspend,
-    actions_left,
-    evaluate,
+    Tell,
+    ThisAction,
+    ThisFrame,
+    WasAnswered,
+    Yield,
+    numbers,
     temporary,
-    truth,
 )
-from rulesrun.runtime.program import CANCELLED, FORCED, NO_CHOICE, PAID, PENDING, RESOLVING
+from rulesrun.lower.expand import expand
+from rulesrun.lower.headings import both, candidates, costs, has_enough, source_of
+
+_ME = Read(ME)
 
 
-def expand_routine(routine: Routine, expander: Expander, can_be_answered: bool) -> Block:
+def expand_routine(context: Context, routine: Routine, can_be_answered: bool) -> Block:
     span = routine.span
-    body = expander.labelled(span, routine, expander.block(routine.body))
-    body = [*expander.charge(span, routine.body), *body]
+    body = context.labelled(span, routine, expand(context, routine.body))
+    body = [*context.charge(span, routine.body), *body]
     if routine.kind == "play":
-        game = expander.labelled(span, GAME, (*expander.fire("starts", GAME), *body))
-        return (*game, *expander.ending(span, GAME), Suspend(span, "finish"))
+        game = context.labelled(span, GAME, (*context.fire("starts", GAME), *body))
+        return (*game, *context.ending(span, GAME), Pause(span, flow.finish))
     if routine.kind == "phase":
-        pause = [Suspend(span, "at_phase", (routine.id,))] if expander.is_for_tests else []
         steps = [
-            *pause,
-            Do(span, "tell_phase", (routine.id, ME.value)),
-            *expander.fire("starts", routine),
+            *[Pause(span, flow.at_phase, numbers(routine.id))] * context.is_for_tests,
+            Tell(span, events.tell_phase, numbers(routine.id, _ME)),
+            *context.fire("starts", routine),
             *body,
-            *expander.fire("ends", routine),
-            Do(span, "wear_off", (routine.id,)),
+            *context.fire("ends", routine),
+            If(span, HasChanges(), (Do(span, counters.wear_off, numbers(routine.id, NOBODY)),)),
         ]
     elif routine.is_announced:
-        steps = _action(routine, expander, body, can_be_answered)
+        steps = [*_beginning(context, routine), *_effect(context, routine, body, can_be_answered)]
     else:
-        steps = [Do(span, "note_trigger"), *body]
-    return (*expander.cover(span), *steps, Return(span))
+        steps = [Tell(span, events.note_trigger, numbers(routine.id, _ME)), *body]
+    return (*context.cover(span), *steps, Return(span))
 
 
-def first_options(routine: Routine, expander: Expander) -> tuple[int, Expr]:
-    """The kind of an action's first choice, and the values of it that lead to no dead end."""
-    first = next(iter(routine.choices), None)
-    if first is None or first.least or first.may_find_none:
-        return NO_CHOICE, _possible(routine, 0)
-    index = routine.heading.index(first)
-    options = _candidates(routine, index)
-    before = _possible(routine, 0, index)
-    if before is not YES:
-        options = make("either", options.type, options, before, make("list", options.type))
-    return expander.kind_of(first.source), options
+def _is(field: Variable, value: int) -> Expr:
+    return Equal(Read(field), Constant(value))
 
 
-def _both(first: Expr, second: Expr) -> Expr:
-    return first if second is YES else truth("and", first, second)
+def _may_lapse(routine: Routine) -> bool:
+    return any(choice.may_find_none for choice in routine.choices)
 
 
-def _source(routine: Routine, choice: Choose) -> Expr:
-    """A choice's options, less the action's own card and those already given up for it."""
-    source = choice.source
-    if source.type is Type.CARDS:
-        earlier = routine.choices[: routine.choices.index(choice)]
-        spent = [c.variable for c in earlier if c.into and not c.least] + [CARD] * bool(
-            routine.played
-        )
-        for variable in spent:
-            source = make("without", Type.CARDS, source, convert(variable.value, Type.CARDS))
-    return source
-
-
-def _possible(routine: Routine, start: int, end: int | None = None) -> Expr:
-    """Whether these lines of the heading can all be met, given the choices before them."""
-    possible = YES
-    if end is None:
-        possible = _affordable(routine)
-    for line in reversed(routine.heading[start:end]):
-        if isinstance(line, Require):
-            possible = _both(line.condition, possible)
-        elif isinstance(line, Choose) and line.may_find_none:
-            possible = _regardless_of_choices(routine, routine.heading.index(line))
-        elif isinstance(line, Choose) and line.least:
-            possible = _both(_has_enough(_source(routine, line), line), possible)
-        elif isinstance(line, Choose):
-            possible = truth("any", line.variable, _source(routine, line), possible)
-    return possible
-
-
-def _regardless_of_choices(routine: Routine, start: int) -> Expr:
-    """The conditions and costs that hold even when these choices are never made."""
-    lines = routine.heading[start:]
-    unmade = {line.variable for line in lines if isinstance(line, Choose)}
-    possible = YES
-    for test in (
-        *(line.condition for line in lines if isinstance(line, Require)),
-        _affordable(routine),
-    ):
-        if not unmade & variables_in(test):
-            possible = _both(test, possible)
-    return possible
-
-
-def _candidates(routine: Routine, index: int) -> Expr:
-    choice = routine.heading[index]
-    assert isinstance(choice, Choose)
-    source, rest = _source(routine, choice), _possible(routine, index + 1)
-    if choice.least or rest is YES:
-        return source
-    return make("filter", source.type, choice.variable, source, rest)
-
-
-def _costs(routine: Routine) -> tuple[Expr, list[tuple[Cost, Expr]]]:
-    """What it takes from the budget of actions, and from each counter."""
-    budget, others = constant(1), []
-    for cost in (line for line in routine.heading if isinstance(line, Cost)):
-        usual = constant(0) if cost.counter else budget
-        amount = make("either", Type.NUMBER, cost.amount, cost.condition, usual)
-        if cost.counter:
-            others.append((cost, amount))
-        else:
-            budget = amount
-    return budget, others
-
-
-def _affordable(routine: Routine) -> Expr:
-    budget, others = _costs(routine)
-    affordable = YES
-    for cost, _ in others:
-        assert cost.counter
-        due = constant(0)
-        for other, amount in others:
-            assert other.counter
-            if other.counter.args[0] is cost.counter.args[0]:
-                is_same = truth("equal", other.counter.args[1], cost.counter.args[1])
-                due = make("add", Type.NUMBER, due, make("either", Type.NUMBER, amount, is_same, 0))
-        is_met = truth("or", truth("at_most", due, 0), truth("at_least", cost.counter, due))
-        affordable = _both(is_met, affordable)
-    if budget.op != "constant":
-        is_free = truth("not", truth("equal", MODE.value, PAID))
-        is_met = truth("or", is_free, truth("at_most", budget, actions_left(ME.value)))
-        affordable = _both(is_met, affordable)
-    return affordable
-
-
-def _action(routine: Routine, expander: Expander, body: Steps, can_be_answered: bool) -> Steps:
-    span, me = routine.span, ME.value
-    steps: Steps = []
-    may_lapse = any(choice.may_find_none for choice in routine.choices)
-    stands = truth("not", truth("equal", STATUS.value, CANCELLED)) if may_lapse else YES
+def _beginning(context: Context, routine: Routine) -> Steps:
+    """Its choices are made, its costs are paid and it is announced."""
+    span, steps = routine.span, Steps()
+    stands = Not(_is(STATUS, CANCELLED)) if _may_lapse(routine) else YES
     for number, choice in enumerate(routine.choices):
-        options = _candidates(routine, routine.heading.index(choice))
-        ask = tuple(expander.ask(choice, options))
+        options = candidates(routine, choice)
+        asking = tuple(ask(context, choice, options))
         if choice.may_find_none:
-            lapse = Assign(span, STATUS.value, constant(CANCELLED))
-            ask = (If(choice.span, _has_enough(options, choice), ask, (lapse,)),)
-        steps.append(If(choice.span, _both(truth("at_most", GIVEN.value, number), stands), ask))
+            lapse = (
+                Assign(span, Read(STATUS), Constant(CANCELLED)),
+                Assign(span, Read(LAPSED_AT), Constant(number)),
+            )
+            asking = (If(choice.span, has_enough(options, choice), asking, lapse),)
+        is_due = both(AtMost(Read(HAS_FIRST), Constant(number)), stands)
+        steps.append(If(choice.span, is_due, asking))
     pricing, payments = _pay(routine)
-    paying = expander.block(payments)
     steps += pricing
     if routine.played:
         pile = routine.played[1]
-        to = make("zone", Type.ZONE, pile, me if pile.is_personal else 0)
-        steps.append(Do(span, "move", (make("list", Type.CARDS, CARD.value), to, False)))
-    moves = [step for c in routine.choices for step in expander.move_chosen(c, is_told=False)]
-    moves += [step for c in routine.choices for step in expander.hide_pick(c, routine.body)]
-    steps += [If(span, stands, tuple(moves))] if may_lapse else moves
-    steps += [Do(span, "announce"), *paying, *expander.fire_waiting(span)]
-    it = make("this_frame", Type.EVENT)
-    effect: Block = (*body, *expander.fire("does", routine, me, it))
-    for trigger in reversed([t for t in expander.triggers("does", routine) if t.is_instead]):
-        is_idle = truth("not", truth("is_running", trigger.routine.id))
-        applies = truth("and", is_idle, evaluate(trigger.condition, me, it))
-        effect = (If(trigger.routine.span, applies, (expander.run(trigger, me, it),), effect),)
+        to = ZoneOf(pile, _ME if pile.is_personal else Constant(0))
+        steps.append(Move(span, ListOf((Read(CARD),), Type.CARDS), to, UNTOLD))
+    moves = [step for choice in routine.choices for step in move_chosen(choice, UNTOLD)]
+    moves += [step for choice in routine.choices for step in hide_pick(choice, routine.body)]
+    steps += [If(span, stands, tuple(moves))] if _may_lapse(routine) else moves
+    steps += [Tell(span, actions.announce, (ThisFrame(),)), *expand(context, payments)]
+    return [*steps, *context.fire_waiting(span), *[SetLastActor(span, _ME)] * context.has_reactions]
+
+
+def _effect(context: Context, routine: Routine, body: Steps, can_be_answered: bool) -> Block:
+    span, it = routine.span, ThisAction()
+    effect: Block = (*body, *context.fire("does", routine, _ME, it))
+    if replacements := [t for t in context.triggers("does", routine) if t.is_instead]:
+        replaced, checks = object(), Steps()
+        for trigger in replacements:
+            rule = trigger.routine
+            is_idle = Not(Result(triggers.is_running, numbers(rule.id), Type.TRUTH))
+            instead = (Enter(rule.span, rule, _ME, it), Leave(span, replaced))
+            checks.append(
+                If(rule.span, And(is_idle, Evaluate(trigger.condition, _ME, it)), instead)
+            )
+        effect = (Labelled(span, replaced, (*checks, *effect)),)
     if can_be_answered:
-        resolve = (Assign(span, STATUS.value, constant(RESOLVING)), *effect)
+        resolve = (Assign(span, Read(STATUS), Constant(RESOLVING)), *effect)
         effect = (
-            Assign(span, STATUS.value, constant(PENDING)),
-            If(span, truth("equal", MODE.value, FORCED), (), _reactions(routine, expander)),
-            If(span, truth("equal", STATUS.value, PENDING), resolve),
+            Assign(span, Read(STATUS), Constant(PENDING)),
+            If(span, _is(MODE, FORCED), (), _reactions(context, routine)),
+            If(span, _is(STATUS, PENDING), resolve),
         )
-    if may_lapse:
-        effect = (If(span, stands, effect, (Do(span, "fizzle"),)),)
-    if expander.has_reactions:
-        steps.append(Do(span, "set_last_actor", (me,)))
-    return [*steps, *effect]
-
-
-def _has_enough(options: Expr, choice: Choose) -> Expr:
-    return truth("at_least", make("count", Type.NUMBER, options), choice.least or 1)
+    if _may_lapse(routine):
+        fizzle = Do(span, actions.fizzle, (ThisFrame(),))
+        effect = (If(span, _is(STATUS, CANCELLED), (fizzle,), effect),)
+    return effect
 
 
 def _pay(routine: Routine) -> tuple[Steps, Steps]:
     """Steps that work out every price, and steps that take them from their counters."""
-    span, me = routine.span, ME.value
-    budget, others = _costs(routine)
-    prices = [(cost, temporary(), amount) for cost, amount in others]
-    steps: Steps = [Assign(cost.span, price, amount) for cost, price, amount in prices]
+    budget, others = costs(routine)
+    pricing, paying = Steps(), Steps()
+    for cost, counter, amount in others:
+        price = temporary()
+        pricing.append(Assign(cost.span, price, amount))
+        paying.append(Assign(cost.span, counter, Subtract(counter, price)))
     if routine.kind == "action":
-        rest = make("subtract", Type.NUMBER, actions_left(me), budget)
-        spend = Do(span, "set_value", (ACTIONS_LEFT, me, rest))
-        steps.append(If(span, truth("equal", MODE.value, PAID), (spend,)))
-    return steps, [
-        Assign(cost.span, cost.counter, make("subtract", Type.NUMBER, cost.counter, price))
-        for cost, price, _ in prices
-        if cost.counter
-    ]
+        spend = SetBudget(routine.span, _ME, Subtract(Budget(_ME), budget))
+        pricing.append(If(routine.span, _is(MODE, PAID), (spend,)))
+    return pricing, paying
 
 
-def _reactions(routine: Routine, expander: Expander) -> Block:
-    span, used, closed = routine.span, temporary(Type.NUMBERS), object()
-    is_pending = truth("equal", STATUS.value, PENDING)
+def _reactions(context: Context, routine: Routine) -> Block:
+    span, made, closed = routine.span, temporary(Type.NUMBERS), object()
+    is_pending = _is(STATUS, PENDING)
     one_reaction = (
-        Suspend(span, "open_window", (used,)),
-        If(span, truth("not", WAS_ANSWERED), (Leave(span, closed),)),
-        Assign(span, used, make("join", used.type, used, make("list", used.type, ANSWER))),
+        Yield(span, offers.open_window, (made,)),
+        If(span, Not(WasAnswered()), (Leave(span, closed),)),
+        Assign(span, made, Join(made, ListOf((Answer(Type.NUMBER),), made.type))),
         *(
-            If(span, is_pending, _recheck(routine, c, expander))
-            for c in routine.choices
-            if not c.into and c.variable.type is not Type.NUMBER
+            If(span, is_pending, _recheck(context, routine, choice))
+            for choice in routine.choices
+            if not choice.into and choice.variable.type is not Type.NUMBER
         ),
     )
-    reopens = expander.program.rules.reopens_reactions
+    reopens = context.rules.reopens_reactions
     window = (While(span, is_pending, one_reaction),) if reopens else one_reaction
-    return Assign(span, used, make("list", used.type)), Labelled(span, closed, window)
+    return Assign(span, made, ListOf((), made.type)), Labelled(span, closed, window)
 
 
-def _recheck(routine: Routine, choice: Choose, expander: Expander) -> Block:
+def _recheck(context: Context, routine: Routine, choice: Choose) -> Block:
     """After a reaction, a choice may no longer be allowed. If the action was redirected, what is
     not a player is chosen again; otherwise the action does nothing."""
-    span, chosen, source = choice.span, choice.variable.value, _source(routine, choice)
-    is_allowed = truth("contains", source, chosen)
-    if choice.least:
-        is_allowed = truth("not", make("without", source.type, chosen, source))
-    remedy: Statement = Do(span, "fizzle")
+    span, chosen, source = choice.span, Read(choice.variable), source_of(routine, choice)
+    is_allowed = Not(IsAny(Without(chosen, source))) if choice.least else Contains(source, chosen)
+    remedy: Statement = Do(span, actions.fizzle, (ThisFrame(),))
     if chosen.type not in (Type.PLAYER, Type.PLAYERS):
-        options = _candidates(routine, routine.heading.index(choice))
-        may_retry = truth(
-            "and", truth("at_least", NEW_TARGET.value, 0), _has_enough(options, choice)
-        )
-        told = Do(
-            span, "tell_choice", (ME.value, list(Type).index(chosen.type), chosen, choice.is_secret)
-        )
-        remedy = If(span, may_retry, (*expander.ask(choice, options), told), (remedy,))
+        options = candidates(routine, choice)
+        may_retry = And(AtLeast(Read(NEW_TARGET), Constant(0)), has_enough(options, choice))
+        again = (*ask(context, choice, options), *tell_choice(choice, _ME))
+        remedy = If(span, may_retry, again, (remedy,))
     return (If(span, is_allowed, (), (remedy,)),)

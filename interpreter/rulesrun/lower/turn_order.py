@@ -1,109 +1,96 @@
-"""Expands `take turns` and `each player at once` into the IR."""
+"""Expands `take turns` and `each player at once`, given their expanded blocks."""
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING
-
-from rulesrun.check import typed
-from rulesrun.check.typed import (
+from rulesrun.engine import flow, turns
+from rulesrun.ir.declaring import Block, Expr
+from rulesrun.ir.steps import (
     GAME,
-    NO,
     TURN,
     TURNS,
     Assign,
-    Block,
-    Do,
-    Expr,
+    AtOnce,
     ForEach,
     If,
     Labelled,
     Leave,
-    Type,
+    Turns,
     While,
-    make,
+)
+from rulesrun.ir.types import Type
+from rulesrun.ir.values import NO, And, AtLeast, Constant, Equal, Evaluate, LessThan, Not, Read
+from rulesrun.lower.context import Context
+from rulesrun.lower.control import (
+    AT_ONCE,
+    Answer,
+    Do,
+    IsFinalRound,
+    IsFinalRoundOver,
+    Pause,
+    Result,
+    Steps,
+    Yield,
+    numbers,
+    temporary,
 )
 from rulesrun.lower.independence import are_independent
-from rulesrun.lower.ir import ANSWER, Steps, Suspend, evaluate, temporary, truth
-from rulesrun.runtime.program import AT_ONCE
 from rulesrun.syntax.diagnostics import Span
 
-if TYPE_CHECKING:
-    from rulesrun.lower.expand import Expander
 
-
-def expand_at_once(expander: Expander, line: typed.AtOnce) -> Steps:
-    span, plan, chance = line.span, temporary(), temporary()
-    seats, streams = (make("item", Type.NUMBERS, plan, index) for index in (0, 1))
-    one_seat = (
-        Do(span, "set_chance", (make("item", Type.NUMBER, streams, line.player.value),)),
-        *expander.block(line.body),
-        Suspend(span, "seat_done"),
-    )
+def expand_at_once(context: Context, line: AtOnce, body: Block) -> Steps:
+    span, is_independent = line.span, are_independent(line, context.rules)
+    one_seat = (Do(span, flow.begin_seat, (Read(line.player),)), *body, Pause(span, flow.seat_done))
+    seats = temporary(Type.PLAYERS)
     return [
-        Suspend(span, "all_decide", (line.players, are_independent(line, expander.rules))),
-        Assign(span, plan, ANSWER),
-        Assign(span, chance, make("chance", Type.NOTHING)),
+        Pause(span, flow.all_decide, numbers(line.players, int(is_independent))),
+        Assign(span, seats, Result(flow.begin_at_once, (), Type.PLAYERS)),
         Labelled(span, AT_ONCE, (ForEach(span, line.player, seats, one_seat),)),
-        Do(span, "set_chance", (chance,)),
-        Suspend(span, "leave_if_due"),
+        Yield(span, flow.end_at_once),
     ]
 
 
-def expand_turns(expander: Expander, line: typed.Turns) -> Steps:
-    span, me = line.span, line.player.value
+def expand_turns(context: Context, line: Turns, body: Block) -> Steps:
+    span, me = line.span, Read(line.player)
     # An extra turn does not move the regular order on.
     regular = temporary(Type.PLAYER)
     pause: Steps = []
-    if expander.is_for_tests:
-        handed_over = (Assign(span, me, ANSWER), Assign(span, regular, ANSWER))
-        pause = [
-            Suspend(span, "at_turn", (me,)),
-            If(span, truth("equal", me, ANSWER), (), handed_over),
-        ]
-    body = [
-        *expander.charge(span, line.body),
-        *expander.fire("starts", TURN, me),
-        *expander.block(line.body),
-    ]
+    if context.is_for_tests:
+        answer = Answer(Type.PLAYER)
+        handed_over = (Assign(span, me, answer), Assign(span, regular, answer))
+        pause = [Pause(span, flow.at_turn, (me,)), If(span, Equal(me, answer), (), handed_over)]
+    whole = [*context.charge(span, line.body), *context.fire("starts", TURN, me), *body]
     move_on = (
-        Assign(span, regular, make("next_turn", Type.PLAYER, regular)),
+        Assign(span, regular, Result(turns.next_turn, (regular,), Type.PLAYER)),
         Assign(span, me, regular),
     )
     turn = (
         *pause,
-        Do(span, "begin_turn", (me,)),
-        *expander.labelled(span, TURN, body),
-        *expander.ending(span, TURN, me),
-        Do(span, "end_turn", (me,)),
-        *expander.check_endings(span),
-        *_check_final_round(expander, span, me),
-        Assign(span, me, make("take_extra_turn", Type.PLAYER)),
-        If(span, truth("less_than", me, 0), move_on),
-        *_check_final_round_over(expander, span),
+        Do(span, turns.begin_turn, (me,)),
+        *context.labelled(span, TURN, whole),
+        *context.ending(span, TURN, me),
+        Do(span, turns.end_turn, (me,)),
+        *context.check_endings(span),
+        *_check_final_round(context, span, me),
+        Assign(span, me, Result(turns.take_extra_turn, (), Type.PLAYER)),
+        If(span, LessThan(me, Constant(0)), move_on),
+        *[If(span, IsFinalRoundOver(), (Leave(span, GAME),))] * bool(context.rules.final_rounds),
     )
-    goes_on = truth("at_least", me, 0)
+    goes_on: Expr = AtLeast(me, Constant(0))
     if line.until is not NO:
-        goes_on = truth("and", goes_on, truth("not", line.until))
+        goes_on = And(goes_on, Not(line.until))
     return [
-        Assign(span, regular, make("first_turn", Type.PLAYER, line.first)),
+        Assign(span, regular, Result(turns.first_turn, (line.first,), Type.PLAYER)),
         Assign(span, me, regular),
         Labelled(span, TURNS, (While(span, goes_on, turn),)),
-        Suspend(span, "end_turns"),
-        *expander.fire_waiting(span),
+        Yield(span, turns.end_turns),
+        *context.fire_waiting(span),
     ]
 
 
-def _check_final_round(expander: Expander, span: Span, me: Expr) -> Steps:
+def _check_final_round(context: Context, span: Span, me: Expr) -> Steps:
     otherwise: Block = ()
-    for rule in reversed(expander.rules.final_rounds):
-        otherwise = (
-            If(rule.span, evaluate(rule), (Do(rule.span, "begin_final_round"),), otherwise),
-        )
-    count = (Do(span, "count_final_turn", (me,)),)
-    return [If(span, truth("is_final_round"), count, otherwise)] if otherwise else []
-
-
-def _check_final_round_over(expander: Expander, span: Span) -> Steps:
-    if not expander.rules.final_rounds:
-        return []
-    return [If(span, truth("is_final_round_over"), (Leave(span, GAME),))]
+    for rule in reversed(context.rules.final_rounds):
+        begin = Do(rule.span, turns.begin_final_round)
+        otherwise = (If(rule.span, Evaluate(rule), (begin,), otherwise),)
+    count = (Do(span, turns.count_final_turn, (me,)),)
+    return [If(span, IsFinalRound(), count, otherwise)] if otherwise else []

@@ -16,8 +16,8 @@ from typing import Any
 import attrs
 import platformdirs
 
-from rulesrun.api.writing import write_file
 from rulesrun.native.image import Image
+from rulesrun.writing import write_file
 
 MOST_BYTES = 200 << 20
 _CHECKSUM_BYTES = hashlib.sha256().digest_size

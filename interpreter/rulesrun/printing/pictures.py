@@ -8,7 +8,7 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from rulesrun.api.looks import IMAGE_TYPES, Look
-from rulesrun.check.model import Face
+from rulesrun.ir.things import Face
 from rulesrun.syntax import limits
 from rulesrun.syntax.diagnostics import Diagnostic, RulesError
 

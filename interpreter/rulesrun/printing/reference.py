@@ -9,11 +9,12 @@ from collections.abc import Iterator, Sequence
 from attrs import evolve, frozen
 
 from rulesrun.api.game import Game
-from rulesrun.check.combo_model import ComboTable
-from rulesrun.check.model import Routine, Rules
 from rulesrun.check.tables import NamedRow
-from rulesrun.runtime.events import listing
+from rulesrun.ir.combo_model import ComboTable
+from rulesrun.ir.rules import Rules
+from rulesrun.ir.steps import Routine
 from rulesrun.syntax.words import fold
+from rulesrun.wording.words import listing
 
 # What fits on a card at the type sizes of sheets.css, with room to spare for a wide font.
 _LINES_ON_A_CARD = 23.0

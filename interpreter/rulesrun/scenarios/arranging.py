@@ -2,52 +2,57 @@
 
 from __future__ import annotations
 
-from rulesrun.check.model import BOX
+from rulesrun.api.state import State
 from rulesrun.check.scenarios import Placement
-from rulesrun.runtime import knowledge, outcome
-from rulesrun.runtime.machine import Machine
+from rulesrun.engine import knowledge
+from rulesrun.engine.machine import Machine
+from rulesrun.ir.types import BOX
+from rulesrun.lower.build import Build
+from rulesrun.scenarios.holding import evaluate
 from rulesrun.syntax.diagnostics import mistake
 
 
-def arrange(m: Machine, placements: list[Placement]) -> list[int]:
+def arrange(state: State, placements: list[Placement]) -> list[int]:
     """A listed zone holds exactly its cards, and the same zone of every other player is emptied,
     so that a random deal can't disturb the test. No trigger fires. Returns the emptied zones."""
-    program = m.program
-    piles = [(p, outcome.evaluate(m, p.place)) for p in placements if p.faces is not None]
-    exact = {program.zone_of[zone] for p, zone in piles if not p.is_on_top and not p.is_kept}
+    m, build = state.play.m, state.game.build
+    zone_of = [zone for zone, _ in build.numbering.zones]
+    piles = [(p, evaluate(state, p.place)) for p in placements if p.faces is not None]
+    exact = {zone_of[zone] for p, zone in piles if not p.is_on_top and not p.is_kept}
     kept = {zone for line, zone in piles if line.is_kept}
-    cleared = [
-        z for z, declared in enumerate(program.zone_of) if declared in exact and z not in kept
-    ]
+    cleared = [z for z, declared in enumerate(zone_of) if declared in exact and z not in kept]
     emptied = [z for z in cleared if m.zones[z] and all(z != zone for _, zone in piles)]
-    homes = {face: z.base for z in program.rules.zones if z not in exact for face in z.starts_with}
+    homes = {face: z.base for z in build.rules.zones if z not in exact for face in z.starts_with}
     for card in [card for zone in cleared if zone != BOX for card in m.zones[zone]]:
         _put(m, card, homes.get(m.faces[card], BOX), is_on_top=False)
     placed: set[int] = set()
     lots = [
-        [_fetch(m, f, placed, line, homes.get(f, BOX)) for f in line.faces or ()]
+        [_fetch(build, m, f, placed, line, homes.get(f, BOX)) for f in line.faces or ()]
         for line, _ in piles
     ]
     for (_, zone), cards in zip(piles, lots, strict=True):
         for card in reversed(cards):
-            _leave_a_stand_in(m, card, homes.get(m.faces[card], BOX), placed)
+            _leave_a_stand_in(build, m, card, homes.get(m.faces[card], BOX), placed)
             _put(m, card, zone, is_on_top=True)
     for zone, pile in enumerate(m.zones):
         # Whoever can't see a zone knows nothing of what the test put there.
         if piles and (placed.intersection(pile) or zone in homes.values()):
-            knowledge.lose_track(m, program.blind[zone], knowledge.mask_of(pile))
+            knowledge.lose_track(m, m.program.zones[zone].blind, pile)
     if piles:
-        m.clues, m.lacks = {}, {}
+        m.clues = []
     for line in placements:
         if line.value:
-            m.values[outcome.evaluate(m, line.place)] = outcome.evaluate(m, line.value)
+            m.values[evaluate(state, line.place)] = evaluate(state, line.value)
+    m.final_scores = []
     return emptied
 
 
-def _fetch(m: Machine, face: int, placed: set[int], line: Placement, home: int) -> int:
+def _fetch(
+    build: Build, m: Machine, face: int, placed: set[int], line: Placement, home: int
+) -> int:
     copies = [card for card in range(len(m.where)) if m.faces[card] == face and card not in placed]
     if not copies:
-        kind = m.program.rules.faces[face]
+        kind = build.rules.faces[face]
         message = f"This needs another `{kind.name}`, but the game has only {kind.count}."
         raise mistake(message, line.span, "Use other cards.")
     card = min(copies, key=lambda c: (m.where[c] != home, m.where[c] != BOX))
@@ -55,10 +60,10 @@ def _fetch(m: Machine, face: int, placed: set[int], line: Placement, home: int) 
     return card
 
 
-def _leave_a_stand_in(m: Machine, card: int, home: int, placed: set[int]) -> None:
+def _leave_a_stand_in(build: Build, m: Machine, card: int, home: int, placed: set[int]) -> None:
     """A zone that the test doesn't mention keeps its size, if there are cards to spare."""
-    zone, faces = m.where[card], m.program.rules.faces
-    deck, banned = faces[m.faces[card]].deck, m.program.zone_of[zone].never_holds
+    zone, faces = m.where[card], build.rules.faces
+    deck, banned = faces[m.faces[card]].deck, build.numbering.zones[zone][0].never_holds
     spares = (c for c in m.zones[home] if c not in placed and m.faces[c] not in banned)
     spare = next((c for c in spares if faces[m.faces[c]].deck == deck), None)
     if zone not in (home, BOX) and spare is not None:
@@ -70,5 +75,4 @@ def _put(m: Machine, card: int, zone: int, is_on_top: bool) -> None:
     m.zones[m.where[card]].remove(card)
     m.zones[zone].insert(len(m.zones[zone]) if is_on_top else 0, card)
     m.where[card] = zone
-    for index in m.program.tells[zone]:
-        m.known[index] |= 1 << card
+    m.known[card] |= m.program.zones[zone].seers

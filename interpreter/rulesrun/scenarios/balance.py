@@ -16,12 +16,12 @@ from rulesrun.api.game import Game
 from rulesrun.api.state import State
 from rulesrun.bots.registry import BOT_NAMES, fill_seats, is_built_in, make_bot, seed_of_game
 from rulesrun.bots.seat import Seat
-from rulesrun.check.model import Function
 from rulesrun.check.scenarios import Setting
-from rulesrun.runtime import outcome
-from rulesrun.runtime.events import player_name
+from rulesrun.ir.values import Function
+from rulesrun.scenarios.holding import evaluate
 from rulesrun.syntax import limits
 from rulesrun.syntax.diagnostics import RulesError, UsageError, did_you_mean
+from rulesrun.wording.words import player_name
 
 Failure = tuple[str, ...] | None
 _LARGEST_BUDGET = 1000
@@ -58,7 +58,7 @@ def check_average(
     game: Game, setting: Setting, wording: str, figure: Function, low: int, high: int, games: int
 ) -> Failure:
     try:
-        rows = _measure(game, setting, games, lambda end: [outcome.evaluate(end.machine, figure)])
+        rows = _measure(game, setting, games, lambda end: [evaluate(end, figure)])
         values = [value for (value,) in rows]
     except _CannotMeasure as problem:
         return problem.args

@@ -4,14 +4,16 @@ from __future__ import annotations
 
 import os
 from collections.abc import Iterable, Iterator, Sequence
+from itertools import compress
 
 from attrs import define, field, frozen
 
 from rulesrun.api.game import Game
-from rulesrun.check.model import BOX
 from rulesrun.check.sources import bundled_folder
-from rulesrun.runtime.events import Cards, Event
+from rulesrun.ir.types import BOX
 from rulesrun.syntax.diagnostics import Span
+from rulesrun.wording.events import Event
+from rulesrun.wording.words import Cards
 
 # Each kind of thing, and what it means for one to be reached.
 KINDS = {
@@ -63,9 +65,10 @@ class Coverage:
 
     def tallies(self, games: Sequence[Game]) -> list[Tally]:
         """`games` are the builds that were played: one for each number of players and options."""
-        programs = [game.program for game in games]
-        lines = {span: False for program in programs for span in program.coverable}
-        lines |= {program.coverable[i]: True for program in programs for i in program.covered}
+        builds = [game.build for game in games]
+        lines = {span: False for build in builds for span in build.coverable}
+        for build in builds:
+            lines |= dict.fromkeys(compress(build.coverable, build.reached), True)
         rules = games[0].rules
         gone = [routine.span for routine in rules.routines if rules.is_removed(routine)]
         lines = {s: ran for s, ran in lines.items() if not any(_is_inside(s, at) for at in gone)}
@@ -92,7 +95,9 @@ class Coverage:
                 yield "cards", Missed(face.name, face.span), is_played
         for combos in rules.combos:
             for index, recipe in enumerate(combos.table.recipes):
-                is_made = (combos.id, index) in game.program.combos_made
+                is_made = game.build.reached[
+                    game.build.program.first_recipe_mark[combos.id] + index
+                ]
                 yield "combos", Missed(recipe.name, recipe.span), is_made
         triggers = {trigger.routine for trigger in rules.triggers}
         for routine in rules.routines:

@@ -6,8 +6,8 @@ from itertools import groupby
 from typing import Any
 
 from rulesrun.api.state import State
-from rulesrun.check.typed import Type
-from rulesrun.runtime.events import EVERYTHING, player_name
+from rulesrun.ir.types import Type
+from rulesrun.wording.words import EVERYTHING, player_name
 
 _CARDS_SHOWN = 14
 _EVENTS_SHOWN = 8

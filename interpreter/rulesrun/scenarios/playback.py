@@ -10,29 +10,24 @@ from attrs import evolve
 
 from rulesrun.api.game import Game
 from rulesrun.api.state import State
-from rulesrun.check.model import Function, Routine
 from rulesrun.check.scenarios import Placement, Setting, Step
-from rulesrun.check.typed import ITEM_OF, Type
-from rulesrun.runtime import outcome
-from rulesrun.runtime.events import (
-    EVERYONE,
-    EVERYTHING,
-    Cards,
-    Event,
-    describe,
-    listing,
-    player_name,
-    tell,
-    zone_name,
-)
-from rulesrun.runtime.machine import AT_PHASE, AT_TURN, DECIDING, OVER, UNFINISHED, Machine
-from rulesrun.runtime.moves import Move, decline
+from rulesrun.engine import play
+from rulesrun.engine.machine import AT_TURN, DECIDING, OVER, UNFINISHED, Machine
+from rulesrun.engine.records import EVERYONE
+from rulesrun.ir.steps import Routine
+from rulesrun.ir.types import ITEM_OF, Type
+from rulesrun.ir.values import Function
 from rulesrun.scenarios import balance
 from rulesrun.scenarios.arranging import arrange
 from rulesrun.scenarios.describing import describe_table, players_out
-from rulesrun.scenarios.reading import Reader, Words, kind_of_decision
+from rulesrun.scenarios.holding import ask_afresh, evaluate, in_words, is_held, resume
+from rulesrun.scenarios.reading import Reader, Words
 from rulesrun.syntax.diagnostics import Diagnostic, RulesError, Span
 from rulesrun.syntax.words import fold
+from rulesrun.wording.events import Event
+from rulesrun.wording.moves import Move
+from rulesrun.wording.values import zone_name
+from rulesrun.wording.words import EVERYTHING, Cards, listing, player_name
 
 
 class Playback:
@@ -40,7 +35,6 @@ class Playback:
         self._game = game
         self._setting = setting
         self._random = random.Random(setting.seed)
-        self._stop: Callable[[Machine], bool] | None = None
         self._state: State | None = None
         self._reader = Reader(game.rules)
         # The line being run.
@@ -57,8 +51,8 @@ class Playback:
             try:
                 is_finished = getattr(self, f"_{step.kind}")(**step.about)
                 if self._state and self._state.is_over:
-                    outcome.scores(self._state.machine)
-                    outcome.winners(self._state.machine)
+                    # Working these out can go wrong too.
+                    _ = self._state.scores, self._state.winners
             except RulesError as error:
                 raise RulesError(
                     *(self._placed(found, step.span) for found in error.diagnostics)
@@ -76,10 +70,14 @@ class Playback:
 
     @property
     def state(self) -> State:
-        if self._state is None:
-            machine = self._game.new_machine(self._setting.seed, record=True)
-            self._state = State(self._game, machine, lambda m: bool(self._stop and self._stop(m)))
-        return self._state
+        return self._state or self._begin(play.NOWHERE)
+
+    def _begin(self, stops_at: int) -> State:
+        state = self._game.unstarted(self._setting.seed, record=True)
+        state.play.stops_at = stops_at
+        state.change(play.advance)
+        self._state = state
+        return state
 
     def _placed(self, problem: Diagnostic, line: Span) -> Diagnostic:
         if self._out_by_chance:
@@ -109,10 +107,10 @@ class Playback:
     ) -> None:
         told, were_out = len(self.events), self._out() if self._state else []
         if phase:
-            self._reach(_starts(phase), f"`{phase.name}`", self._at_random)
+            self._reach(phase.id, f"`{phase.name}`", self._at_random)
         if turn is not None:
-            self._reach(lambda m: m.pause == AT_TURN, "a turn", self._at_random)
-            self.state.machine.answer = self.state.machine.turn = turn
+            self._reach(play.ANY_TURN, "a turn", self._at_random)
+            self.state.play.m.answer = self.state.play.m.turn = turn
         if phase or turn is not None:
             self._setting_up.update(range(told, len(self.state.log)))
             self._out_by_chance += (seat for seat in self._out() if seat not in were_out)
@@ -120,43 +118,41 @@ class Playback:
             return
         if self._state is None:
             # With no starting point, the table is set as play first reaches a decision.
-            self.state.resume()
+            resume(self.state)
         if self.state.is_simultaneous:
             hint = "Add `at the start of PHASE`, naming the phase in which they choose."
             raise self._fail(
                 "The table can't be set while players are choosing at once.", hint=hint
             )
-        emptied = arrange(self.state.machine, placements)
-        self._emptied += (zone_name(self._game.program, zone) for zone in emptied)
+        emptied = arrange(self.state, placements)
+        self._emptied += (zone_name(self._game.build, zone) for zone in emptied)
         if players:
             self._put_in(players)
-        self.state.ask_afresh()
+        ask_afresh(self.state)
 
     def _out(self) -> list[int]:
         return players_out(self.state)
 
     def _put_in(self, players: tuple[int, ...]) -> None:
-        m = self.state.machine
-        m.active = players
+        m = self.state.play.m
+        m.active = list(players)
         self._out_by_chance = []
         acting = m.turn if m.pause == AT_TURN else self.state.current_player
         if m.pause in (AT_TURN, DECIDING) and acting in self._out():
             hint = "List them too, or start at another player's turn."
             raise self._fail(f"{player_name(acting)} is about to play, so can't be out.", hint=hint)
 
-    def _reach(
-        self, stop: Callable[[Machine], bool], what: str, pick: Callable[[], Move | None]
-    ) -> None:
-        self._stop = stop
-        try:
-            is_new = self._state is None
-            if not is_new:
-                self.state.resume()
-            while self.state.machine.pause == DECIDING and (move := pick()):
-                self.state.apply(move)
-        finally:
-            self._stop = None
-        if self.state.machine.pause not in (AT_PHASE, AT_TURN):
+    def _reach(self, stop: int, what: str, pick: Callable[[], Move | None]) -> None:
+        """`stop` is the number of a phase, or ANY_TURN."""
+        if self._state is None:
+            self._begin(stop)
+        else:
+            self.state.play.stops_at = stop
+            resume(self.state)
+        while self.state.play.m.pause == DECIDING and (move := pick()):
+            self.state.apply(move)
+        self.state.play.stops_at = play.NOWHERE
+        if not is_held(self.state):
             raise self._fail(f"The game did not reach {what}.", self._status())
 
     def _at_random(self) -> Move:
@@ -166,20 +162,20 @@ class Playback:
     def _unspoken(self, may_be_forced: bool = True) -> Move | None:
         """What a test need not say: not reacting, and moves that are the only one."""
         moves = self.state.legal_moves()
-        if kind_of_decision(self.state) == "reaction":
-            return decline(self._game.program)
+        if self.state.kind_of_decision == "reaction":
+            return self._game.labeller.decline
         return moves[0] if len(moves) == 1 and may_be_forced else None
 
     def _play_on(self) -> None:
-        self.state.resume()
+        resume(self.state)
         while move := self._unspoken(may_be_forced=False):
             self.state.apply(move)
 
     def _play_until(self, phase: Routine) -> None:
-        self._reach(_starts(phase), f"`{phase.name}`", self._at_random)
+        self._reach(phase.id, f"`{phase.name}`", self._at_random)
 
     def _play_to_end(self) -> None:
-        self.state.resume()
+        resume(self.state)
         while not self.state.is_over:
             self.state.apply(self._at_random())
 
@@ -193,7 +189,7 @@ class Playback:
         return not self._make_move(seat, words)
 
     def _make_move(self, seat: int, words: Words) -> bool:
-        self.state.resume()
+        resume(self.state)
         while True:
             state = self.state
             if state.is_simultaneous and seat in state.deciding_players:
@@ -230,55 +226,53 @@ class Playback:
 
     def _settled(self) -> Machine:
         """An expectation about the table first lets pending actions go unanswered."""
-        while self.state.machine.pause == DECIDING and (
-            move := self._unspoken(may_be_forced=False)
-        ):
+        while self.state.play.m.pause == DECIDING and (move := self._unspoken(may_be_forced=False)):
             self.state.apply(move)
-        return self.state.machine
+        return self.state.play.m
 
-    def _words_for(self, m: Machine, function: Function) -> str:
-        value, type = outcome.evaluate(m, function), function.value.type
+    def _words_for(self, function: Function) -> str:
+        value, type = evaluate(self.state, function), function.value.type
         size = f" ({len(value)} cards)" if type is Type.CARDS and len(value) > 3 else ""
-        return tell([describe(m, type, value), size], EVERYTHING)
+        return in_words(self.state, type, value) + size
 
     def _expect(self, holds: Function, compares: list[tuple[str, Function]]) -> None:
-        m = self._settled()
-        if not outcome.evaluate(m, holds):
-            actual = [
-                f"actual:   {text} is {self._words_for(m, value)}" for text, value in compares
-            ]
+        self._settled()
+        if not evaluate(self.state, holds):
+            actual = [f"actual:   {text} is {self._words_for(value)}" for text, value in compares]
             raise self._fail("This is not so.", f"expected: {holds.span.text}", *actual)
 
     def _expect_items(self, wording: str, actual: Function, expected: tuple[int, ...]) -> None:
         m, type = self._settled(), actual.value.type
-        found = outcome.evaluate(m, actual)
+        found = evaluate(self.state, actual)
         if type is Type.CARDS:
             found = [m.faces[card] for card in found]
-            cards = tuple((m.program.rules.faces[face].name, EVERYONE) for face in sorted(expected))
+            cards = tuple(
+                (self._game.rules.faces[face].name, EVERYONE) for face in sorted(expected)
+            )
             names = [Cards(cards).text(EVERYTHING)]
         else:
-            names = [tell([describe(m, ITEM_OF[type], item)], EVERYTHING) for item in expected]
+            names = [in_words(self.state, ITEM_OF[type], item) for item in expected]
         if sorted(found) != sorted(expected):
-            notes = f"expected: {listing(names)}", f"actual:   {self._words_for(m, actual)}"
+            notes = f"expected: {listing(names)}", f"actual:   {self._words_for(actual)}"
             raise self._fail(f"`{wording}` is not as expected.", *notes)
 
     def _expect_move(self, seat: int, words: Words, can: bool) -> None:
         """Looks ahead past other players' chances to react, and leaves the game where it was."""
-        self.state.resume()
+        resume(self.state)
         state = self.state.clone()
         while True:
             if state.is_simultaneous and seat in state.deciding_players:
                 state = state.asking(seat)
             is_possible = self._reader.can_start(state, seat, words)
-            if is_possible or kind_of_decision(state) != "reaction":
+            if is_possible or state.kind_of_decision != "reaction":
                 break
-            state.apply(decline(self._game.program))
+            state.apply(self._game.labeller.decline)
         if is_possible != can:
             message = f"{player_name(seat)} {'can' if is_possible else 'cannot'} {' '.join(words)}."
             raise self._fail(message, self._status())
 
     def _expect_asked(self, seat: int, is_so: bool) -> None:
-        self.state.resume()
+        resume(self.state)
         if (seat in self.state.deciding_players) != is_so:
             message = f"{player_name(seat)} is {'not ' if is_so else ''}being asked."
             raise self._fail(message, self._status())
@@ -297,7 +291,7 @@ class Playback:
 
     def _expect_status(self, status: str, is_so: bool) -> None:
         self._play_on()
-        if (self.state.machine.pause == (OVER if status == "over" else UNFINISHED)) != is_so:
+        if (self.state.play.m.pause == (OVER if status == "over" else UNFINISHED)) != is_so:
             raise self._fail(f"The game is {'not ' if is_so else ''}{status}.", self._status())
 
     def _expect_wins(self, **about: Any) -> None:
@@ -307,7 +301,3 @@ class Playback:
     def _expect_average(self, **about: Any) -> None:
         if problem := balance.check_average(self._game, self._setting, **about):
             raise self._fail(*problem)
-
-
-def _starts(phase: Routine) -> Callable[[Machine], bool]:
-    return lambda m: m.pause == AT_PHASE and m.answer == phase.id

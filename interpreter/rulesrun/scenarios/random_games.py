@@ -10,10 +10,9 @@ from attrs import frozen
 from rulesrun.api.game import Game
 from rulesrun.api.match import Played
 from rulesrun.api.state import State
-from rulesrun.runtime.moves import Move
-from rulesrun.runtime.program import STEP
 from rulesrun.syntax import limits
 from rulesrun.syntax.diagnostics import Diagnostic, RulesError, Span
+from rulesrun.wording.moves import Move
 
 # Picks the next move, or None to leave the game there.
 Policy = Callable[[State], Move | None]
@@ -72,8 +71,7 @@ def play(game: Game, seed: int, policy: Policy, record: bool = False) -> Trial:
 
 
 def _never_ends(state: State) -> Diagnostic:
-    program = state.game.program
-    spans = (program.step_spans[frame[STEP]] for frame in state.machine.frames)
+    spans = (state.game.build.step_spans[frame.step] for frame in state.play.m.frames)
     outermost: Span | None = next(filter(None, spans), None)
     hint = "Make sure that it ends however badly people play, such as with: "
     return Diagnostic(UNFINISHED, outermost, hint + "end when turn-number is 200")

@@ -14,12 +14,12 @@ from itertools import islice
 from attrs import define, field
 
 from rulesrun.api.state import State
-from rulesrun.check.model import Rules
 from rulesrun.check.move_words import MoveWords
-from rulesrun.runtime.events import EVERYTHING, Cards, tell
-from rulesrun.runtime.moves import Move, decline
+from rulesrun.ir.rules import Rules
 from rulesrun.syntax.diagnostics import RulesError, mistake
 from rulesrun.syntax.words import fold
+from rulesrun.wording.moves import Move
+from rulesrun.wording.words import EVERYTHING, Cards, tell
 
 Words = tuple[str, ...]
 # Moves made one after another.
@@ -30,17 +30,6 @@ Fit = tuple[int, str]
 _COUNTS = frozenset(map(str, range(2, 21)))
 _MOST_TRIES = 5_000
 _MOST_CHOICES_AHEAD = 50
-
-
-def kind_of_decision(state: State) -> str:
-    """Empty, if nobody is being asked."""
-    return str(_decision(state).get("kind", ""))
-
-
-def _decision(state: State) -> dict[str, object]:
-    if state.is_over or state.current_player < 0:
-        return {}
-    return state.view(state.current_player).to_dict()["decision"] or {}
 
 
 class Reader:
@@ -139,7 +128,7 @@ class _Search:
         self, state: State, keys: Words, made: Path, unasked: Words, sort: str
     ) -> Iterator[Path]:
         for skipped in range(len(keys)):
-            if not skipped or kind_of_decision(state) == "choose":
+            if not skipped or state.kind_of_decision == "choose":
                 passed = (*unasked, *keys[:skipped])
                 yield from self.paths(state, keys[skipped:], made, passed, sort)
         if self._is_asked_for(state, keys):
@@ -149,7 +138,7 @@ class _Search:
         elif keys and self.is_loose and (unspoken := _unspoken(state)):
             # The rest of an action may wait on reactions. The next action is another matter.
             after = self._after(state, unspoken, is_guess=True)
-            if after and kind_of_decision(after) not in ("", "action"):
+            if after and after.kind_of_decision not in ("", "action"):
                 yield from self._go_on(after, keys, (*made, unspoken), unasked, sort)
 
     def _is_asked_for(self, state: State, keys: Words) -> bool:
@@ -183,7 +172,7 @@ class _Search:
         # They come to light when the action is announced, after its last choice.
         with contextlib.suppress(RulesError):
             for _ in range(_MOST_CHOICES_AHEAD):
-                if self._announced(state) or kind_of_decision(state) != "choose":
+                if self._announced(state) or state.kind_of_decision != "choose":
                     break
                 ahead.append(state.legal_moves()[0])
                 state.apply(ahead[-1])
@@ -238,18 +227,20 @@ def _sort_of(move: Move) -> str:
 
 
 def _unspoken(state: State) -> Move | None:
-    kind, moves = kind_of_decision(state), state.legal_moves()
+    kind, moves = state.kind_of_decision, state.legal_moves()
     if kind == "reaction":
-        return decline(state.game.program)
+        return state.game.labeller.decline
     return moves[0] if len(moves) == 1 and kind == "choose" else None
 
 
 def _are_all_that_is_left(before: State, after: State, keys: Words) -> bool:
     """Whether one pick took the others too, as it does when all that are left must be taken."""
-    m = before.machine
-    if m.program.sites[m.question[0]].kind != "choose" or _decision(after).get("picked"):
+    m = before.play.m
+    if before.kind_of_decision != "choose" or (
+        after.kind_of_decision == "choose" and after.play.m.chosen
+    ):
         return False
-    needed: int = m.question[3] - len(m.question[2])
+    needed = m.least - len(m.chosen)
     labels = {fold(move.label) for move in before.legal_moves()} - {"decline", "(decline)"}
     return set(keys) <= labels and len(keys) + len(labels - set(keys)) <= needed
 

@@ -11,9 +11,9 @@ from collections.abc import Sequence
 
 from rulesrun.api.game import Game
 from rulesrun.api.state import State
-from rulesrun.runtime.machine import endless
-from rulesrun.runtime.moves import Move, decline
 from rulesrun.scenarios.random_games import Policy, Trial, at_random, play
+from rulesrun.wording.faults import ENDLESS
+from rulesrun.wording.moves import Move
 
 _EFFORT = 45_000
 _COST_OF_A_GAME = 20
@@ -69,7 +69,7 @@ class _Search:
     def _try(self, game: Game, seed: int, policy: Policy, most_moves: int) -> bool:
         trial = play(game, seed, lambda s: policy(s) if s.decisions < most_moves else None)
         self._effort_left -= _COST_OF_A_GAME + len(trial.moves)
-        if trial.problem and trial.problem.message == endless().message:
+        if trial.problem and trial.problem.message == ENDLESS:
             self._effort_left -= _COST_OF_AN_ENDLESS_LOOP
         is_better = trial.fault == self.best.fault and _size(trial) < _size(self.best)
         if is_better:
@@ -87,7 +87,7 @@ def _following(labels: Sequence[str], afterwards: Policy = lambda state: None) -
 
     def pick(state: State) -> Move | None:
         legal = {move.label: move for move in state.legal_moves()}
-        declined = decline(state.game.program)
+        declined = state.game.labeller.decline
         while waiting:
             if waiting[-1] not in legal and declined.label in legal:
                 return declined

@@ -11,17 +11,23 @@ from typing import Literal
 from attrs import define, evolve, field, frozen
 
 from rulesrun.api.game import Game
-from rulesrun.check.checker import Checker, refusing_deep_nesting
+from rulesrun.check.checker import Checker
 from rulesrun.check.merge import Merged, merge
 from rulesrun.check.scenarios import Setting, Step, check_scenario, setting_of
 from rulesrun.check.sources import Sources
 from rulesrun.check.stray_tests import refuse_changes_by_tests
 from rulesrun.lower.build import lower
-from rulesrun.runtime.events import Event
 from rulesrun.scenarios import inheriting
 from rulesrun.scenarios.playback import Playback
-from rulesrun.syntax.diagnostics import Diagnostic, RulesError, Span, UsageError
+from rulesrun.syntax.diagnostics import (
+    Diagnostic,
+    RulesError,
+    Span,
+    UsageError,
+    refusing_deep_nesting,
+)
 from rulesrun.syntax.tree import Declaration
+from rulesrun.wording.events import Event
 
 
 @frozen
@@ -84,7 +90,7 @@ class Suite:
         return suite
 
     def game(self, setting: Setting) -> Game:
-        """The game built for tests: it notes which lines run, in `program.covered`."""
+        """The game built for tests: it notes which lines run, in `build.reached`."""
         return self._build(setting).game
 
     @property
@@ -170,8 +176,8 @@ class Suite:
                         steps[scenario.name] = check_scenario(checker, scenario.declaration)
                     except RulesError as error:
                         steps[scenario.name] = error
-            program = lower(checker.rules, is_for_tests=True)
-            self._builds[key] = _Build(Game(self.sources, merged, program), steps)
+            build = lower(checker.rules, is_for_tests=True)
+            self._builds[key] = _Build(Game(self.sources, merged, build), steps)
         return self._builds[key]
 
 

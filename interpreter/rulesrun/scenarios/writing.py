@@ -13,11 +13,12 @@ from rulesrun.api.game import Game
 from rulesrun.api.match import Match, Played
 from rulesrun.api.state import State
 from rulesrun.check.checker import Checker
-from rulesrun.check.model import BOX, Value
-from rulesrun.runtime.moves import Move, decline
+from rulesrun.ir.things import Value
+from rulesrun.ir.types import BOX
 from rulesrun.syntax import limits
 from rulesrun.syntax.diagnostics import RulesError, mistake
 from rulesrun.syntax.words import FORMS, RESERVED, SKIPPED, WORD_PATTERN, fold
+from rulesrun.wording.moves import Move
 
 _LINE_WIDTH = 96
 _LARGEST_PILE_EXPECTED = 10
@@ -118,9 +119,9 @@ def _step(state: State, seat: int, move: Move, carries_on: bool) -> _Step:
     words = quoted(move.label) if is_ambiguous else " ".join(map(_answer, move.parts))
     first_word = fold(move.label if is_ambiguous else move.parts[0])
     offered = frozenset(fold(text) for other in others for text in (other.label, other.parts[0]))
-    kind = _kind_of_question(state)
+    kind = state.kind_of_decision
     carries_on = carries_on and kind == "choose"
-    is_declined = kind == "reaction" and move == decline(state.game.program)
+    is_declined = kind == "reaction" and move == state.game.labeller.decline
     return _Step(
         seat,
         words,
@@ -130,11 +131,6 @@ def _step(state: State, seat: int, move: Move, carries_on: bool) -> _Step:
         first_word=first_word,
         offered=offered | {first_word},
     )
-
-
-def _kind_of_question(state: State) -> str:
-    site: int = state.machine.question[0]
-    return state.game.program.sites[site].kind
 
 
 def _answer(part: str) -> str:
@@ -174,16 +170,16 @@ def _position(state: State) -> Iterator[str]:
         return
     yield f"expect P{state.current_player + 1} is asked"
     # Expecting anything of the table would let a pending action through.
-    if not state.is_simultaneous and _kind_of_question(state) != "reaction":
+    if not state.is_simultaneous and state.kind_of_decision != "reaction":
         yield from _open_piles(state)
 
 
 def _open_piles(state: State) -> Iterator[str]:
-    m, program = state.machine, state.game.program
-    for slot, (zone, pile) in enumerate(zip(program.zone_of, m.zones, strict=True)):
+    m, build = state.play.m, state.game.build
+    for slot, ((zone, seat), pile) in enumerate(zip(build.numbering.zones, m.zones, strict=True)):
         if zone.sight == "face up" and slot != BOX and 0 < len(pile) <= _LARGEST_PILE_EXPECTED:
-            owner = f"P{program.owner[slot] + 1}'s" if zone.is_personal else "the"
+            owner = f"P{seat + 1}'s" if zone.is_personal else "the"
             runs = groupby(sorted(m.faces[card] for card in pile))
-            counts = [(written(program.rules.faces[f].name), len(list(run))) for f, run in runs]
+            counts = [(written(build.rules.faces[f].name), len(list(run))) for f, run in runs]
             cards = ", ".join(name if count == 1 else f"{count} {name}" for name, count in counts)
             yield f"expect {owner} {written(zone.name)} is {cards}"

@@ -2,10 +2,11 @@
 
 from __future__ import annotations
 
+import contextlib
 import difflib
 import functools
 import unicodedata
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from typing import Any, Literal
 
 from attrs import field, frozen
@@ -131,6 +132,16 @@ class UsageError(RulesError):
 
 def mistake(message: str, span: Span | None, hint: str = "") -> RulesError:
     return RulesError(Diagnostic(message, span, hint))
+
+
+@contextlib.contextmanager
+def refusing_deep_nesting(span: Span | None) -> Iterator[None]:
+    """The last guard: nesting that slips past each single limit by combining them."""
+    try:
+        yield
+    except RecursionError:
+        hint = "Split long lines and long chains of `otherwise if` with `define` and `phase`."
+        raise mistake("These rules are nested too deeply.", span, hint) from None
 
 
 def did_you_mean(word: str, known: Iterable[str]) -> str:

@@ -2,13 +2,10 @@
 
 from __future__ import annotations
 
-import contextlib
 from typing import Any
 
 from rulesrun.api.game import Game
-from rulesrun.engine.combos import solve
-from rulesrun.subset import Fault
-from rulesrun.wording.combos import explain
+from rulesrun.api.hands import best_in_words
 
 Data = dict[str, Any]
 
@@ -26,27 +23,15 @@ def combo_hints(game: Game, view: Data) -> list[Data]:
         if zone["owner"] == view["seat"] and zone["count"] and all(zone["cards"])
         if zone["sight"] != "hidden" and zone["name"] not in won
     }
-    hints = [{"zone": name, "text": _best(game, cards)} for name, cards in held.items()]
+    hints = [{"zone": name, "text": best_in_words(game, cards)} for name, cards in held.items()]
     decision = view["decision"]
     if decision and decision["kind"] == "choose":
         chosen = [card["name"] for card in decision["chosen"] if card["name"]]
         offered = {move["zone"]["name"] for move in decision["moves"] if move["zone"]}
         kept = [name for name in held if name not in offered]
         if chosen:
-            hints.append({"label": "Chosen so far", "text": _best(game, chosen)})
+            hints.append({"label": "Chosen so far", "text": best_in_words(game, chosen)})
         elif offered and len(kept) > 1:
             cards = [card for name in kept for card in held[name]]
-            hints.append({"label": f"Your {' + '.join(kept)}", "text": _best(game, cards)})
+            hints.append({"label": f"Your {' + '.join(kept)}", "text": best_in_words(game, cards)})
     return [hint for hint in hints if hint["text"]]
-
-
-def _best(game: Game, names: list[str]) -> str:
-    faces = {face.name: index for index, face in enumerate(game.rules.faces)}
-    hand = [faces[name] for name in names]
-    found = []
-    for combos in game.rules.combos:
-        # A hand too large to search gets no hint.
-        with contextlib.suppress(Fault):
-            if (solution := solve(game.program.combo_tables[combos.id], hand)).matches:
-                found.append(explain(combos.table, solution))
-    return "; ".join(found)

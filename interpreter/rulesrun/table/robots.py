@@ -10,9 +10,9 @@ from concurrent.futures import Future
 from rulesrun.api.state import State
 from rulesrun.bots.registry import make_bot
 from rulesrun.bots.seat import Bot, Seat
-from rulesrun.runtime.moves import Move
 from rulesrun.table.hub import Hub
 from rulesrun.table.session import Refused
+from rulesrun.wording.moves import Move
 
 
 class Robots:

@@ -15,12 +15,12 @@ from attrs import evolve, frozen
 from rulesrun.api.game import Game, from_sources
 from rulesrun.api.match import Match, Played
 from rulesrun.check.sources import Sources
-from rulesrun.runtime.events import EVERYTHING
 from rulesrun.syntax import editions
 from rulesrun.syntax.diagnostics import Diagnostic, RulesError
 from rulesrun.syntax.words import fold
 from rulesrun.table.catalogue import catalogue_of
 from rulesrun.table.seating import GUEST, YOU, Chair, new_secret, seated
+from rulesrun.wording.words import EVERYTHING
 
 HOST = -1
 

@@ -16,11 +16,10 @@ from typing import Any
 
 from rulesrun.api.match import Match
 from rulesrun.bots.registry import BOT_NAMES
-from rulesrun.runtime.events import EVERYTHING, Viewer
 from rulesrun.table.hints import combo_hints
-from rulesrun.table.pointing import pointed_decision
 from rulesrun.table.seating import GUEST, YOU
 from rulesrun.table.session import Refused, Session
+from rulesrun.wording.words import EVERYTHING, Viewer
 
 Data = dict[str, Any]
 _LINES_AROUND_A_RULE = 5
@@ -96,7 +95,7 @@ class Teller:
         del view["unseen"]
         if view["decision"] and seat is not None:
             ticket = self.session.tickets[seat]
-            view["decision"] = pointed_decision(state, view["decision"]) | {"ticket": ticket}
+            view["decision"] = state.with_places(view["decision"]) | {"ticket": ticket}
         return view | {"hints": combo_hints(match.game, view), "is_draw": state.is_draw}
 
 
@@ -216,5 +215,4 @@ class HostTeller(Teller):
 
 
 def _awaits_reaction(match: Match) -> bool:
-    m = match.state.machine
-    return not match.state.is_over and m.program.sites[m.question[0]].kind == "reaction"
+    return match.state.kind_of_decision == "reaction"

@@ -10,9 +10,9 @@ from typing import Any
 from rulesrun.api.hands import short_names
 from rulesrun.api.state import State
 from rulesrun.check.labels import current_label
-from rulesrun.runtime.events import listing
-from rulesrun.runtime.moves import Move
 from rulesrun.syntax.diagnostics import RulesError, did_you_mean
+from rulesrun.wording.moves import Move
+from rulesrun.wording.words import listing
 
 _NUMBER = re.compile(r"-?[0-9]+")
 _COPIES = re.compile(r"x([1-9][0-9]?)")

@@ -10,7 +10,7 @@ from fractions import Fraction
 
 from rulesrun.api.game import Game
 from rulesrun.api.hands import Hand, Hands
-from rulesrun.check.model import Combos
+from rulesrun.ir.things import Combos
 from rulesrun.syntax.diagnostics import Diagnostic, UsageError, printable
 from rulesrun.terminal.narration import counted
 from rulesrun.terminal.output import print_json

@@ -9,7 +9,6 @@ from rich.console import RenderableType
 from rulesrun.api import saved
 from rulesrun.bots.registry import make_bot
 from rulesrun.bots.seat import Seat
-from rulesrun.runtime.events import EVERYTHING, Viewer, player_name
 from rulesrun.shell import command_line
 from rulesrun.syntax.diagnostics import Diagnostic, RulesError, UsageError, did_you_mean
 from rulesrun.terminal import answers, narration
@@ -17,6 +16,7 @@ from rulesrun.terminal.hot_seat import HotSeat
 from rulesrun.terminal.keyboard import is_at_terminal, read_line
 from rulesrun.terminal.screen import Screen, grid, text
 from rulesrun.terminal.seated_match import SeatedMatch
+from rulesrun.wording.words import EVERYTHING, Viewer, player_name
 
 COMMANDS = {
     "undo": "take back your last answer",

@@ -10,9 +10,10 @@ from __future__ import annotations
 import re
 from collections.abc import Callable
 
-from rulesrun.runtime.events import Event, player_name
 from rulesrun.terminal.screen import Screen
 from rulesrun.terminal.seated_match import SeatedMatch
+from rulesrun.wording.events import Event
+from rulesrun.wording.words import player_name
 
 _ANNOUNCEMENTS = ("action", "reaction", "event")
 

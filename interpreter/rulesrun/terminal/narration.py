@@ -8,11 +8,11 @@ from typing import Any
 
 from rulesrun.api.match import Match
 from rulesrun.api.state import State
-from rulesrun.runtime.events import Viewer, listing, player_name
 from rulesrun.syntax import limits
 from rulesrun.syntax.diagnostics import RulesError, printable
 from rulesrun.terminal.output import print_json
 from rulesrun.terminal.seated_match import SeatedMatch
+from rulesrun.wording.words import Viewer, listing, player_name
 
 Event = dict[str, Any]
 HEADINGS = ("phase", "turn", "final round")

@@ -19,11 +19,11 @@ from rulesrun.api.game import Game
 from rulesrun.api.saved import PERSON
 from rulesrun.check.cards import LOOKS
 from rulesrun.check.labels import mark
-from rulesrun.runtime.events import player_name
 from rulesrun.syntax.diagnostics import printable
 from rulesrun.terminal.answers import menu_keys
 from rulesrun.terminal.narration import HEADINGS, Event, condensed, counted, plain
 from rulesrun.terminal.output import clear_screen
+from rulesrun.wording.words import player_name
 
 Data = dict[str, Any]
 

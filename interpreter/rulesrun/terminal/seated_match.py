@@ -17,10 +17,10 @@ from rulesrun.api.saved import PERSON
 from rulesrun.api.state import IllegalMove
 from rulesrun.bots.registry import make_bot
 from rulesrun.bots.seat import Seat
-from rulesrun.runtime.moves import Move
 from rulesrun.shell import command_line
 from rulesrun.syntax.diagnostics import Diagnostic, UsageError, printable
 from rulesrun.terminal.output import report
+from rulesrun.wording.moves import Move
 
 # Each save writes every move, so a runaway game between bots is saved less often.
 _LONG_GAME = 1000

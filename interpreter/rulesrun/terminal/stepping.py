@@ -6,12 +6,12 @@ import contextlib
 
 from rulesrun.api.match import Match
 from rulesrun.api.saved import SavedGame
-from rulesrun.runtime.events import Viewer
 from rulesrun.syntax.diagnostics import RulesError
 from rulesrun.terminal import narration
 from rulesrun.terminal.keyboard import read_line
 from rulesrun.terminal.output import report
 from rulesrun.terminal.screen import Screen
+from rulesrun.wording.words import Viewer
 
 _HELP = "Enter: next. Also: back, a step's number, end, play (on from here), quit."
 

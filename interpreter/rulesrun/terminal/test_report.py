@@ -8,7 +8,6 @@ from collections import Counter
 from collections.abc import Iterable, Iterator
 from typing import Any
 
-from rulesrun.runtime.events import listing
 from rulesrun.scenarios.coverage import KINDS, Missed, Tally
 from rulesrun.scenarios.reporting import explain_failure, table_lines
 from rulesrun.scenarios.reproducing import tests_path
@@ -17,6 +16,7 @@ from rulesrun.scenarios.validation import Failure, Report
 from rulesrun.shell import command_line
 from rulesrun.syntax.diagnostics import RulesError, Span, printable
 from rulesrun.terminal.output import painted
+from rulesrun.wording.words import listing
 
 _BOLD, _RED, _GREEN, _YELLOW = "1", "1;31", "32", "1;33"
 _MARKS = {"passed": ("ok", _GREEN), "failed": ("FAILED", _RED), "changed": ("CHANGED", _YELLOW)}

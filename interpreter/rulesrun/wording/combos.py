@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
-from rulesrun.check.combo_model import ComboTable
 from rulesrun.engine.combos import Solution
+from rulesrun.ir.combo_model import ComboTable
 
 
 def explain(table: ComboTable, solution: Solution) -> str:

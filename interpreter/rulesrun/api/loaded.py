@@ -1,0 +1,44 @@
+"""A game's rules, checked and lowered for one number of players. Its states all share them."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from typing import Any, TypeVar, cast
+
+from rulesrun.check.merge import Merged
+from rulesrun.check.sources import Sources
+from rulesrun.ir.rules import Rules
+from rulesrun.ir.things import Value
+from rulesrun.lower.build import Build
+from rulesrun.wording.moves import Labeller
+
+_Function = TypeVar("_Function", bound=Callable[..., Any])
+
+
+class Loaded:
+    def __init__(self, sources: Sources, merged: Merged, build: Build) -> None:
+        self.sources = sources
+        self.merged = merged
+        self.build = build
+        self.rules: Rules = build.rules
+        self.labeller = Labeller(build)
+        self._world = self.labeller.new_world()
+        self._compiled: dict[Callable[..., Any], Callable[..., Any]] = {}
+        self.title = self.rules.title
+        self.players = self.rules.players
+        self.player_counts = self.rules.player_counts
+
+    @property
+    def options(self) -> dict[str, Value]:
+        return {option.name: option.shown for option in self.rules.options.values()}
+
+    def compiled(self, function: _Function) -> _Function:
+        """A function of the engine's, compiled together with this game's rules."""
+        if function not in self._compiled:
+            from rulesrun import native
+
+            build = self.build
+            self._compiled[function] = native.compiled(
+                function, [build.program], build.module.sources
+            )
+        return cast(_Function, self._compiled[function])

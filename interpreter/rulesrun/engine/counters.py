@@ -1,0 +1,66 @@
+"""Counters, and changes to them that wear off."""
+
+from __future__ import annotations
+
+from rulesrun.engine.events import NOTHING_SHOWN, record, show_card
+from rulesrun.engine.machine import Machine, spend
+from rulesrun.engine.records import Change, Kind
+from rulesrun.engine.tables import ABSENT
+
+# When a change wears off. Any other number is the phase whose end it waits for.
+TURN_ENDS = -1
+MY_NEXT_TURN = -2
+
+
+def set_counter(m: Machine, slot: int, value: int) -> None:
+    if m.is_recording and m.values[slot] != value and m.program.is_shown[slot]:
+        card = m.program.card_with[slot]
+        if card == ABSENT:
+            record(m, Kind.COUNTER, ABSENT, [slot, value, ABSENT], NOTHING_SHOWN)
+        else:
+            record(m, Kind.COUNTER, ABSENT, [slot, value, m.where[card]], [show_card(m, card)])
+    m.values[slot] = value
+
+
+def restore_later(m: Machine, slot: int, when: int, player: int) -> None:
+    _note(m, Change(when, _whose(m, when, player), slot, True, m.values[slot]))
+
+
+def subtract_later(m: Machine, slot: int, when: int, player: int, amount: int) -> None:
+    _note(m, Change(when, _whose(m, when, player), slot, False, amount))
+
+
+def wear_off(m: Machine, when: int, whose: int) -> None:
+    """Undoes the changes that are due, leaving later ones to the same counter in force."""
+    for index in range(len(m.changes) - 1, -1, -1):
+        if m.changes[index].when == when and m.changes[index].whose == whose:
+            _undo(m, index)
+
+
+def _whose(m: Machine, when: int, player: int) -> int:
+    """Turns can be taken within a turn, so the end of one is known by its depth."""
+    return max(1, len(m.outer_turns)) if when == TURN_ENDS else player
+
+
+def _note(m: Machine, change: Change) -> None:
+    spend(m, len(m.changes))
+    m.changes = [*m.changes, change]
+
+
+def _undo(m: Machine, index: int) -> None:
+    changes = m.changes.copy()
+    spend(m, len(changes))
+    due = changes.pop(index)
+    m.changes = changes
+    added = 0
+    for place in range(index, len(changes)):
+        later = changes[place]
+        if later.slot == due.slot and later.is_restore:
+            # A later `set` covers it, so it is what that puts back that changes.
+            value = due.amount + added if due.is_restore else later.amount - due.amount
+            changes[place] = Change(later.when, later.whose, later.slot, True, value)
+            return
+        if later.slot == due.slot:
+            added += later.amount
+    now = m.values[due.slot]
+    set_counter(m, due.slot, due.amount + added if due.is_restore else now - due.amount)

@@ -1,0 +1,144 @@
+"""What each player has seen and can still follow.
+
+`known[card]` is the set of seats that can name the card and point to it. For any other seat, the
+card is in the pool `pools[seat][card]`: the seat knows which cards a pool is made of, but not which
+is which. A shuffle, or an unseen pick from a hand, joins the pools of all the cards involved.
+`clues` are public facts. The model errs only towards forgetting, so it never gives too much away.
+"""
+
+from __future__ import annotations
+
+from rulesrun.engine.machine import Machine
+from rulesrun.engine.records import ALL_CARDS, Clue
+from rulesrun.engine.tables import ABSENT, NO_ITEMS, ONLOOKERS
+
+
+def knows(m: Machine, seat: int, cards: list[int]) -> bool:
+    return all(m.known[card] >> seat & 1 for card in cards)
+
+
+def lose_track(m: Machine, seats: int, cards: list[int]) -> None:
+    """These seats can no longer tell the cards apart."""
+    for seat in range(m.program.seats):
+        if seats >> seat & 1:
+            _join_pools(m, seat, cards)
+    known, others = m.known, ~(seats | ONLOOKERS)
+    for card in cards:
+        known[card] &= others
+
+
+def _join_pools(m: Machine, seat: int, cards: list[int]) -> None:
+    known, pools, bit = m.known, m.pools[seat], 1 << seat
+    joined, absorbed = ABSENT, NO_ITEMS
+    for card in cards:
+        if not known[card] & bit and pools[card] != joined:
+            if joined == ABSENT:
+                joined = pools[card]
+            elif pools[card] not in absorbed:
+                absorbed = [*absorbed, pools[card]]
+    if joined == ABSENT:
+        m.pools_made += 1
+        joined = m.pools_made
+    if absorbed:
+        for card, pool in enumerate(pools):
+            if pool in absorbed:
+                pools[card] = joined
+    for card in cards:
+        pools[card] = joined
+
+
+def leave_hand(m: Machine, cards: list[int], hand: int, to: int) -> None:
+    """Accounts for cards about to leave a hand, from places in it that only its owner can see."""
+    held, destination = m.zones[hand], m.program.zones[to]
+    if len(cards) == len(held) and (len(held) == 1 or destination.is_hand or not destination.blind):
+        return
+    if destination.blind:
+        lose_track(m, destination.blind & ~(1 << m.program.zones[hand].owner), held)
+    if m.program.has_twins:
+        show_from_hand(m, cards, hand, destination.seers)
+
+
+def show_from_hand(m: Machine, cards: list[int], hand: int, seats: int) -> None:
+    """Seeing a card must not tell which of its identical copies it is."""
+    known = m.known
+    for seat in range(m.program.seats):
+        bit = 1 << seat
+        if seats & bit:
+            for card in cards:
+                if not known[card] & bit:
+                    _blur_copies(m, seat, card, cards, m.zones[hand])
+                    known[card] |= bit
+
+
+def _blur_copies(m: Machine, seat: int, card: int, shown: list[int], held: list[int]) -> None:
+    known, pools, bit = m.known, m.pools[seat], 1 << seat
+    is_one_pool = True
+    for other in held:
+        if not known[other] & bit:
+            is_one_pool = is_one_pool and pools[other] == pools[card]
+        elif m.faces[other] == m.faces[card] and other not in shown:
+            lose_track(m, bit, [card, other])
+            return
+    if not is_one_pool:
+        lose_track(m, bit, [other for other in held if not known[other] & bit])
+
+
+def hide_pick(m: Machine, cards: list[int], chooser: int) -> None:
+    """Whoever knew cards of the chooser's hand must not learn whether those are the ones picked."""
+    for card in cards:
+        zone, held = m.program.zones[m.where[card]], m.zones[m.where[card]]
+        if zone.is_hand and zone.owner == chooser and len(cards) < len(held):
+            lose_track(m, zone.blind, held)
+
+
+def weaken_clues(m: Machine, cards: list[int], zone: int, to: int) -> None:
+    """Any of these departing cards may have been one that a clue was about."""
+    for clue in m.clues:
+        if clue.zone == zone and clue.count != ALL_CARDS:
+            m.clues = _weaker_clues(m, cards, zone, m.program.zones[to].blind != 0)
+            return
+
+
+def _weaker_clues(m: Machine, cards: list[int], zone: int, are_unseen: bool) -> list[Clue]:
+    weaker: list[Clue] = []
+    for clue in m.clues:
+        if clue.zone != zone or clue.count == ALL_CARDS:
+            weaker.append(clue)
+            continue
+        count = clue.count
+        for card in cards:
+            if are_unseen or (clue.name in m.program.names_of[m.faces[card]]) == clue.has:
+                count -= 1
+        if count > 0:
+            weaker.append(Clue(zone, clue.name, clue.has, count))
+    return weaker
+
+
+def before_arrival(m: Machine, zone: int) -> None:
+    """What a zone lacks will be known only of the cards that it has now."""
+    if any(clue.zone == zone and clue.count == ALL_CARDS for clue in m.clues):
+        settled = [clue for clue in clues_of(m) if clue.zone == zone]
+        m.clues = [clue for clue in m.clues if clue.zone != zone] + settled
+
+
+def has_clue(m: Machine, zone: int, name: int, has: bool) -> bool:
+    """Whether the zone is known to have a card of this name, or known to have none."""
+    for clue in m.clues:
+        is_alike = clue.zone == zone and clue.name == name and clue.has == has
+        if is_alike and (has or clue.count == ALL_CARDS):
+            return True
+    return False
+
+
+def clues_of(m: Machine) -> list[Clue]:
+    """The clues in order, each with its present count."""
+    clues: list[Clue] = []
+    for clue in m.clues:
+        size = len(m.zones[clue.zone])
+        if clue.count == ALL_CARDS:
+            if size:
+                clues.append(Clue(clue.zone, clue.name, False, size))
+        elif clue.has or not has_clue(m, clue.zone, clue.name, False):
+            clues.append(clue)
+    clues.sort(key=lambda clue: [clue.zone, clue.name, int(clue.has)])
+    return clues

@@ -1,0 +1,59 @@
+"""Showing cards and facts, and hiding the order in which cards were put down."""
+
+from __future__ import annotations
+
+from rulesrun.engine import knowledge
+from rulesrun.engine.events import audience_of, record, seat_set, show_cards, show_items
+from rulesrun.engine.faults import Trouble
+from rulesrun.engine.machine import Machine, all_seats, spend
+from rulesrun.engine.records import ALL_CARDS, EVERYONE, Clue, Kind
+from rulesrun.engine.tables import ABSENT, ONLOOKERS
+from rulesrun.subset import Fault
+
+
+def reveal(m: Machine, cards: list[int], seats: list[int], is_secret: int) -> None:
+    spend(m, len(cards))
+    seers = seat_set(seats)
+    if seers == all_seats(m.program):
+        seers |= ONLOOKERS
+    for group in _by_zone(m, cards):
+        number = m.where[group[0]]
+        zone = m.program.zones[number]
+        if zone.is_hand and m.program.has_twins:
+            knowledge.show_from_hand(m, group, number, seers)
+        for card in group:
+            m.known[card] |= seers
+        if m.is_recording:
+            audience = audience_of(m, seats) if is_secret else EVERYONE
+            shown = [show_cards(m, group), show_items(seats)]
+            record(m, Kind.REVEAL, zone.owner, [number], shown, audience)
+
+
+def reveal_that(m: Machine, zone: int, name: int, has: bool) -> None:
+    """Makes it public that a zone has a card of this name, or has none."""
+    pile, names_of = m.zones[zone], m.program.names_of
+    if name == ABSENT or not (has or pile) or knowledge.has_clue(m, zone, name, has):
+        return
+    if any(name in names_of[m.faces[card]] for card in pile) != has:
+        raise Fault(Trouble.UNTRUE_CLUE, zone, name, has)
+    if m.is_recording:
+        record(m, Kind.CLUE, m.program.zones[zone].owner, [zone, name, int(has)])
+    m.clues = [*m.clues, Clue(zone, name, has, 1 if has else ALL_CARDS)]
+
+
+def hide_order(m: Machine, cards: list[int], chooser: int) -> None:
+    for group in _by_zone(m, cards):
+        zone = m.program.zones[m.where[group[0]]]
+        if len(group) > 1 and zone.blind and not zone.is_hand:
+            knowledge.lose_track(m, zone.blind & ~(1 << chooser), group)
+
+
+def _by_zone(m: Machine, cards: list[int]) -> list[list[int]]:
+    """Each run of cards that lie in one zone."""
+    groups: list[list[int]] = []
+    for card in cards:
+        if groups and m.where[groups[-1][0]] == m.where[card]:
+            groups[-1].append(card)
+        else:
+            groups.append([card])
+    return groups

@@ -1,0 +1,1 @@
+"""A checked game: its things, and its typed operations, each declared once."""

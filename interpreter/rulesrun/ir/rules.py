@@ -1,0 +1,91 @@
+"""A checked game, for one number of players and one setting of its options."""
+
+from __future__ import annotations
+
+from attrs import define, field, frozen
+
+from rulesrun.ir.declaring import Expr
+from rulesrun.ir.steps import Routine
+from rulesrun.ir.things import Column, Combos, Counter, Face, Holder, Named, Symbol, Value, Zone
+from rulesrun.ir.types import Type
+from rulesrun.ir.values import Function
+from rulesrun.syntax.diagnostics import Span
+
+
+@define(eq=False)
+class NamedValue:
+    """An option, or a list of names."""
+
+    name: str
+    span: Span | None
+    kind: str
+    value: Expr
+    shown: Value = None
+    bounds: tuple[int, int] | None = None
+
+
+@frozen(eq=False)
+class Trigger:
+    """Runs `routine` when `happening` befalls one of `subjects`, or instead of it.
+
+    Happenings: enters, leaves (subjects are zones), draws, does (routines), starts, ends (a
+    phase, TURN or GAME), changes (a counter), eliminated (GAME).
+    """
+
+    happening: str
+    subjects: frozenset[object]
+    faces: frozenset[int]
+    condition: Function
+    routine: Routine
+    is_instead: bool
+
+
+@frozen
+class Template:
+    """A text with values set into it: one more piece than values."""
+
+    pieces: tuple[str, ...]
+    types: tuple[Type, ...] = ()
+
+
+@define(eq=False)
+class Rules:
+    edition: int
+    title: str = ""
+    players: int = 0
+    player_counts: range = range(0)
+    options: dict[str, NamedValue] = field(factory=dict)
+    symbols: list[Symbol] = field(factory=list)
+    faces: list[Face] = field(factory=list)
+    columns: dict[str, Column] = field(factory=dict)
+    zones: list[Zone] = field(factory=list)
+    counters: list[Counter] = field(factory=list)
+    combos: list[Combos] = field(factory=list)
+    functions: list[Function] = field(factory=list)
+    # The first is `play`.
+    routines: list[Routine] = field(factory=list)
+    triggers: list[Trigger] = field(factory=list)
+    invariants: list[Function] = field(factory=list)
+    endings: list[Function] = field(factory=list)
+    final_rounds: list[Function] = field(factory=list)
+    reopens_reactions: bool = True
+    score: Function | None = None
+    winners: Function | None = None
+    # Whether the winners are found by ranking the players.
+    is_ranked: bool = False
+    # 1 or -1 if the first thing that they are ranked by is a high or a low score.
+    ranks_by_score: int = 0
+    texts: list[Template] = field(factory=list)
+    # Every place where a name is declared or used, and what it means there.
+    mentions: dict[Span, Named] = field(factory=dict)
+
+    def is_removed(self, routine: Routine) -> bool:
+        """Whether it is the effect of a card that a variant took out."""
+        return routine.face is not None and self.faces[routine.face].is_removed
+
+    @property
+    def card_count(self) -> int:
+        return sum(face.count for face in self.faces)
+
+    def slots(self, holder: Holder) -> int:
+        return {"table": 1, "player": self.players, "card": self.card_count}[holder]

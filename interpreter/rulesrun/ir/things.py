@@ -1,0 +1,110 @@
+"""What a game is played with. Built-in things have no span."""
+
+from __future__ import annotations
+
+from typing import Literal, Protocol
+
+from attrs import define, field
+
+from rulesrun.ir.combo_model import ComboTable
+from rulesrun.ir.types import Type
+from rulesrun.syntax.diagnostics import Span
+from rulesrun.syntax.words import fold
+
+Sight = Literal["hidden", "face up", "seen by owner", "seen by others"]
+Holder = Literal["table", "player", "card"]
+Value = int | bool | str | None
+
+
+class Named(Protocol):
+    """Anything that a name can refer to."""
+
+    @property
+    def name(self) -> str: ...
+    @property
+    def span(self) -> Span | None: ...
+    @property
+    def kind(self) -> str: ...
+
+
+@define(eq=False)
+class Symbol:
+    """A name used as a value: of a card, a deck, a combo, or in a table's cell."""
+
+    name: str
+    span: Span | None
+    kind: str
+    id: int
+    # The kinds of card that answer to this name.
+    faces: set[int] = field(factory=set)
+
+
+@define(eq=False)
+class Face:
+    """A kind of card: one row of a card table."""
+
+    name: str
+    span: Span
+    deck: str
+    count: int
+    # Every other column, by folded heading, as a person would read it. Blank cells are left out.
+    attributes: dict[str, Value]
+    symbols: set[int] = field(factory=set)
+    counts_as: set[int] = field(factory=set)
+    # Where its picture is named, which may be in a variant.
+    image_span: Span | None = None
+    # A variant took it out. It has no copies, and only its name is left.
+    is_removed: bool = False
+
+    @property
+    def key(self) -> str:
+        return fold(self.name)
+
+
+@define(eq=False)
+class Column:
+    name: str
+    span: Span | None
+    type: Type
+    # By face; None for a blank cell.
+    values: tuple[int | None, ...]
+    kind = "column"
+
+
+@define(eq=False)
+class Zone:
+    """A declared zone. One that each player has takes a slot per seat, from `base` on."""
+
+    name: str
+    span: Span | None
+    base: int
+    is_personal: bool
+    sight: Sight = "hidden"
+    starts_with: set[int] = field(factory=set)
+    never_holds: set[int] = field(factory=set)
+    refills_from: Zone | None = None
+    may_run_out: bool = False
+    kind = "zone"
+
+
+@define(eq=False)
+class Counter:
+    name: str
+    span: Span | None
+    base: int
+    holder: Holder
+    type: Type
+    initial: int
+    is_shown: bool = True
+    kind = "counter"
+
+
+@define(eq=False)
+class Combos:
+    name: str
+    span: Span | None
+    id: int
+    table: ComboTable
+    # The symbol of each recipe's name.
+    symbols: tuple[int, ...]
+    kind = "combo table"

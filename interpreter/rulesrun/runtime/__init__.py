@@ -1,1 +1,0 @@
-"""The state of a game, and the operations that lowered rules call."""

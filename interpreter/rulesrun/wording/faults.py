@@ -1,0 +1,161 @@
+"""The engine's numbered faults as messages, with the line and the rules in progress."""
+
+from __future__ import annotations
+
+from typing import assert_never
+
+from rulesrun.engine import tables
+from rulesrun.engine.faults import Trouble
+from rulesrun.engine.machine import Machine
+from rulesrun.ir.types import ABSENT
+from rulesrun.lower.build import Build
+from rulesrun.subset import Fault
+from rulesrun.syntax import limits
+from rulesrun.syntax.diagnostics import Diagnostic, RulesError, Span
+from rulesrun.wording.combos import too_many_ways
+from rulesrun.wording.events import fact
+from rulesrun.wording.values import zone_name
+from rulesrun.wording.words import player_name
+
+ENDLESS = f"The rules ran {limits.STEPS_BETWEEN_DECISIONS:,} steps without asking anyone anything."
+_CHAIN_SHOWN = 8
+_ONLY_THEIR_OWN = (
+    "Inside `each player at once`, players may only decide about their own cards and counters."
+)
+_STRETCHES = {tables.GAME: "The game", tables.TURN: "A turn", tables.TURNS: "`take turns`"}
+
+
+def as_error(build: Build, m: Machine, fault: Fault) -> RulesError:
+    chain = []
+    for frame in (frame for frame in m.frames if frame.routine != ABSENT):
+        routine = build.rules.routines[frame.routine]
+        who = "" if frame.me == ABSENT else f" for {player_name(frame.me)}"
+        chain.append(f"{routine.name}{who} (line {routine.span.line})")
+    if len(chain) > _CHAIN_SHOWN:
+        chain[_CHAIN_SHOWN // 2 : -_CHAIN_SHOWN // 2] = ["..."]
+    message, hint = _explained(build, m, fault)
+    notes = (f"during: {' > '.join(chain)}",)
+    return RulesError(Diagnostic(message, _place(build, m, fault), hint, notes))
+
+
+def _place(build: Build, m: Machine, fault: Fault) -> Span | None:
+    if fault.kind == Trouble.INVARIANT_BROKEN:
+        return build.tests[fault.first].span
+    if fault.kind == Trouble.ZONE_HOLDS_BANNED_CARD:
+        return build.numbering.zones[fault.first][0].span
+    spans = (build.step_spans[frame.step] for frame in reversed(m.frames))
+    return build.module.failed_line(fault.__traceback__) or next(filter(None, spans), None)
+
+
+def _explained(build: Build, m: Machine, fault: Fault) -> tuple[str, str]:
+    """The message and the hint."""
+    rules, first, second, trouble = build.rules, fault.first, fault.second, Trouble(fault.kind)
+    match trouble:
+        case Trouble.ENDLESS:
+            return ENDLESS, "Look for a loop whose condition never comes true."
+        case Trouble.ENDLESS_CHAIN:
+            return _endless_chain(build, m)
+        case Trouble.DEPENDS_ON_ITSELF:
+            hint = "Look for an action whose `only if` asks, through `can`, about itself."
+            return "This depends on itself without end.", hint
+        case Trouble.NUMBER_TOO_LARGE:
+            return f"A number here grew past {limits.NUMBER:,}.", "Use smaller numbers."
+        case Trouble.RANGE_TOO_LONG:
+            return f"This range has more than {limits.LIST_LENGTH:,} numbers.", "Narrow it."
+        case Trouble.DIVIDES_BY_ZERO:
+            return "This divides by 0.", "Check for that first, with `if`."
+        case Trouble.NO_PLAYER:
+            return _absent("player", "nobody")
+        case Trouble.NO_CARD:
+            return _absent("card", "nothing")
+        case Trouble.NO_NAME:
+            return _absent("name", "nothing")
+        case Trouble.TOO_MANY_WAYS:
+            return too_many_ways(rules.combos[first].table, second)
+        case Trouble.ZONE_RAN_OUT:
+            what = "cards" if second == ABSENT else rules.symbols[second].name
+            return (
+                f"This needs another card, but {zone_name(build, first)} has no {what} left.",
+                "Add cards, or give the zone a result for this: `may run out` or "
+                "`refills from ZONE`.",
+            )
+        case Trouble.UNTRUE_CLUE:
+            claim = fact(build, first, second, fault.third)
+            return f"This reveals that {claim}, which is not so.", "Put it under an `if`."
+        case Trouble.SHUFFLE_LACKS_CARD:
+            name = rules.faces[first].name
+            return f"The supplied shuffle needs `{name}`, which is not in this pile.", ""
+        case Trouble.TOO_FEW_TO_CHOOSE:
+            return _too_few(first, second, fault.third)
+        case Trouble.NO_LEGAL_MOVE:
+            names = [rules.routines[action].name for action in build.questions[second].menu[:8]]
+            none = f"not one of {', '.join(names)} is" if names[1:] else f"{''.join(names)} is not"
+            return (
+                f"{player_name(first)} has no legal move: {none} possible.",
+                "Write `may`, or check first with `if I can`. A card's action needs the card.",
+            )
+        case Trouble.NO_TARGET_TO_REDIRECT:
+            message = (
+                f"`{rules.routines[first].name}` targets no player, so it can't be redirected."
+            )
+            return message, "React only to actions that choose a player."
+        case Trouble.NOT_UNDER_WAY:
+            routine = first - tables.FIRST_ROUTINE_LABEL
+            what = _STRETCHES.get(first) or f"`{rules.routines[routine].name}`"
+            message = f"{what} is not under way here, so it can't be ended."
+            return message, "Use this line only inside what it ends."
+        case Trouble.AT_ONCE_INSIDE_ANOTHER:
+            return "One `each player at once` can't be inside another.", "Put it after the first."
+        case Trouble.ASKED_OUT_OF_TURN:
+            asked, deciding = player_name(first), player_name(second)
+            return f"{asked} is asked in the middle of {deciding}'s choices.", _ONLY_THEIR_OWN
+        case Trouble.ALL_TAKE_FROM_ONE_ZONE:
+            message = f"Players can't all take from {zone_name(build, first)} at the same moment."
+            return message, _ONLY_THEIR_OWN
+        case Trouble.ALL_TAKE_AND_ADD:
+            name = build.numbering.zones[first][0].name
+            return (
+                f"Players can't both take from `{name}` and add to each other's.",
+                f"Put the cards in another zone, then write: pass each player's {name} to ...",
+            )
+        case Trouble.OPTIONS_CHANGED:
+            message = f"What others did at the same moment changed {player_name(first)}'s options."
+            return message, _ONLY_THEIR_OWN
+        case Trouble.INVARIANT_BROKEN:
+            hint = "Either a rule is wrong, or this line promises too much."
+            return "This `always` rule is broken.", hint
+        case Trouble.ZONE_HOLDS_BANNED_CARD:
+            name, zone = rules.faces[second].name, zone_name(build, first)
+            hint = "Move it out before anyone has to decide."
+            return f"`{name}` is in {zone}, which never holds it.", hint
+    assert_never(trouble)
+
+
+def _absent(noun: str, absent: str) -> tuple[str, str]:
+    hint = f"Check for that first: if ... is not {absent}"
+    return f"This needs a {noun}, but got `{absent}`.", hint
+
+
+def _too_few(seat: int, needed: int, found: int) -> tuple[str, str]:
+    there = f"there {'is' if found == 1 else 'are'} only {found}" if found else "there is nothing"
+    return (
+        f"{player_name(seat)} has no legal move: this needs {needed}, but {there} to choose.",
+        "Write `may choose` or `choose up to`, or check first with `if`.",
+    )
+
+
+def _endless_chain(build: Build, m: Machine) -> tuple[str, str]:
+    recent = {frame.routine for frame in m.frames[len(m.frames) // 2 :]}
+    routines = [build.rules.routines[number] for number in sorted(recent - {ABSENT})]
+    names = ", ".join(f"`{routine.name}` (line {routine.span.line})" for routine in routines[:12])
+    if all(routine.kind == "reaction" for routine in routines):
+        return (
+            f"This chain has reached the limit of {limits.RULES_IN_PROGRESS // 2:,} reactions "
+            f"that answer each other: {names}.",
+            "Make the reaction cost a card or a counter, so that a chain of them must end.",
+        )
+    return (
+        f"These rules set each other off without end: {names}.",
+        f"Give one of them a condition that stops the loop. At most "
+        f"{limits.RULES_IN_PROGRESS:,} can be in progress at once.",
+    )

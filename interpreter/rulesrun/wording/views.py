@@ -1,0 +1,130 @@
+"""What one viewer knows about the table, as JSON data. docs/python.md describes each field."""
+
+from __future__ import annotations
+
+from rulesrun.engine import outcome, tables
+from rulesrun.engine.flow import is_inside
+from rulesrun.engine.imagining import pools_of
+from rulesrun.engine.knowledge import clues_of
+from rulesrun.engine.machine import DECIDING, OVER, UNFINISHED, Machine
+from rulesrun.engine.records import CANCELLED, PENDING
+from rulesrun.ir.types import ABSENT, ACTIONS_LEFT, TURN_NUMBER
+from rulesrun.lower.build import Build
+from rulesrun.subset import Fault
+from rulesrun.wording.moves import Move
+from rulesrun.wording.prompts import action_text, decision
+from rulesrun.wording.values import Data, plain_value, tokens_on, zone_id
+from rulesrun.wording.words import EVERYTHING, Viewer
+
+
+def is_asked(m: Machine, viewer: Viewer) -> bool:
+    return m.pause == DECIDING and viewer in (m.asked, EVERYTHING)
+
+
+def view(build: Build, m: Machine, viewer: Viewer, moves: list[Move], together: list[int]) -> Data:
+    """`together` are the seats deciding at once. Raises Fault if the winners can't be told."""
+    rules = build.rules
+    eyes = 1 << viewer if isinstance(viewer, int) else tables.ONLOOKERS
+    known = [viewer == EVERYTHING or bool(who & eyes) for who in m.known]
+    turn = m.turn if m.turn != ABSENT and is_inside(m, tables.TURNS) else None
+    is_open = is_asked(m, viewer) or (m.pause == DECIDING and not build.questions[m.site].is_quiet)
+    running = [(rules.routines[f.routine], f) for f in m.frames if f.routine != ABSENT]
+    return {
+        "seat": viewer if isinstance(viewer, int) else None,
+        "players": rules.players,
+        "phases": [r.name for r, frame in running if r.kind == "phase" and frame.me == ABSENT],
+        "turn": turn,
+        "turn_number": m.values[TURN_NUMBER],
+        "actions_left": 0 if turn is None else m.values[ACTIONS_LEFT + turn],
+        "is_final_round": m.is_final_round,
+        "direction": m.direction,
+        "players_in": list(m.active),
+        "zones": [_zone(build, m, zone, known) for zone in range(len(m.zones))],
+        "counters": _counters(build, m),
+        "clues": [
+            {
+                "zone": zone_id(build, clue.zone),
+                "name": rules.symbols[clue.name].name,
+                "has": clue.has,
+                "at_least": clue.count,
+            }
+            for clue in clues_of(m)
+        ],
+        "unseen": _unseen(build, m, viewer) if isinstance(viewer, int) else [],
+        "scores": _scores(build, m, known),
+        # The actions that are open to reactions, or waiting on one, oldest first.
+        "chain": [
+            {
+                "name": routine.name,
+                "player": None if frame.me == ABSENT else frame.me,
+                "text": action_text(build, m, frame, viewer),
+                "is_cancelled": frame.status == CANCELLED,
+            }
+            for routine, frame in running
+            if frame.status in (PENDING, CANCELLED)
+        ],
+        "is_simultaneous": bool(together),
+        "waiting_for": list(together) or ([m.asked] if is_open else []),
+        "decision": decision(build, m, moves) if is_asked(m, viewer) else None,
+        "is_over": m.pause in (OVER, UNFINISHED),
+        "is_unfinished": m.pause == UNFINISHED,
+        "winners": list(outcome.winners(m)),
+    }
+
+
+def _zone(build: Build, m: Machine, zone: int, known: list[bool]) -> Data:
+    def card(number: int) -> Data:
+        name = build.rules.faces[m.faces[number]].name
+        return {"name": name, "tokens": tokens_on(build, m, number)}
+
+    pile = m.zones[zone][::-1]
+    if build.program.zones[zone].is_hand:
+        # The order of a hand is its owner's business, and could tell which card came last.
+        pile.sort(key=lambda c: (0, m.faces[c], str(card(c))) if known[c] else (1,))
+    return zone_id(build, zone) | {
+        "sight": build.numbering.zones[zone][0].sight,
+        "count": len(pile),
+        "cards": [card(number) if known[number] else None for number in pile],
+    }
+
+
+def _counters(build: Build, m: Machine) -> list[Data]:
+    rules = build.rules
+    return [
+        {
+            "name": counter.name,
+            "owner": index if counter.holder == "player" else None,
+            "value": plain_value(rules, counter.type, m.values[counter.base + index]),
+        }
+        for counter in rules.counters
+        if counter.is_shown and counter.holder != "card"
+        for index in range(rules.slots(counter.holder))
+    ]
+
+
+def _unseen(build: Build, m: Machine, seat: int) -> list[Data]:
+    """Leaves out each deck's largest pool: that one is just all the cards not accounted for."""
+    faces, found = build.rules.faces, []
+    pools = pools_of(m, seat, [False] * len(m.where))
+    largest = {faces[m.faces[card]].deck: pool for pool in sorted(pools, key=len) for card in pool}
+    for pool in (pool for pool in pools if pool not in largest.values()):
+        places = [m.where[card] for card in pool]
+        names = [faces[face].name for face in sorted(m.faces[card] for card in pool)]
+        zones = [zone_id(build, z) | {"count": places.count(z)} for z in dict.fromkeys(places)]
+        found.append({"cards": names, "zones": zones})
+    return found
+
+
+def _scores(build: Build, m: Machine, known: list[bool]) -> list[int] | None:
+    """Before the end, scores are shown only if they rest on no card that the viewer can't see."""
+    rule = build.rules.score
+    if m.pause != OVER:
+        piles = zip(build.numbering.zones, m.zones, strict=True)
+        read = (c for (zone, _), pile in piles if rule and zone in rule.zones_read for c in pile)
+        if rule is None or not all(known[card] for card in read):
+            return None
+    try:
+        return list(outcome.scores(m))
+    except Fault:
+        # A score may make sense only at the end.
+        return None
