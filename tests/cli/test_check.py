@@ -49,3 +49,18 @@ def test_a_copy_does_not_hide_the_bundled_game(folder):
     assert rulesrun.load("beef").title == "100% Beef Showdown"
     assert rulesrun.load("beef.rules").title == "beef"
     assert rulesrun.load("sound").title == "sound"
+
+
+@pytest.mark.parametrize(
+    "words",
+    [
+        "bear.rules",
+        "simulate bear.rules --games 2 --jobs 1",
+        "compare bear.rules cub.rules --games 2 --jobs 1",
+    ],
+)
+def test_a_guessed_encoding_is_noted_once_by_whatever_uses_the_file(capsys, folder, words):
+    (folder / "bear.rules").write_bytes('extends "kuhn"\ngame "Bär"\n'.encode("mac_roman"))
+    (folder / "cub.rules").write_text('extends "bear"\n', encoding="utf-8")
+    assert main(words.split()) == 0
+    assert capsys.readouterr().err.count("Check that `BŠr` is what you typed") == 1

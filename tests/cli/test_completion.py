@@ -1,5 +1,6 @@
 """Completion, in each real shell that is installed."""
 
+import os
 import shutil
 import subprocess
 from pathlib import Path
@@ -34,7 +35,8 @@ ASKING = {
 def write_script(capsys, tmp_path, monkeypatch):
     def write(shell):
         if not shutil.which(shell):
-            pytest.skip(f"{shell} is not installed")
+            give_up = pytest.fail if os.environ.get("RULESRUN_REQUIRE_ALL") == "1" else pytest.skip
+            give_up(f"{shell} is not installed")
         Path("script").write_text(run(capsys, "completion", shell)[1], encoding="utf-8")
 
     monkeypatch.chdir(tmp_path)

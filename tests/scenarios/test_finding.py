@@ -88,12 +88,16 @@ def test_the_tests_of_a_shared_part_are_pointed_out(command, write, fair, file):
     assert "This file's tests are not run" in command("fair.rules", "--games", 0)[2]
 
 
-def test_folders_that_are_left_out_are_named(command, write, fair):
-    write("fair.rules", fair)
-    write("more/lazy.rules", 'extends "../fair"\n')
-    write("lib/part.rules", "define one = 1\n")
-    assert "Left out: the games in more." in command(".", "--games", 0)[2]
-    assert "Left out" not in command(".", "more", "--games", 0)[2]
+def test_tests_in_the_folders_inside_a_folder_are_run(command, write, fair):
+    write("more/fair.rules", fair)
+    write("more/lib/part.rules", "define one = 1\n")
+    write("more/drafts/half-done.rules", "players 2\n")
+    write("web/firestore.test.rules", "service cloud.firestore {}\n")
+    write("more/deeper/lazy.rules", 'extends "../fair"\n')
+    assert command(".", "--games", 0)[0] == 0
+    write("more/deeper/lazy.test.rules", FAILING)
+    status, out, _ = command(".", "more", "--games", 0)
+    assert status == 1 and out.count("FAILED") == 1
 
 
 @pytest.mark.parametrize(

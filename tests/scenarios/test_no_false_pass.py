@@ -55,6 +55,7 @@ winners: everyone
         '"Shift Pawn 2"',
         "Shift Small 2",
         "Motion Pawn 2",
+        "Shift 1 Pawn 2",
         "Send Pawn 3",
         "Send Pawn P2 3",
         "Ask 5",
@@ -98,6 +99,35 @@ def test_words_that_fit_several_moves_are_not_taken_to_fit_none(run_test, move):
 )
 def test_cannot_refuses_what_could_never_be_a_move(run_test, move, words):
     assert words in run_test(f"expect P1 cannot {move}").problems[0].message
+
+
+@pytest.mark.parametrize("choices", ["Pawn", "Small", "Pawn 2", "P2"])
+def test_cannot_does_not_pass_with_the_action_left_off(run_test, choices):
+    (problem,) = run_test(f"expect P1 cannot {choices}", BOARD).problems
+    assert problem.message.startswith("This names no action, though P1 can ")
+
+
+def test_a_choice_alone_is_enough_once_the_action_has_begun(run_test):
+    assert run_test("P1: Take 2\nP1: King\nexpect P1 cannot King", BOARD).problems == ()
+
+
+def test_a_card_with_an_effect_names_its_own_action(run_test):
+    lines = f"{TURN}  P1's hand: Veto\nexpect P1 can Sell Veto\nexpect P1 cannot Veto"
+    assert run_test(lines).problems == ()
+
+
+@pytest.mark.parametrize(
+    "claim", ["P1 is not in winners", "not P1 is in winners", "count of winners is at most 1"]
+)
+def test_nobody_has_lost_before_the_game_ends(run_test, fair, claim):
+    rules = fair.replace("winner: highest score", "winners: players where coins is 99")
+    assert "not over" in run_test(f"expect {claim}", rules).problems[0].message
+    assert run_test(f"play to the end\nexpect {claim}", rules).problems == ()
+
+
+@pytest.mark.parametrize("none", ["nothing", "empty"])
+def test_a_game_in_progress_has_no_winners(run_test, none):
+    assert run_test(f"expect winners is {none}").problems == ()
 
 
 def test_copies_of_a_card_may_be_counted(run_test, fair):

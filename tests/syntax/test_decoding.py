@@ -47,7 +47,9 @@ def test_tables_that_look_nothing_like_prose(sign, row, rows):
         assert decode(data, "f").text == data.decode(encoding)
 
 
-@pytest.mark.parametrize("text", [TEXT, "“CAFÉ” costs 3€", "„Fuß“ für 2", "«\xa0été\xa0»"])
+@pytest.mark.parametrize(
+    "text", [TEXT, "“CAFÉ” costs 3€", "„Fuß“ für 2", "name\nÀ", "«\xa0été\xa0»"]
+)
 def test_windows_1252(text):
     decoded = decode(text.encode("cp1252"), "f")
     assert decoded.text == text and "Windows-1252" in decoded.guess
@@ -57,6 +59,7 @@ def test_windows_1252(text):
     ("data", "cause", "line"),
     [
         (b"a\n\x81", "encoding", 1),
+        ("name\nCrème\nPear\n".encode("mac_roman"), "encoding", 1),
         ("a\nbc".encode("utf-16")[:-1], "control character", 1),
         (archive("word/document.xml"), "Word", 1),
         (archive("xl/workbook.xml"), "Excel", 1),

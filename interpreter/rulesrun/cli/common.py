@@ -6,6 +6,7 @@ import argparse
 from typing import Any
 
 from rulesrun.api.game import Game, load
+from rulesrun.syntax.decoding import note_on_guess
 from rulesrun.syntax.diagnostics import Diagnostic, UsageError
 from rulesrun.syntax.words import fold
 from rulesrun.terminal.output import report
@@ -64,7 +65,16 @@ def _setting(text: str) -> tuple[str, str]:
 
 
 def load_game(path: str, args: argparse.Namespace, players: int | None = None) -> Game:
-    return load(path, args.players or players, dict(args.set))
+    game = load(path, args.players or players, dict(args.set))
+    note_guessed_encodings(game, args)
+    return game
+
+
+def note_guessed_encodings(game: Game, args: argparse.Namespace) -> None:
+    """Once for each file, though several of a command's games may share it."""
+    noted = vars(args).setdefault("noted_files", set())
+    report([note_on_guess(source) for source in game.merged.guessed if source.path not in noted])
+    noted.update(source.path for source in game.merged.guessed)
 
 
 def bad_call(message: str, hint: str = "") -> UsageError:

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import argparse
-import contextlib
 import os
 import re
 import sys
@@ -12,12 +11,10 @@ from rulesrun.check.sources import RULES, Sources, find_game, holds_tests, is_bu
 from rulesrun.editor.files import rules_files_under
 from rulesrun.syntax.diagnostics import RulesError, UsageError, printable
 from rulesrun.syntax.paths import namesakes
-from rulesrun.wording.words import listing
 
 _ARGUMENTS_THAT_NAME_GAMES = ("file", "files", "base", "variants", "changed_from")
-# Someone may name their whole home folder.
-_MOST_FOLDERS = 2_000
-_TEST_OR_VARIANT = re.compile(r'(?im)^(test|extends)\s*"')
+_TEST_OR_VARIANT = re.compile(r'(?im)^(change\s+|remove\s+)?(test|extends)\s*"')
+_A_GAME = re.compile(r"(?im)^(extends|players|use)\b")
 
 
 def say_which_games(args: argparse.Namespace) -> None:
@@ -52,26 +49,7 @@ def games_named(words: list[str]) -> dict[str, str]:
                 continue
             name = file if sources.added_tests else rules_for(file)
             names.setdefault(sources.added_tests or sources.main, name)
-    _say_folders_left_out(words)
     return names
-
-
-def _say_folders_left_out(words: list[str]) -> None:
-    named = {os.path.realpath(word) for word in words}
-    files = (
-        file
-        for folder in filter(_is_folder, words)
-        for file in rules_files_under(folder, _MOST_FOLDERS)
-        if named.isdisjoint(map(os.path.realpath, (os.path.dirname(file), file, rules_for(file))))
-    )
-    if folders := list(dict.fromkeys(os.path.dirname(file) for file in files if _has_tests(file))):
-        _tell(f"Left out: the games in {listing(folders)}. Name a folder to include it.")
-
-
-def _has_tests(path: str) -> bool:
-    with contextlib.suppress(RulesError):
-        return holds_tests(path) or bool(_TEST_OR_VARIANT.search(Sources(path).read(path).text))
-    return False
 
 
 def _is_folder(word: str) -> bool:
@@ -79,7 +57,18 @@ def _is_folder(word: str) -> bool:
 
 
 def _files_in(folder: str) -> list[str]:
-    return list(rules_files_under(folder, 1)) or [folder]
+    """Folders further in hold shared parts and drafts too, so there only tests count."""
+    own = list(rules_files_under(folder, 1))
+    tested = (file for file in rules_files_under(folder) if file not in own and _has_tests(file))
+    return [*own, *tested] or [folder]
+
+
+def _has_tests(path: str) -> bool:
+    try:
+        text = Sources(path).read(path).text
+    except RulesError:
+        return holds_tests(path)
+    return bool(_TEST_OR_VARIANT.search(text) and (holds_tests(path) or _A_GAME.search(text)))
 
 
 def _tell(text: str) -> None:

@@ -14,9 +14,10 @@ from rulesrun.check.scenarios import Placement, Setting, Step
 from rulesrun.engine import play
 from rulesrun.engine.machine import AT_TURN, DECIDING, OVER, UNFINISHED, Machine
 from rulesrun.engine.records import EVERYONE
+from rulesrun.ir.reading import uses_any
 from rulesrun.ir.steps import Routine
 from rulesrun.ir.types import ITEM_OF, Type
-from rulesrun.ir.values import Function
+from rulesrun.ir.values import Function, Winners
 from rulesrun.scenarios import balance
 from rulesrun.scenarios.arranging import arrange
 from rulesrun.scenarios.describing import describe_table, players_out
@@ -237,9 +238,17 @@ class Playback:
 
     def _expect(self, holds: Function, compares: list[tuple[str, Function]]) -> None:
         self._settled()
+        self._refuse_early_winners(holds)
         if not evaluate(self.state, holds):
             actual = [f"actual:   {text} is {self._words_for(value)}" for text, value in compares]
             raise self._fail("This is not so.", f"expected: {holds.span.text}", *actual)
+
+    def _refuse_early_winners(self, claim: Function) -> None:
+        """Until the end nobody is among the winners, so it proves nothing that P1 is not."""
+        asks_for_none = fold(claim.span.text).endswith(("winners is nothing", "winners is empty"))
+        if not self.state.is_over and not asks_for_none and uses_any((Winners,), claim.value):
+            hint = "Play on to the end first, or write `expect the game is not over`."
+            raise self._fail("The game is not over, so it has no winners yet.", hint=hint)
 
     def _expect_items(self, wording: str, actual: Function, expected: tuple[int, ...]) -> None:
         m, type = self._settled(), actual.value.type
@@ -264,12 +273,20 @@ class Playback:
             if state.is_simultaneous and seat in state.deciding_players:
                 state = state.asking(seat)
             is_possible = self._reader.can_start(state, seat, words)
+            if not is_possible and state.kind_of_decision == "action":
+                self._refuse_bare_choices(state, seat, words)
             if is_possible or state.kind_of_decision != "reaction":
                 break
             state.apply(self._game.labeller.decline)
         if is_possible != can:
             message = f"{player_name(seat)} {'can' if is_possible else 'cannot'} {' '.join(words)}."
             raise self._fail(message, self._status())
+
+    def _refuse_bare_choices(self, state: State, seat: int, words: Words) -> None:
+        if action := self._reader.action_left_off(state, seat, words):
+            move = " ".join((action, *words))
+            message = f"This names no action, though {player_name(seat)} can {move}."
+            raise self._fail(message, self._status(), hint="Start with the action's name.")
 
     def _expect_asked(self, seat: int, is_so: bool) -> None:
         resume(self.state)

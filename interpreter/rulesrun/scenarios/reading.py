@@ -27,7 +27,7 @@ Path = tuple[Move, ...]
 # How many of the words may be a move, and the sort of its choice if they leave that out.
 Fit = tuple[int, str]
 
-_COUNTS = frozenset(map(str, range(2, 21)))
+_COUNTS = frozenset(map(str, range(1, 21)))
 _MOST_TRIES = 5_000
 _MOST_CHOICES_AHEAD = 50
 
@@ -42,6 +42,9 @@ class Reader:
         }
         self._groups = {routine.name: set(map(fold, routine.groups)) for routine in rules.routines}
         self._card_actions = {routine.name for routine in rules.routines if routine.played}
+        self._whole_moves = {"done", "decline", *map(fold, self._groups)}.union(
+            *self._groups.values(), *(self._kinds[fold(card)] for card in self._card_actions)
+        )
 
     def readings(self, state: State, seat: int, words: Words) -> list[Path]:
         """One, if the words are clear. Otherwise none, or two of those that they could be."""
@@ -55,6 +58,13 @@ class Reader:
     def can_start(self, state: State, seat: int, words: Words) -> bool:
         search = _Search(self, seat, len(state.log), is_loose=True)
         return any(any(search.paths(state, keys)) for keys in self._spellings(words))
+
+    def action_left_off(self, state: State, seat: int, words: Words) -> str | None:
+        """An offered action that these words are the choices of, if they name none themselves."""
+        if any(keys[0] in self._whole_moves for keys in self._spellings(words)):
+            return None
+        actions = dict.fromkeys(move.action for move in state.legal_moves() if move.action)
+        return next((a for a in actions if self.can_start(state, seat, (a, *words))), None)
 
     def _spellings(self, words: Words) -> list[Words]:
         """As written, with quoted labels taken apart into names, and with `2 Apple` as two."""

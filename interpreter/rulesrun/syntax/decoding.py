@@ -83,8 +83,10 @@ def decode(data: bytes, path: str) -> Decoded:
         if data.startswith(start) and content in data:
             raise _mistake_after("", path, f"This file is {kind}, not plain text.", hint)
     # Left to itself, the library would try every old encoding, and refuse tables as too messy.
+    # Almost any bytes pass for UTF-16, so it is tried only where they hold its zeros.
+    encodings = _ENCODINGS if b"\0" in data else ["utf_8", "cp1252"]
     readings = charset_normalizer.from_bytes(
-        data, cp_isolation=_ENCODINGS, threshold=math.inf, preemptive_behaviour=False
+        data, cp_isolation=encodings, threshold=math.inf, preemptive_behaviour=False
     )
     found = min(readings, key=_doubts, default=None)
     if found is None:

@@ -4,7 +4,8 @@ A pattern is matched against a line's keywords (syntax/words.py), with a space b
 `the`, and `^` and `$` as words at the ends. Square brackets mark the phrase; the rest must stand
 around it. NAME is one word, VALUE a stretch with no comparison in it, and TEST all up to a colon.
 A hint has the designer's own words for these as {name}, {value} and {test}, and for whoever
-`their` may mean as {player}. The first pattern that fits is used.
+`their` may mean as {player}, which fits only below a line that names one. The first pattern that
+fits is used.
 """
 
 from __future__ import annotations
@@ -35,6 +36,7 @@ WHOLE_DECK = (
 _MOVE = "Say which cards go where, like `move the top of the deck to the box`."
 _PICK = "Let the player pick them, like `choose 2 cards from my hand into the box`, with your zone."
 _OWN_VERBS = "move|draw|deal|shuffle|add|subtract|set|reveal|choose|end"
+_DOES = "(?:draws|discards|gains|loses|takes)"
 _TWO_STEPS = "Put each step on a line of its own."
 _OPPONENT = (
     "With two players, the opponent is `my left`. With more, pick one first: "
@@ -167,9 +169,14 @@ _VALUES = [
         advice="Say whose: `{player}'s {name}`, or `my {name}` for the player who is acting.",
     ),
     Habit(
+        f"[{_THEIR} NAME]",
+        advice="Say whose: `my {name}` for the player who is acting, or `each player's {name}`.",
+    ),
+    Habit(
         "[they|them|he|she|him]",
         advice="Say who: `{player}`, or `me` for the player who is acting.",
     ),
+    Habit("[they|them|he|she|him]", advice="Say who. The player who is acting is `me`."),
 ]
 
 _AMOUNTS = [
@@ -178,6 +185,10 @@ _AMOUNTS = [
     Habit(rf"(?:take|up to) [{_IS_SUM}VALUE] actions?", "({value})"),
     Habit(rf"(?:has|at least|at most) [{_IS_SUM}VALUE] cards?", "({value})"),
     Habit(rf"(?:top|position) [(?=\S+ {_SIGN} )VALUE] of", "({value})"),
+    Habit(
+        r"(?:move|deal|draw|choose) [half] (?:of )?\S+",
+        advice="Say how many, like `move (count of the deck / 2) cards from the deck to the box`.",
+    ),
     Habit(r"deal [all|(?:whole |entire )?\S+ to each]", advice=WHOLE_DECK),
     Habit("(?:move|reveal) [all (?:of )?cards (?:from|in) VALUE] (?:to|into|\\$)", "{value}"),
     Habit("(?:move|reveal) [all (?:of )?NAME (?:from|in)]", "{name} in"),
@@ -213,7 +224,7 @@ _STEPS = [
         "`each player in turn: draw 2 cards from the deck into my hand`",
     ),
     Habit(
-        rf"{STEP} [next player|\S+(?: \S+)? (?:draws|discards|gains|loses|takes)]",
+        rf"{STEP} [next player|(?!(?:{_OWN_VERBS}) )\S+(?: \S+)? {_DOES}]",
         advice="Say who with `as`, then write the step with `I` and `my`. For example: "
         "`as the next of me: draw 2 cards from the deck into my hand`",
     ),

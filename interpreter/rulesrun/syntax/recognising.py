@@ -101,6 +101,8 @@ def _habits(words: list[Word], source: Source) -> Iterator[_Found]:
             phrase = own.pop("phrase")
             texts = {key: span.text for key, span in own.items()}
             texts["player"] = _player_named_above(phrase)
+            if "{player}" in habit.advice and not texts["player"]:
+                continue
             same = habit.same.format_map(texts)
             if same.casefold() != phrase.text.casefold():
                 first, last = (_index(line, at) for at in found.span("phrase"))
@@ -136,4 +138,4 @@ def _player_named_above(span: Span) -> str:
             return f"the {named[1]}"
         if line[:1].isalpha():
             break
-    return "the current player"
+    return ""

@@ -30,6 +30,10 @@ _PIECE = re.compile(
     |(?P<sign>[<>=!]=|\S)""",
     re.VERBOSE,
 )
+# By sound: an hour and an uncle, but a unit and a euro.
+_TAKES_AN = re.compile(
+    r"(?!eu|ewe|one\b|once|uni(?![dmn])|u[bfkrstv][aeiou])[aeiou]|hour|heir|hono|honest"
+)
 
 
 class Word(NamedTuple):
@@ -77,6 +81,10 @@ def split_words(text: str, source: Source, line: int, column: int = 1) -> list[W
         if len(words) > limits.WORDS_IN_A_LINE:
             break
     return words
+
+
+def article(noun: str) -> str:
+    return "an" if _TAKES_AN.match(unicodedata.normalize("NFD", noun.lower())) else "a"
 
 
 def check_words(words: list[Word], source: Source) -> None:

@@ -9,6 +9,7 @@ from rulesrun.engine.records import CHOOSING, PENDING, Frame
 from rulesrun.ir.types import ABSENT, ACTIONS_LEFT
 from rulesrun.lower.build import Build
 from rulesrun.syntax import limits
+from rulesrun.syntax.words import article
 from rulesrun.wording.moves import Move
 from rulesrun.wording.values import Data, describe_action, tokens_on, zone_id
 from rulesrun.wording.words import Viewer, sentence, tell
@@ -77,7 +78,7 @@ def _prompt(build: Build, m: Machine) -> str:
         return "Choose the next card to put down (the last ends on top)"
     words = [
         "You may choose" if question.is_optional else "Choose",
-        _amount(m.least, m.most) or _article(question.noun),
+        _amount(m.least, m.most) or article(question.noun),
         question.noun,
     ]
     if m.into != ABSENT:
@@ -97,10 +98,6 @@ def _amount(least: int, most: int) -> str:
     if most >= limits.LIST_LENGTH:
         return f"at least {least}" if least else "any number of"
     return f"{least} to {most}" if least else f"up to {most}"
-
-
-def _article(noun: str) -> str:
-    return "an" if noun[:1].lower() in "aeiou" else "a"
 
 
 def _move(build: Build, m: Machine, move: Move, option: int) -> Data:
