@@ -115,6 +115,33 @@ def test_a_game_left_in_the_browser_can_be_resumed_there(table, duel, request_):
     )
 
 
+def test_the_choice_of_the_old_rules_outlasts_a_restart(table, duel, edit):
+    table(duel, *FLAGS, then=playing("Rest", "Taunt"))
+    edit(duel, " or Taunt", "")
+    assert table(duel).is_held
+    table(duel, then=lambda host: host.ask("old rules"))
+    assert labels(table(duel, then=playing("Taunt"))) == ["Rest", "Taunt", "Taunt"]
+
+
+def test_links_outlast_a_fresh_start_even_one_without_guests(table, duel):
+    first = table(duel, "--seats", "you,guest")
+    table(duel, "--fresh")
+    again = table(duel, "--fresh", "--seats", "you,guest")
+    assert [again.admit(chair.secret) for chair in first.chairs] == [None, 1, 2]
+    assert again.host_secret == first.host_secret
+
+
+def test_undo_knows_after_a_restart_who_chose_last(table):
+    def choose(host):
+        for seat in (2, 0):
+            host.ask("watch", seat=seat, follows=False)
+            host.play(host.last("view")["decision"]["moves"][0]["label"])
+
+    table("beef", "--seats", "guest", then=choose)
+    session = table("beef", then=lambda host: host.ask("undo"))
+    assert [seat for seat, _ in session.moves] == [2]
+
+
 def test_a_guest_can_neither_list_nor_resume(sit, duel):
     _, _, guest, *_ = sit(duel)
     assert "Only the host" in guest.ask("earlier games")
@@ -124,7 +151,8 @@ def test_a_guest_can_neither_list_nor_resume(sit, duel):
 def test_a_game_that_an_edit_cuts_short_is_kept_with_its_rules(table, duel, edit, tmp_path):
     table(duel, *FLAGS, "--autosave", tmp_path / "t.json", then=playing("Rest", "Taunt"))
     edit(duel, " or Taunt", "")
-    table(duel, "--autosave", tmp_path / "t.json", then=playing("Rest"))
+    table(duel, "--autosave", tmp_path / "t.json", then=lambda host: host.ask("new rules"))
+    assert labels(table(duel, "--autosave", tmp_path / "t.json")) == ["Rest"]
     assert saved.load(tmp_path / "t.previous.json").match.moves == [(0, "Rest"), (0, "Taunt")]
 
 

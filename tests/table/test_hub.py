@@ -23,7 +23,22 @@ def test_a_repeated_stale_or_out_of_turn_move_changes_nothing(sit, duel):
 
 
 @pytest.mark.parametrize(
-    "kind", ["undo", "rewind", "see all", "watch", "rule", "scenario", "new game", "seats", "pause"]
+    "kind",
+    [
+        "undo",
+        "rewind",
+        "see all",
+        "watch",
+        "rule",
+        "scenario",
+        "new game",
+        "seats",
+        "pause",
+        "redo",
+        "old rules",
+        "new rules",
+        "new link",
+    ],
 )
 def test_a_guest_has_no_host_controls(sit, duel, kind):
     _, _, first, *_ = sit(duel)
@@ -38,6 +53,10 @@ def test_a_guest_has_no_host_controls(sit, duel, kind):
         "[]",
         pytest.param("[" * 50_000, id="deep"),
         '{"type": []}',
+        '{"type": "redo"}',
+        '{"type": "old rules"}',
+        '{"type": "new rules"}',
+        '{"type": "new link", "seat": 3}',
         '{"type": "rewind", "moves": -1}',
         '{"type": "rewind", "moves": true}',
         '{"type": "look back", "moves": 99}',
@@ -60,12 +79,16 @@ def test_a_bad_request_is_refused(sit, duel, text):
     assert session.match is match
 
 
-def test_giving_a_seat_to_a_bot_closes_its_link(sit, duel):
+def test_a_link_is_closed_while_a_bot_has_its_seat_or_once_it_is_renewed(sit, duel):
     session, host, first, second, _ = sit(duel)
     host.ask("seats", seats=["guest", "random", "guest"])
     assert second.received[-1] == {"type": "closed", "code": LINK_CLOSED}
     host.ask("seats", seats=["guest"] * 3)
-    assert session.admit(second.page.secret) is None
+    assert session.admit(second.page.secret) == 1
+    host.ask("new link", seat=1)
+    for middle in ("random", "guest"):
+        host.ask("seats", seats=["guest", middle, "guest"])
+        assert session.admit(second.page.secret) is None
     assert session.admit(first.page.secret) == 0
 
 

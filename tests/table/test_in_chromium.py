@@ -111,6 +111,34 @@ def test_the_designers_loop(serve, visit, expect, duel, edit):
     expect(page.locator("#moment")).to_have_text("Move 2 of 2")
 
 
+def test_a_guest_sits_through_a_hosts_edits_and_slips(serve, visit, expect, duel, edit):
+    edit(duel, 'say "Ha!"', "move 9 cards from the deck to my hand")
+    server = serve(duel, "--seats", "guest,random")
+    host, guest = visit(server.host), visit(server.seats[0], width=390)
+    alerts, moment = guest.locator("#alerts"), host.locator("#moment")
+    press(guest, "Taunt")
+    expect(alerts).to_contain_text("was not made")
+    edit(duel, "move 9 cards", "move 1 cards")
+    expect(alerts).not_to_contain_text("was not made")
+
+    edit(duel, " or Taunt", "")
+    expect(guest.locator("#prompt")).to_contain_text("The table is on hold")
+    press(host, "Finish under the old rules")
+    press(guest, "Taunt")
+    expect(moment).to_have_text("Move 2 of 2")
+    press(host, "Undo")
+    expect(alerts).to_contain_text("The host undid")
+    press(host, "Redo")
+    expect(moment).to_have_text("Move 2 of 2")
+
+    press(host, "Seats")
+    host.locator("#seating select").first.select_option("you")
+    expect(alerts).to_contain_text("doesn't open a seat")
+    host.locator("#seating select").first.select_option("guest")
+    press(guest, "Rest")
+    expect(moment).to_have_text("Move 3 of 3")
+
+
 def test_a_new_game_with_a_guest_whose_words_stay_text(serve, visit, expect, duel, edit):
     markup = "<img src=x><b>bold</b>"
     edit(duel, "Score a point.", markup)

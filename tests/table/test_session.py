@@ -22,6 +22,7 @@ def session(duel):
 def test_an_edit_replays_as_far_as_it_can_and_undoing_it_restores_the_rest(session, duel, edit):
     edit(duel, "Rest or Taunt", "Rest or Strike")
     session.reload()
+    session.take_new_rules()
     assert session.moves == MOVES[:1]
     assert "move 2, Taunt by P1, is no longer legal" in session.notice["text"]
     edit(duel, "Rest or Strike", "Rest or Taunt")

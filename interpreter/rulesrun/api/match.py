@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections import Counter
 from collections.abc import Iterable
 
 from rulesrun.api.game import Game, new_seed
@@ -22,6 +23,8 @@ class Match:
         self.state = game.new_state(self.seed, record=True)
         self.moves: list[Played] = []
         self.held: list[Played] = []
+        # The seat of each move, in the order in which the moves arrived.
+        self.order: list[int] = []
 
     def state_of(self, seat: int) -> State:
         """The state to take this seat's view and moves from, its held moves included."""
@@ -47,6 +50,7 @@ class Match:
         if state is not self.state:
             state.apply(move)
         self.held.append((seat, move.label))
+        self.order.append(seat)
         while due := next((p for p in self.held if p[0] == self.state.current_player), None):
             self.held.remove(due)
             self.moves.append(due)
@@ -62,6 +66,26 @@ class Match:
                 break
             count += 1
         return count
+
+    def recall_order(self, order: Iterable[int]) -> None:
+        """After a replay, takes the order of arrival from the match that was replayed."""
+        left = Counter(self.order)
+        seats = [*order, *self.order]
+        self.order = []
+        for seat in seats:
+            if left[seat]:
+                left[seat] -= 1
+                self.order.append(seat)
+
+    def first_made(self, count: int) -> list[Played]:
+        """The first moves to have arrived, in the order of the game."""
+        left = Counter(self.order[:count])
+        made = []
+        for seat, label in self.moves + self.held:
+            if left[seat]:
+                left[seat] -= 1
+                made.append((seat, label))
+        return made
 
     def rewound(self, count: int) -> Match:
         """The same match as it stood after its first `count` moves."""

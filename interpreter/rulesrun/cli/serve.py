@@ -65,7 +65,7 @@ def run(args: argparse.Namespace) -> int:
         server.listen(args.host, args.port) as listener,
         contextlib.closing(Autosave(path, setup, args.autosave)) as autosave,
     ):
-        session = _open_table(path, setup, autosave, args)
+        session = _open_table(setup, autosave, args)
         hub = Hub(session, autosave)
         table = server.server_for(hub, listener, [args.host, *args.allow_host], args.bot_delay)
         link = _print_links(session, server.address_of(listener, args.host), args.json)
@@ -81,9 +81,8 @@ def run(args: argparse.Namespace) -> int:
     return 0
 
 
-def _open_table(path: str, setup: Setup, autosave: Autosave, args: argparse.Namespace) -> Session:
+def _open_table(setup: Setup, autosave: Autosave, args: argparse.Namespace) -> Session:
     from rulesrun.table.autosave import AnotherGame
-    from rulesrun.table.session import Session
 
     session = None
     if args.resume is not None:
@@ -101,9 +100,11 @@ def _open_table(path: str, setup: Setup, autosave: Autosave, args: argparse.Name
         _tell(f"Resumed after move {len(session.moves)}. For a new game, add --fresh.")
         if session.notice:
             _tell(session.notice["text"])
+        if session.is_held:
+            _tell("The rules have changed since. Choose on the host's page which to go on with.")
         report(session.problems)
     else:
-        session = Session.open(path, setup)
+        session = autosave.start_afresh()
     try:
         if kept := autosave.make_room():
             _tell(f"The last game is kept in {kept}")

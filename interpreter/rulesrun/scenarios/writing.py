@@ -166,7 +166,7 @@ def _position(state: State) -> Iterator[str]:
         yield "expect the game is over"
         if state.game.rules.score:
             for seat, score in enumerate(state.scores):
-                yield f"expect P{seat + 1}'s score is {score}"
+                yield f"expect {_whose(state, seat)} score is {score}"
         return
     yield f"expect P{state.current_player + 1} is asked"
     # Expecting anything of the table would let a pending action through.
@@ -174,11 +174,20 @@ def _position(state: State) -> Iterator[str]:
         yield from _open_piles(state)
 
 
+def _whose(state: State, seat: int) -> str:
+    """In a value, a name of the game's own comes before a seat's."""
+    rules = state.game.rules
+    named = [*rules.symbols, *rules.mentions.values()]
+    if any(thing.span and fold(thing.name) == f"p{seat + 1}" for thing in named):
+        return f"(the first of everyone where seat is {seat + 1})'s"
+    return f"P{seat + 1}'s"
+
+
 def _open_piles(state: State) -> Iterator[str]:
     m, build = state.play.m, state.game.build
     for slot, ((zone, seat), pile) in enumerate(zip(build.numbering.zones, m.zones, strict=True)):
         if zone.sight == "face up" and slot != BOX and 0 < len(pile) <= _LARGEST_PILE_EXPECTED:
-            owner = f"P{seat + 1}'s" if zone.is_personal else "the"
+            owner = _whose(state, seat) if zone.is_personal else "the"
             runs = groupby(sorted(m.faces[card] for card in pile))
             counts = [(written(build.rules.faces[f].name), len(list(run))) for f, run in runs]
             cards = ", ".join(name if count == 1 else f"{count} {name}" for name, count in counts)

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import contextlib
 import hashlib
 import itertools
 import os
@@ -59,6 +60,17 @@ class Autosave:
         self._file.adopt()
         return session
 
+    def start_afresh(self) -> Session:
+        """A new game, behind the links that the last one of these rules had."""
+        session = Session.open(self._rules_path, self._setup)
+        with contextlib.suppress(UsageError, KeyError, TypeError, ValueError):
+            table = saved.read(self.path)["extra"]["table"]
+            if not self._is_named or table["rules"] == _key(Path(self._rules_path)):
+                seats = enumerate(map(_chair, table["chairs"]))
+                session.invite(_former_guests(table) | {s: c for s, c in seats if c.kind == GUEST})
+                session.host_secret = str(table["host"])
+        return session
+
     def resume_earlier(self, which: int | Path) -> Session:
         """An earlier game by its number, or any saved game. Raises UsageError."""
         if isinstance(which, Path):
@@ -97,8 +109,11 @@ class Autosave:
             "host": session.host_secret,
             "chairs": [attrs.asdict(chair) for chair in session.chairs],
             "options": session.options,
-            "is_paused": session.is_paused,
+            "is_paused": session.pauses_bots,
             "cut_short": session.cut_short,
+            "former_guests": [[s, attrs.asdict(c)] for s, c in session.former_guests.items()],
+            "keeps_old_rules": session.keeps_old_rules,
+            "order": session.match.order,
         }
         return saved.to_bytes(session.match, saved_seats(session), {"table": table})
 
@@ -143,7 +158,7 @@ class Autosave:
         return not now.sealed and then.texts[then.main] == now.texts[now.main]
 
     def _restored(self, game: saved.SavedGame, table: dict[str, Any]) -> Session:
-        chairs = [Chair(*(str(c[k]) for k in ("kind", "name", "secret"))) for c in table["chairs"]]
+        chairs = [_chair(stored) for stored in table["chairs"]]
         if len(chairs) != game.match.game.players:
             raise ValueError
         for chair in chairs:
@@ -152,7 +167,11 @@ class Autosave:
                 chair.kind = USUAL_BOT
         session = Session(self._rules_path, game.match, chairs, dict(table["options"]))
         session.host_secret = str(table["host"])
-        session.is_paused = bool(table["is_paused"])
+        session.pauses_bots = bool(table["is_paused"])
+        # The first release stored none of these three.
+        session.former_guests = _former_guests(table)
+        session.keeps_old_rules = bool(table.get("keeps_old_rules"))
+        session.match.recall_order(map(int, table.get("order", ())))
         if table["cut_short"]:
             moves, count = table["cut_short"]
             session.cut_short = [(int(seat), str(label)) for seat, label in moves], int(count)
@@ -162,6 +181,14 @@ class Autosave:
 def first_autosave(rules_path: str, named: Path | None) -> Path:
     """The file that a game's earlier games lie beside."""
     return named or _usual_autosave(rules_path, 1)
+
+
+def _chair(stored: dict[str, Any]) -> Chair:
+    return Chair(*(str(stored[key]) for key in ("kind", "name", "secret")))
+
+
+def _former_guests(table: dict[str, Any]) -> dict[int, Chair]:
+    return {int(seat): _chair(stored) for seat, stored in table.get("former_guests", ())}
 
 
 def _meets(session: Session, setup: Setup) -> bool:

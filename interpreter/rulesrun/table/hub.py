@@ -3,12 +3,16 @@
 from __future__ import annotations
 
 import asyncio
+import contextlib
+import itertools
 import json
 import os
+from pathlib import Path
 from typing import Any
 
 from attrs import define, field
 
+from rulesrun.api.match import Match
 from rulesrun.bots.registry import is_built_in
 from rulesrun.check.sources import own_tests_for
 from rulesrun.scenarios.writing import scenario_from_match
@@ -24,7 +28,7 @@ Data = dict[str, Any]
 PAGES_PER_LINK = 8
 # A page that falls this many batches behind is dropped. It starts afresh when it reconnects.
 _LONGEST_BACKLOG = 2_000
-# WebSocket close codes. After the first two, a page doesn't try again.
+# WebSocket close codes. After REPLACED, a page doesn't try again.
 LINK_CLOSED, REPLACED, TOO_SLOW = 4001, 4002, 1013
 _NOT_UNDERSTOOD = "The table doesn't understand that request."
 
@@ -50,6 +54,7 @@ class Hub:
         # What is wrong outside the rules, by its source: the autosave, a reload or a bot.
         self.troubles: dict[str, str] = {}
         self._autosave = autosave
+        self._test_names: set[str] = set()
 
     def join(self, secret: str, seat: int) -> Page:
         same_link = [page for page in self.pages if page.secret == secret]
@@ -134,7 +139,7 @@ class Hub:
             self.play(seat, _take(request, "ticket", str), _take(request, "label", str))
             return
         if kind == "name":
-            session.chairs[seat].rename(_take(request, "name", str))
+            session.rename(seat, _take(request, "name", str))
         else:
             session.take_back(seat, _take(request, "ticket", str), _take(request, "index", int))
         self.changed()
@@ -157,7 +162,7 @@ class Hub:
                 moment = teller.moment
                 position = session.match if moment is None else session.position(moment)
                 file = os.path.abspath(own_tests_for(session.path))
-                test = {"text": scenario_from_match(position), "file": file}
+                test = {"text": self._test_of(position, file), "file": file}
                 page.send({"type": "scenario", "command": command_line("test", file)} | test)
             case "earlier games" if self._autosave:
                 games = [game.to_dict() for game in self._autosave.earlier_games()]
@@ -167,11 +172,32 @@ class Hub:
                 self.changed()
         self.tell()
 
+    def _test_of(self, position: Match, file: str) -> str:
+        """Its name is new, both to this table and to the file that it is meant for."""
+        written = b""
+        with contextlib.suppress(OSError):
+            written = Path(file).read_bytes()
+        stem = f"Seed {position.seed}, after move {len(position.moves)}"
+        names = (f"{stem} ({number})" if number > 1 else stem for number in itertools.count(1))
+        name = next(
+            n for n in names if n not in self._test_names and f'"{n}"'.encode() not in written
+        )
+        self._test_names.add(name)
+        return scenario_from_match(position, name)
+
     def _change_game(self, page: Page, request: Data) -> None:
         session = self.session
         match request.get("type"):
             case "undo":
                 session.undo()
+            case "redo":
+                session.redo()
+            case "old rules":
+                session.keep_old_rules()
+            case "new rules":
+                session.take_new_rules()
+            case "new link":
+                session.renew_link(_take(request, "seat", int))
             case "rewind":
                 session.rewind(_take(request, "moves", int))
             case "pause":

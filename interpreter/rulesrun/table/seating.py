@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 import secrets
-from collections.abc import Sequence
+import unicodedata
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 from attrs import Factory, define
@@ -32,23 +33,36 @@ class Chair:
     def is_bot(self) -> bool:
         return self.kind not in (YOU, GUEST)
 
-    def rename(self, name: str) -> None:
-        self.name = printable(" ".join(name.split())[:LONGEST_NAME])
-
     def public(self) -> dict[str, Any]:
         return {"name": self.name, "bot": self.kind if self.is_bot else None}
 
 
-def seated(kinds: Sequence[str], players: int, before: Sequence[Chair] = ()) -> list[Chair]:
+def tidy_name(name: str) -> str:
+    return printable(" ".join(name.split())[:LONGEST_NAME])
+
+
+def gist_of(name: str) -> str:
+    """The same for names that a reader would take for each other, like `P2` and `p 2.`"""
+    plain = unicodedata.normalize("NFKC", name).casefold()
+    return "".join(filter(str.isalnum, plain)) or plain
+
+
+def seated(
+    kinds: Sequence[str],
+    players: int,
+    before: Sequence[Chair] = (),
+    guests: Mapping[int, Chair] = {},
+) -> list[Chair]:
     """The last kind fills the seats that are left, but bots follow a last `you`. A seat whose
-    kind stays the same keeps its name and its link."""
+    kind stays the same keeps its name and its link, and so does one of the earlier `guests`."""
     if not 0 < len(kinds) <= players:
         message = f"There are {len(kinds)} seats named for {players} players."
         raise UsageError(Diagnostic(message, None, "Name one for each player, or fewer."))
     for kind in set(kinds) - {YOU, GUEST}:
         check_bot(kind)
     filler = USUAL_BOT if kinds[-1] == YOU else kinds[-1]
+    known = {(seat, chair.kind): chair for seat, chair in [*guests.items(), *enumerate(before)]}
     return [
-        before[seat] if seat < len(before) and before[seat].kind == kind else Chair(kind)
+        known.get((seat, kind)) or Chair(kind)
         for seat, kind in enumerate([*kinds, *[filler] * (players - len(kinds))])
     ]

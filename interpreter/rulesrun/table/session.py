@@ -6,6 +6,7 @@ A change either succeeds or leaves the game as it was.
 from __future__ import annotations
 
 import copy
+import re
 import secrets
 from collections.abc import Mapping, Sequence
 from typing import Any
@@ -19,10 +20,19 @@ from rulesrun.syntax import editions
 from rulesrun.syntax.diagnostics import Diagnostic, RulesError
 from rulesrun.syntax.words import fold
 from rulesrun.table.catalogue import catalogue_of
-from rulesrun.table.seating import GUEST, YOU, Chair, new_secret, seated
-from rulesrun.wording.words import EVERYTHING
+from rulesrun.table.replaying import (
+    Notice,
+    Replay,
+    notice,
+    ready,
+    replayed,
+    where_cards_lie,
+    whole_table,
+)
+from rulesrun.table.seating import GUEST, YOU, Chair, gist_of, new_secret, seated, tidy_name
 
 HOST = -1
+_NO_EDIT_WAITS = "The game already has the rules as they are saved."
 
 
 class Refused(Exception):
@@ -42,6 +52,8 @@ class Session:
     def __init__(self, path: str, match: Match, chairs: list[Chair], options: Mapping[str, Any]):
         self.path = path
         self.chairs = chairs
+        # Guests whose seats have gone to others. Each has the same link on getting the seat back.
+        self.former_guests: dict[int, Chair] = {}
         self.options = {fold(name): value for name, value in options.items()}
         self.host_secret = new_secret()
         # The files as they last loaded, with their usual settings: what a new game starts from.
@@ -49,8 +61,15 @@ class Session:
         self.files = set(match.game.sources.texts) if not match.game.sources.sealed else {path}
         # Why the files on disk are not the rules in play.
         self.problems: Sequence[Diagnostic] = ()
-        self.notice: dict[str, Any] | None = None
-        self.is_paused = False
+        self.notice: Notice | None = None
+        # What the host last did to the game, for each seat that has not moved since.
+        self.announcements: dict[int, Notice] = {}
+        self.pauses_bots = False
+        # The game under an edit that changes its past. The table waits for the host's choice.
+        self.revision: Replay | None = None
+        self.keeps_old_rules = False
+        # What Redo brings back, the latest last, each with whether the bots were paused.
+        self.undone: tuple[tuple[Match, bool], ...] = ()
         # Moves that an edit or a mistake in the rules cut short, and how many of them were legal.
         # They are tried again after each edit, until a person plays on.
         self.cut_short: tuple[list[Played], int] | None = None
@@ -68,13 +87,31 @@ class Session:
         sources = Sources.of(path)
         game = from_sources(sources, setup.players, setup.options)
         chairs = seated(setup.seats, game.players)
-        session = cls(sources.main, _replayed(game, setup.seed, [])[0], chairs, setup.options)
+        session = cls(sources.main, ready(Match(game, setup.seed)), chairs, setup.options)
         session.latest = _usual(sources, game)
         return session
 
     @property
     def moves(self) -> list[Played]:
         return self.match.moves + self.match.held
+
+    @property
+    def is_held(self) -> bool:
+        return self.revision is not None and not self.keeps_old_rules
+
+    @property
+    def is_paused(self) -> bool:
+        """Whether the bots must wait."""
+        return self.pauses_bots or self.is_held
+
+    @is_paused.setter
+    def is_paused(self, is_on: bool) -> None:
+        self.pauses_bots = is_on
+
+    @property
+    def guests(self) -> dict[int, Chair]:
+        """By seat, the last guest to have had it."""
+        return self.former_guests | {s: c for s, c in enumerate(self.chairs) if c.kind == GUEST}
 
     def admit(self, secret: str) -> int | None:
         """The seat that a secret opens, or HOST."""
@@ -93,20 +130,24 @@ class Session:
     def play(self, seat: int, ticket: str, label: str) -> None:
         """If the move runs into a mistake in the rules, the game goes back to just before it."""
         self.check_move(seat, ticket, label)
-        before = self.moves
+        before, is_at_once = self.moves, self.match.state.is_simultaneous
         try:
             self.match.play(seat, label)
             self.match.waiting_for()
         except RulesError as error:
             # The pages have been told nothing of this move, so their story still holds.
-            self.match = _replayed(self.match.game, self.match.seed, before)[0]
+            self.match = replayed(self.match, before).match
             self.fault = error.diagnostics
             self.cut_short = [*before, (seat, label)], len(before)
             raise Refused("That move ran into a mistake in the rules, and was not made.") from None
         self.tickets[seat] = new_secret()
         self.fault = ()
+        self.announcements.pop(seat, None)
         if not self.chairs[seat].is_bot:
             self.cut_short = self.notice = None
+        # Bots that choose along with a person are quick to choose again after an Undo.
+        if not (self.chairs[seat].is_bot and is_at_once and self.match.state.is_simultaneous):
+            self.undone = ()
 
     def take_back(self, seat: int, ticket: str, index: int) -> None:
         """Drops one of several cards that the seat is still in the middle of choosing."""
@@ -118,48 +159,67 @@ class Session:
         if not 0 <= index < len(chosen) <= len(own) or None in chosen:
             raise Refused("That can't be taken back.")
         del moves[own[index - len(chosen)]]
-        match, count = _replayed(self.match.game, self.match.seed, moves)
-        if count < len(moves) or len(match.state.log) != len(self.match.state.log):
+        again = replayed(self.match, moves)
+        if not again.is_whole or len(again.match.state.log) != len(self.match.state.log):
             raise Refused("That can't be taken back.")
-        self.match = match
+        self.match = again.match
         self.tickets[seat] = new_secret()
 
     def undo(self) -> None:
-        """Goes back to before a person's last move, since a bot would only play on."""
-        moves = self.moves
-        people = [at for at, (seat, _) in enumerate(moves) if not self.chairs[seat].is_bot]
-        if not moves:
+        """Goes back to before the last move that a person made, since a bot would only play on."""
+        self._check_not_held()
+        order = self.match.order
+        people = [at for at, seat in enumerate(order) if not self.chairs[seat].is_bot]
+        if not order:
             raise Refused("No move has been made yet.")
-        self._go_back(self.position(people[-1] if people else len(moves) - 1))
+        kept = self.match.first_made(people[-1] if people else len(order) - 1)
+        self._go_back(replayed(self.match, kept).match)
+        # Whose it was could tell that they had been asked to react.
+        self._announce("The host undid the last move.")
 
     def rewind(self, count: int) -> None:
-        match, is_shorter = self.position(count), count < len(self.moves)
-        if is_shorter:
-            self.leave_behind()
+        self._check_not_held()
+        match = self.position(count)
+        if count == len(self.moves):
+            self._adopt(match)
+            return
+        self.leave_behind()
         self._go_back(match)
-        if is_shorter:
-            self.notice = _notice("The game as it was is kept in Earlier games.")
+        self.notice = notice("The game as it was is kept in Earlier games. Redo brings it back.")
+        self._announce("The host took the game back to an earlier move.")
 
     def _go_back(self, match: Match) -> None:
+        self.undone += ((self.match, self.pauses_bots),)
         self._adopt(match)
         self.cut_short = self.notice = None
-        self.is_paused |= all(self.chairs[seat].is_bot for seat in self.match.waiting_for())
+        self.pauses_bots |= all(self.chairs[seat].is_bot for seat in self.match.waiting_for())
+
+    def redo(self) -> None:
+        self._check_not_held()
+        if not self.undone:
+            raise Refused("There is nothing to redo.")
+        (match, self.pauses_bots), self.undone = self.undone[-1], self.undone[:-1]
+        self._adopt(match)
+        self.cut_short = self.notice = None
+        self._announce("The host put back what was undone.")
 
     def position(self, count: int) -> Match:
         if not 0 <= count <= len(self.moves):
             raise Refused("The game has no such move.")
-        return _replayed(self.match.game, self.match.seed, self.moves[:count])[0]
+        return replayed(self.match, self.moves[:count]).match
 
     def new_game(self, setup: Setup) -> None:
         usual = {fold(name): str(value) for name, value in self.latest.options.items()}
         options = {fold(k): v for k, v in setup.options.items() if usual.get(fold(k)) != str(v)}
         game = from_sources(self.latest.sources, setup.players, options)
-        chairs = seated(setup.seats, game.players, self.chairs)
-        match = _replayed(game, setup.seed, [])[0]
+        chairs = seated(setup.seats, game.players, self.chairs, self.guests)
+        match = ready(Match(game, setup.seed))
         self.leave_behind()
-        self.chairs, self.options, self.is_paused = chairs, options, False
-        self._adopt(match)
+        self._seat(chairs)
+        self.options, self.pauses_bots = options, False
+        self._switch_to(match)
         self.cut_short = self.notice = None
+        self._announce("The host dealt a new game.")
         if self.problems:
             # They may have been about the old game alone.
             self.reload()
@@ -168,47 +228,113 @@ class Session:
         """Goes on with another table's game. The links to this one stay open where they can."""
         self.leave_behind()
         kinds = [chair.kind for chair in earlier.chairs]
-        chairs = zip(seated(kinds, len(kinds), self.chairs), earlier.chairs, strict=True)
-        self.chairs = [evolve(then, secret=now.secret) for now, then in chairs]
-        self.options, self.is_paused = earlier.options, earlier.is_paused
+        today = seated(kinds, len(kinds), self.chairs, self.guests)
+        chairs = zip(today, earlier.chairs, strict=True)
+        self._seat([evolve(then, secret=now.secret) for now, then in chairs])
+        self.options, self.pauses_bots = earlier.options, earlier.pauses_bots
         self.latest, self.files, self.problems = earlier.latest, earlier.files, earlier.problems
         self.cut_short, self.notice = earlier.cut_short, earlier.notice
-        self._adopt(earlier.match)
+        self._switch_to(earlier.match)
+        self.revision, self.keeps_old_rules = earlier.revision, earlier.keeps_old_rules
+        self._announce("The host went back to an earlier game.")
 
     def leave_behind(self) -> None:
         self.left_behind.append(copy.copy(self))
 
     def reseat(self, kinds: Sequence[str]) -> None:
-        self.chairs = seated(kinds, self.match.game.players, self.chairs)
+        self._seat(seated(kinds, self.match.game.players, self.chairs, self.guests))
+
+    def invite(self, guests: Mapping[int, Chair]) -> None:
+        """Gives the guests of another game their links again."""
+        kinds = [chair.kind for chair in self.chairs]
+        self.chairs, self.former_guests = seated(kinds, len(kinds), guests=guests), dict(guests)
+
+    def renew_link(self, seat: int) -> None:
+        if not 0 <= seat < len(self.chairs) or self.chairs[seat].kind != GUEST:
+            raise Refused("Only a guest's seat has a link.")
+        self._seat([Chair(GUEST) if s == seat else chair for s, chair in enumerate(self.chairs)])
+
+    def _seat(self, chairs: list[Chair]) -> None:
+        self.former_guests, self.chairs = self.guests, chairs
+
+    def rename(self, seat: int, name: str) -> None:
+        name = tidy_name(name)
+        gist = gist_of(name)
+        if gist == f"p{seat + 1}":
+            name = ""
+        elif re.fullmatch(r"p\d+|you", gist):
+            raise Refused(f"“{name}” would be taken for another seat. Choose another name.")
+        elif name and any(gist_of(c.name) == gist for s, c in enumerate(self.chairs) if s != seat):
+            raise Refused(f"Another player is called “{name}”. Choose another name.")
+        self.chairs[seat].name = name
 
     def reload(self, is_resuming: bool = False) -> None:
-        """Reads the files again, and replays the game as far as the new rules allow."""
+        """Reads the files again, and replays the game under them unless that changes its past."""
         sources, old = Sources(self.path), self.match.game
         try:
-            game = self._load(sources)
-            match, moves, count = self._carry_over(game)
+            replay = self._carry_over(self._load(sources))
         except RulesError as error:
             self.problems = error.diagnostics
             self.files |= set(sources.texts)
             return
         self.problems, self.files = (), set(sources.texts)
+        is_old = old.sources.edition != editions.LATEST
         if sources.texts == old.sources.texts and not old.sources.sealed:
             self.catalogue = catalogue_of(old)
-            return
-        is_old = old.sources.edition != editions.LATEST
-        if is_resuming and is_old and _all_cards(match) != _all_cards(self.match):
+            self.revision, self.keeps_old_rules = None, False
+        elif is_resuming and is_old and whole_table(replay.match) != whole_table(self.match):
             # An upgrade may have corrected a bundled game.
             text = "This game goes on under the rules that it began with. A new one has today's."
-            self.notice = _notice(text, is_warning=True)
-            return
-        if count < len(self.moves):
+            self.notice = notice(text, is_warning=True)
+        elif self._changes_the_past(replay):
+            self.revision, self.notice = replay, None
+        else:
+            is_restoring = not self.fault and replay.count > len(self.moves)
+            self._revise(replay)
+            if not is_resuming:
+                gain = "The moves that were cut off are back." if is_restoring else ""
+                self._announce(f"The host changed the rules. {gain}".strip())
+
+    def keep_old_rules(self) -> None:
+        """For the rest of this game. An edit that leaves its past alone is still taken up."""
+        if not self.revision:
+            raise Refused(_NO_EDIT_WAITS)
+        self.keeps_old_rules = True
+        self._announce("This game goes on from where it was, under the old rules.")
+
+    def take_new_rules(self) -> None:
+        if not self.revision:
+            raise Refused(_NO_EDIT_WAITS)
+        replay = self._carry_over(self.revision.match.game)
+        if replay.count >= len(self.moves):
             self.leave_behind()
-        self._adopt(match)
-        if count < len(moves):
-            self.cut_short = moves, count
-        elif self.cut_short and self.cut_short[0] == moves:
+        self._revise(replay)
+        self._announce(
+            "The game was replayed under the new rules, so some cards have changed."
+            if replay.is_whole
+            else "The game went back to an earlier move, and goes on under the new rules."
+        )
+
+    def _changes_the_past(self, replay: Replay) -> bool:
+        if self.cut_short and replay.moves is self.cut_short[0]:
+            # It only brings back what an edit or a mistake had cut off, or takes more.
+            return replay.count < self.cut_short[1]
+        if not replay.is_whole:
+            return True
+        # A designer alone at the table wants to see an edit at once.
+        has_guests = any(chair.kind == GUEST for chair in self.chairs)
+        is_at_stake = has_guests and bool(self.moves)
+        return is_at_stake and where_cards_lie(replay.match) != where_cards_lie(self.match)
+
+    def _revise(self, replay: Replay) -> None:
+        if replay.count < len(self.moves):
+            self.leave_behind()
+        self._switch_to(replay.match)
+        if not replay.is_whole:
+            self.cut_short = replay.moves, replay.count
+        elif self.cut_short and self.cut_short[0] == replay.moves:
             self.cut_short = None
-        self.notice = _reload_notice(moves, count)
+        self.notice = replay.reload_notice()
 
     def _load(self, sources: Sources) -> Game:
         players = self.match.game.players
@@ -223,14 +349,21 @@ class Session:
             return self.latest
         return from_sources(evolve(sources, edition=edition), players, options)
 
-    def _carry_over(self, game: Game) -> tuple[Match, list[Played], int]:
+    def _carry_over(self, game: Game) -> Replay:
         if self.cut_short:
             moves, before = self.cut_short
-            match, count = _replayed(game, self.match.seed, moves)
-            if count > before or self.moves == moves[:before]:
-                return match, moves, count
-        match, count = _replayed(game, self.match.seed, self.moves)
-        return match, self.moves, count
+            replay = replayed(self.match, moves, game)
+            if replay.count > before or self.moves == moves[:before]:
+                return replay
+        return replayed(self.match, self.moves, game)
+
+    def _announce(self, text: str) -> None:
+        self.announcements = dict.fromkeys(range(len(self.chairs)), notice(text))
+
+    def _switch_to(self, match: Match) -> None:
+        """To another game, or other rules."""
+        self.revision, self.keeps_old_rules, self.undone = None, False, ()
+        self._adopt(match)
 
     def _adopt(self, match: Match) -> None:
         self.match = match
@@ -240,7 +373,12 @@ class Session:
         self.story = object()
         self.tickets = [new_secret() for _ in range(match.game.players)]
 
+    def _check_not_held(self) -> None:
+        if self.is_held:
+            raise Refused("The table is on hold until the host chooses which rules to go on with.")
+
     def _check_ticket(self, seat: int, ticket: str) -> None:
+        self._check_not_held()
         is_asked = seat in self.match.waiting_for()
         if not is_asked or ticket != self.tickets[seat]:
             raise Refused("That choice is no longer open.")
@@ -251,32 +389,3 @@ def _usual(sources: Sources, game: Game) -> Game:
         return from_sources(sources)
     except RulesError:
         return game
-
-
-def _replayed(game: Game, seed: int | None, moves: list[Played]) -> tuple[Match, int]:
-    match = Match(game, seed)
-    count = match.replay(moves)
-    # Brings out any mistake that awaits the later seats of a simultaneous choice.
-    match.waiting_for()
-    return match, count
-
-
-def _all_cards(match: Match) -> object:
-    return match.moves, match.held, match.state.view(EVERYTHING)
-
-
-def _notice(text: str, is_warning: bool = False) -> dict[str, Any]:
-    return {"id": secrets.token_hex(4), "text": text, "is_warning": is_warning}
-
-
-def _reload_notice(moves: list[Played], count: int) -> dict[str, Any]:
-    text = "Rules reloaded."
-    if count < len(moves):
-        seat, label = moves[count]
-        text += (
-            f" Replayed {count} of {len(moves)} moves: move {count + 1}, {label} by P{seat + 1},"
-            " is no longer legal. To get the rest back, undo the edit before a person plays on."
-        )
-    elif moves:
-        text += f" Replayed {f'all {count} moves' if count > 1 else 'the one move'}."
-    return _notice(text, count < len(moves))

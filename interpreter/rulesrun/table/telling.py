@@ -23,6 +23,7 @@ from rulesrun.wording.words import EVERYTHING, Viewer
 
 Data = dict[str, Any]
 _LINES_AROUND_A_RULE = 5
+_ALL_IS_USUAL = {"notice": None, "is_held": False, "is_paused": False}
 
 
 class Teller:
@@ -33,7 +34,7 @@ class Teller:
         self.seat = seat
         self._story: object = None
         self._events_told = 0
-        self._last: dict[str, Data] = {}
+        self._last: dict[str, Data] = {"table": _ALL_IS_USUAL}
         self._unsent: list[Data] = []
 
     def news(self, is_pause_public: bool = False) -> list[Data]:
@@ -41,6 +42,7 @@ class Teller:
         match, session = self._match(), self.session
         messages = self._changed("game", session.catalogue.data)
         messages += self._changed("seats", {"seats": [c.public() for c in session.chairs]})
+        messages += self._changed("table", self._hosts_doings())
         if self._story != self._current_story():
             messages.append(self._story_so_far())
         view = self._view(match)
@@ -55,6 +57,17 @@ class Teller:
         if not is_pause_public and not (is_private and _awaits_reaction(match)):
             messages, self._unsent = messages + self._unsent, []
         return messages
+
+    def _hosts_doings(self) -> Data:
+        session = self.session
+        return {
+            "notice": self._announcement(),
+            "is_held": session.is_held,
+            "is_paused": session.pauses_bots and any(chair.is_bot for chair in session.chairs),
+        }
+
+    def _announcement(self) -> Data | None:
+        return None if self.seat is None else self.session.announcements.get(self.seat)
 
     def _story_so_far(self) -> Data:
         match = self._opening_position()
@@ -151,6 +164,9 @@ class HostTeller(Teller):
     def _match(self) -> Match:
         return self._past[2] if self._past and self.moment is not None else self.session.match
 
+    def _announcement(self) -> None:
+        return None
+
     def _opening_position(self) -> Match:
         return self._match()
 
@@ -180,6 +196,15 @@ class HostTeller(Teller):
             view |= {"scores": whole["scores"], "waiting_for": match.waiting_for()}
         return view
 
+    def _revision(self) -> Data | None:
+        """What the saved rules would do to the game."""
+        replay = self.session.revision
+        if replay is None:
+            return None
+        if replay.is_whole:
+            return {"moves": None, "reason": "some cards would be in other places"}
+        return {"moves": replay.count, "reason": replay.obstacle}
+
     def _controls(self) -> Data:
         session, latest = self.session, self.session.latest
         moves = session.moves
@@ -202,7 +227,9 @@ class HostTeller(Teller):
             ],
             "follows": self.follows,
             "sees_all": self.sees_all,
-            "is_paused": session.is_paused,
+            "is_paused": session.pauses_bots,
+            "can_redo": bool(session.undone),
+            "revision": self._revision(),
             "moves": len(moves),
             "moment": self.moment,
             "last_move": moves[self.moment - 1] if self.moment and self.sees_all else None,

@@ -1,12 +1,13 @@
 // Notices across the top of the table.
 
+import { send } from "./connection.js";
 import { button, byId, fill, h } from "./dom.js";
 import { store } from "./store.js";
 import { counted } from "./words.js";
 
 const LINKS = {
   lost: "The connection is lost. Trying again…",
-  closed: "This link no longer opens a seat. Ask the host for a new one.",
+  closed: "This link doesn't open a seat now. Ask the host to give it back, or for a new link.",
   replaced: "This link is open in too many windows. Reload to use this one.",
 };
 const GOOD_NEWS_MS = 6000;
@@ -21,11 +22,20 @@ export function drawAlerts() {
 }
 
 function current() {
-  const { host, refusal, link } = store;
+  const { host, refusal, link, table } = store;
   const { notice, problems = [], fault = [], image_problems: warnings = [], trouble } = host ?? {};
   return [
     LINKS[link] && { tone: "error", text: LINKS[link] },
     refusal && fault.length === 0 && { tone: "warning", text: refusal, id: "refusal" },
+    table.notice && { ...table.notice, tone: "warning" },
+    !host && table.is_paused && { tone: "warning", text: "The host has paused the bots." },
+    host?.revision &&
+      !table.is_held && {
+        tone: "warning",
+        text: "This game goes on under the old rules. A new game will have your edit.",
+        request: ["Use it now", "new rules"],
+        id: host.revision.reason,
+      },
     trouble && { tone: "error", text: trouble },
     problems.length > 0 && {
       tone: "error",
@@ -48,7 +58,7 @@ function current() {
   ];
 }
 
-function draw({ tone, text, details, id }) {
+function draw({ tone, text, details, request, id }) {
   const dismiss = () => {
     if (id === "refusal") store.refusal = "";
     else dismissed.add(id);
@@ -62,6 +72,7 @@ function draw({ tone, text, details, id }) {
     details
       ? h("details", { open: tone === "error" }, summary, h("pre", {}, details.join("\n\n")))
       : h("p", {}, text),
+    request && button(request[0], () => send(request[1])),
     id && button("✕", dismiss, { classes: ["quiet"], "aria-label": "Dismiss" }),
   );
 }

@@ -22,6 +22,7 @@ export function drawControls() {
   ]);
   if (state !== drawn) fill(element, controls(host, view));
   drawn = state;
+  byId("redo").disabled = !host.can_redo;
   const slider = byId("history");
   slider.max = host.moves;
   if (!slider.matches(":active")) slider.value = host.moment ?? host.moves;
@@ -51,7 +52,6 @@ function controls(host, view) {
     button("New game", showSetup),
     button("Earlier games", () => send("earlier games")),
     button("Seats", showSeats),
-    button("Undo", () => send("undo")),
     select(eyes, current, watch, { "aria-label": "Whose view", "data-key": "eyes" }),
     toggle("All cards", "see all", host.sees_all),
     toggle("Pause bots", "pause", host.is_paused),
@@ -61,6 +61,8 @@ function controls(host, view) {
     h(
       ".history",
       {},
+      button("Undo", () => send("undo")),
+      button("Redo", () => send("redo"), { id: "redo" }),
       button("‹", step(-1), { "aria-label": "One move back" }),
       h("input", {
         id: "history",
@@ -88,7 +90,7 @@ export function showScenario({ text, file, command }) {
     "This position as a test",
     h("p.note", {}, `Paste it at the end of ${file}, making that file if there is none.`),
     field,
-    h("p.note", {}, "Give it a name, say what you expect next, and run: ", h("code", {}, command)),
+    h("p.note", {}, "Say what you expect next, and run: ", h("code", {}, command)),
     h(".buttons", {}, copyButton(field)),
   );
 }

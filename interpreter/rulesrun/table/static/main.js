@@ -15,7 +15,7 @@ import { enqueue, onFrame, startStory } from "./playback.js";
 import { drawPrompt } from "./prompt.js";
 import { showReference, showSettings } from "./reference.js";
 import { showSeats } from "./setup.js";
-import { openDecision, store } from "./store.js";
+import { openDecision, store, USUAL_TABLE } from "./store.js";
 import { spaced } from "./words.js";
 
 const handlers = {
@@ -33,7 +33,15 @@ const handlers = {
     store.host = host;
     drawSoon();
   },
-  story: startStory,
+  table({ table }) {
+    store.table = table;
+    drawSoon();
+  },
+  story(message) {
+    // A refusal was about the game as it stood, and the move may since have been made.
+    store.refusal = "";
+    startStory(message);
+  },
   event: enqueue,
   view(message) {
     store.isSending = false;
@@ -100,7 +108,8 @@ function draw({ events = [], isNewStory = false } = {}) {
 
 function hostsPart() {
   const { host } = store;
-  return host && [host.seats, host.is_paused, host.moment !== null && [host.moment, host.moves]];
+  const past = host && host.moment !== null && [host.moment, host.moves];
+  return [store.table, host?.seats, host?.revision, past];
 }
 
 function drawTable(mayGrow) {
@@ -155,6 +164,7 @@ connect(
   (message) => handlers[message.type](message),
   (link) => {
     store.link = link;
+    if (link === "open") store.table = USUAL_TABLE;
     // Nothing can be answered until the story has been told again.
     store.isSending = true;
     draw();

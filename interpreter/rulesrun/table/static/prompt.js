@@ -17,6 +17,11 @@ export function drawPrompt(pointed) {
   const decision = openDecision();
   const isOver = store.view.is_over && !store.isCatchingUp;
   const element = byId("prompt");
+  if (store.table.is_held) {
+    element.className = "held";
+    fill(element, held());
+    return;
+  }
   element.className = decision ? `asking ${decision.kind}` : isOver ? "over" : "waiting";
   fill(element, drawChain(), decision ? question(decision, pointed) : isOver ? result() : waiting());
 }
@@ -114,6 +119,30 @@ function longList(groups) {
   return [list, button("Choose", () => pick(groups[list.value]), { classes: ["primary"] })];
 }
 
+function held() {
+  const revision = store.host?.revision;
+  if (!revision) {
+    const why = "The host has edited the rules, and is choosing how this game goes on.";
+    return h(".question", {}, h("h2", {}, "The table is on hold"), h("p", {}, why));
+  }
+  const { moves, reason } = revision;
+  const back = moves === null ? "Replay it" : `Go back to move ${moves} of ${store.host.moves}`;
+  return [
+    h(
+      ".question",
+      {},
+      h("h2", {}, "Your edit changes this game's past, so the table is on hold"),
+      h("p", {}, withNames(`Under the new rules, ${reason}. The game so far is kept either way.`)),
+    ),
+    h(
+      ".answers",
+      {},
+      button("Finish under the old rules", () => send("old rules"), { classes: ["primary"] }),
+      button(`${back}, under the new rules`, () => send("new rules")),
+    ),
+  ];
+}
+
 function waiting() {
   const { view, host } = store;
   if (host && host.moment !== null) {
@@ -131,14 +160,14 @@ function waiting() {
   let words = ["Waiting for ", others.length > 0 ? listed(others.map(who)) : "the table", "…"];
   if (view.is_simultaneous) words = "Waiting until everyone has chosen…";
   if (store.isCatchingUp) words = withNames(store.events.at(-1)?.text ?? "");
-  const isHeld = host?.is_paused && !store.isCatchingUp;
+  const isPaused = host?.is_paused && !store.isCatchingUp;
   return [
-    h(".question", {}, h("h2", {}, words), isHeld && h("p", {}, "The bots are paused.")),
+    h(".question", {}, h("h2", {}, words), isPaused && h("p", {}, "The bots are paused.")),
     h(
       ".answers",
       {},
       store.isCatchingUp && button("Skip", skip, { classes: ["quiet"] }),
-      isHeld && button("Let them play", () => send("pause", { on: false })),
+      isPaused && button("Let them play", () => send("pause", { on: false })),
     ),
   ];
 }

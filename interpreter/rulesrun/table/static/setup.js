@@ -2,7 +2,7 @@
 
 import { send } from "./connection.js";
 import { copyButton, labelled, openDialog } from "./dialog.js";
-import { byId, fill, h, select } from "./dom.js";
+import { button, byId, fill, h, select } from "./dom.js";
 import { store } from "./store.js";
 import { nameOf, spaced } from "./words.js";
 
@@ -63,7 +63,8 @@ export function showSeats() {
   openDialog(
     "Seats and links",
     h("div", { id: "seating" }),
-    h("p.note", {}, "A link opens one seat and shows only its cards. Changing the seat closes it."),
+    h("p.note", {}, "A link opens one seat and shows only its cards, while a guest has that seat."),
+    h("p.note", {}, "To shut out whoever has a link, make a new one."),
     ["localhost", "127.0.0.1", "[::1]"].includes(location.hostname) &&
       h("p.note", {}, "These links work on this computer only. For others, restart with --host."),
   );
@@ -77,9 +78,12 @@ export function drawSeating() {
     const change = (x) => send("seats", { seats: seats.map((s, i) => (i === seat ? x : s.kind)) });
     const value = secret && new URL(`../${secret}/`, location.href);
     const link = h("input", { readonly: true, value, "aria-label": `Link for P${seat + 1}` });
+    const warning = `${nameOf(seat)}'s present link will stop working for good.`;
+    const replace = () => confirm(warning) && send("new link", { seat });
+    const renew = button("New link", replace, { "data-key": `new ${seat}` });
     return [
       labelled(nameOf(seat), kindSelect(kind, change, { "data-key": `seat ${seat}` })),
-      secret && h(".link", {}, link, copyButton(link), is_present ? "here" : "not here"),
+      secret && h(".link", {}, link, copyButton(link), renew, is_present ? "here" : "not here"),
     ];
   };
   const element = byId("seating");

@@ -1,10 +1,13 @@
 // All that the page knows.
 
+export const USUAL_TABLE = { notice: null, is_held: false, is_paused: false };
+
 export const store = {
   game: null, // the catalogue
   looks: new Map(), // by card name
   seats: [],
   host: null, // the host's controls; null on a guest's page
+  table: USUAL_TABLE, // what the host has done
   view: null, // the table as it is drawn now, which lags while moves are being shown
   events: [],
   isSending: false,
@@ -18,7 +21,7 @@ export const zoneKey = (zone) => `${zone.owner ?? ""}/${zone.name}`;
 /** The question that can be answered right now. */
 export function openDecision() {
   const isReady = store.link === "open" && !store.isSending && !store.isCatchingUp;
-  return (isReady && store.view?.decision) || null;
+  return (isReady && !store.table.is_held && store.view?.decision) || null;
 }
 
 // Storage can be switched off, and then a preference lasts as long as the page.
