@@ -228,6 +228,8 @@ def test_a_narrow_list_keeps_what_looks_like_part_of_a_card(game):
         ("name,qty\nBirds,\nA,2", "1", "may be a note or a heading"),
         ("name,qty\nA,1.000", "1", "thousands"),
         ("name,kind\nA,Farm\nB,#NV", count("Farm"), "formula"),
+        ("name,kind\nA,Farm\nB,#I/T", count("Farm"), "formula"),
+        ("name,kind\nA,Farm\nB,Fehler:502", count("Farm"), "formula"),
         ("name,text\nA,#WERT!", "1", "formula"),
         ("name,cost\n#¡REF!,1", "1", "formula"),
         ("name,cost\nA,Err:502", "total cost of the deck", "formula"),
@@ -240,6 +242,11 @@ def test_what_could_change_the_game_is_reported_at_its_cell(game, rows, score, m
     (found,) = rulesrun.check_file(game(rows, score))
     assert message in found.message + found.hint
     assert found.span.source.path.endswith("cards.csv")
+
+
+def test_a_hash_sign_alone_is_no_failed_formula(game):
+    path = game("name,symbol,text\n#Winning!,###,#Blessed?")
+    assert (copies_in(path), findings(path)) == ({"#Winning!": 1}, "")
 
 
 def test_a_range_is_not_silently_one_card(game):

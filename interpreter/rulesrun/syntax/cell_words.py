@@ -45,9 +45,11 @@ _INITIALS = (("j", "n"), ("s", "n"), ("o", "n"), ("t", "f"), ("v", "f"), ("w", "
 NONE = _words("-, --, ---, –, —, n/a, n.a.")
 NO_NUMBER = (*NONE, "none", "na")
 THOUSANDS = re.compile(r"[+-]?[1-9][0-9]{0,2}(?:[.,][0-9]{3})+")
-# `#REF!`, `#¿NOMBRE?`, `#N/A`, `Err:502`, the `####` of a narrow column, or the formula itself.
+# `#REF!`, `#¿NOMBRE?`, `#N/A`, `Err:502`, the `########` of a narrow column, or the formula itself.
+# Spreadsheets write them in capitals, which tells them from a card called `#Winning!`.
 FAILED_FORMULA = re.compile(
-    r"#[¡¿]?[^\W\d][\w/. ]*[!?]|#N/[ABD]|#NV|#Н/Д|#{3,}|Err:[0-9]{3}|=[A-Z]+\(.*\)"
+    r"#(?!.*[a-z])[¡¿]?[^\W\d][\w/. ]*[!?]|#[A-ZН]/[A-ZД]|#NV|#GETTING_DATA|#{6,}"
+    r"|(?:Err|Fehler) ?:[0-9]{3}|=[A-Z]+\(.*\)"
 )
 
 
