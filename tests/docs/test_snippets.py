@@ -15,7 +15,7 @@ from rulesrun.cli.commands import COMMANDS, parser_for
 from rulesrun.syntax.diagnostics import Source
 from rulesrun.syntax.parser import parse
 
-UNCHECKED = {"text", "json", "toml", "lua", "yaml", "vim", "csv", "powershell"}
+UNCHECKED = {"text", "css", "json", "toml", "lua", "yaml", "vim", "csv", "powershell"}
 SHOWS_A_FAULT = re.compile(r"error:|^Failed\.$", re.MULTILINE)
 
 

@@ -2,6 +2,7 @@ import textwrap
 from pathlib import Path
 
 import pytest
+from browsers import chromium_path
 
 from rulesrun.cli.main import main
 
@@ -20,6 +21,11 @@ def write(tmp_path, monkeypatch):
         return path
 
     return write
+
+
+@pytest.fixture
+def chrome(monkeypatch):
+    monkeypatch.setenv("RULESRUN_BROWSER", chromium_path())
 
 
 @pytest.fixture

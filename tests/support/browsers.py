@@ -9,16 +9,22 @@ import pytest
 QUIET = ["--disable-gpu", "--disable-background-networking", "--disable-component-update"]
 
 
+def _give_up(reason):
+    (pytest.fail if os.environ.get("RULESRUN_REQUIRE_ALL") == "1" else pytest.skip)(reason)
+
+
+def chromium_path():
+    path = shutil.which("chromium") or shutil.which("google-chrome")
+    return path or _give_up("needs Chromium on PATH")
+
+
 @contextlib.contextmanager
 def launched_chromium():
-    path = shutil.which("chromium") or shutil.which("google-chrome")
+    path = chromium_path()
     try:
         from playwright.sync_api import expect, sync_playwright
     except ImportError:
-        path = None
-    if not path:
-        give_up = pytest.fail if os.environ.get("RULESRUN_REQUIRE_ALL") == "1" else pytest.skip
-        give_up("needs Playwright, and Chromium on PATH")
+        _give_up("needs Playwright")
     expect.set_options(timeout=30_000)
     with sync_playwright() as playwright:
         browser = playwright.chromium.launch(executable_path=path, args=QUIET)

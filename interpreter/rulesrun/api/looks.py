@@ -5,6 +5,7 @@ from __future__ import annotations
 import math
 import os
 import re
+from collections.abc import Collection
 from importlib import resources
 from pathlib import Path
 
@@ -26,7 +27,7 @@ IMAGE_TYPES = {
 }
 _SAFE_COLOUR = re.compile(r"#(?:[0-9a-f]{3}){1,2}|[a-z]{3,20}")
 # The browser's own everyday colours are garish, and some are too pale to carry white lettering.
-_INKS = {
+INKS = {
     "black": "#23272f",
     "blue": "#2563b8",
     "brown": "#85532c",
@@ -42,7 +43,7 @@ _INKS = {
     "teal": "#147c80",
     "yellow": "#b08a00",
 }
-_SPARE_INKS = [_INKS[name] for name in ("blue", "orange", "teal", "purple", "green", "pink")]
+SPARE_INKS = [INKS[name] for name in ("blue", "orange", "teal", "purple", "green", "pink")]
 
 
 @frozen
@@ -120,7 +121,7 @@ def _look(
     colour = _colour(face)
     if not colour:
         family = families.setdefault((face.deck, *(names or [face.name])[:1]), len(families))
-        colour = _SPARE_INKS[family % len(_SPARE_INKS)]
+        colour = SPARE_INKS[family % len(SPARE_INKS)]
     return Look(
         name=face.name,
         deck=face.deck,
@@ -141,22 +142,30 @@ def _look(
 def _colour(face: Face) -> str:
     written = next((face.attributes[key] for key in COLOUR_COLUMNS if key in face.attributes), "")
     word = str(written).lower().replace(" ", "")
-    return _INKS.get(word, word) if _SAFE_COLOUR.fullmatch(word) else ""
+    return INKS.get(word, word) if _SAFE_COLOUR.fullmatch(word) else ""
 
 
 def _image(face: Face) -> tuple[Path | None, str]:
     written = str(face.attributes.get("image", ""))
     if not written:
         return None, ""
-    lead = f"The image of `{face.name}`, `{written}`,"
+    path, problem = file_beside((face.image_span or face.span).source.path, written, IMAGE_TYPES)
+    return path, problem and f"The image of `{face.name}`, `{written}`, {problem}"
+
+
+def file_beside(naming: str, written: str, endings: Collection[str]) -> tuple[Path | None, str]:
+    """The file that the file `naming` means, or else the end of a sentence on why it can't."""
     try:
-        folder = Path(os.path.realpath(os.path.dirname((face.image_span or face.span).source.path)))
-        path = Path(os.path.realpath(folder / written.replace("\\", "/")))
+        folder = Path(os.path.realpath(os.path.dirname(naming)))
+        path = folder / written.replace("\\", "/")
+        # On Windows, merely looking at a path on another computer would call it.
+        if not path.drive.startswith("\\") or path.drive == folder.drive:
+            path = Path(os.path.realpath(path))
+        if not path.is_relative_to(folder):
+            return None, "must be inside the folder of the file that names it."
         exists = path.is_file()
     except (OSError, ValueError):
-        return None, f"{lead} is not the name of a file."
-    if not path.is_relative_to(folder):
-        return None, f"{lead} must be inside the folder of the file that names it."
-    if path.suffix.lower() not in IMAGE_TYPES:
-        return None, f"{lead} must end in one of {', '.join(IMAGE_TYPES)}."
-    return (path, "") if exists else (None, f"{lead} can't be found.")
+        return None, "is not the name of a file."
+    if path.suffix.lower() not in endings:
+        return None, f"must end in one of {', '.join(endings)}."
+    return (path, "") if exists else (None, "can't be found.")

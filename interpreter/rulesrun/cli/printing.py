@@ -1,30 +1,43 @@
-"""`rulesrun print`: a game's cards as one page to print and cut out."""
+"""`rulesrun print`: a game's cards as a web page or a PDF, to print and cut out."""
 
 from __future__ import annotations
 
 import argparse
 import contextlib
 import os
+import re
 import sys
+from collections.abc import Iterator
 from pathlib import Path
 
 from rulesrun.api.game import Game, load
 from rulesrun.check.sources import rules_for
 from rulesrun.cli import common
 from rulesrun.printing.pack import Pack, changed_pack, whole_pack
-from rulesrun.printing.page import SIGNATURE, render, sheets_of
+from rulesrun.printing.page import SIGNATURE, WEB_GRID, Sheet, render, sheets_of
+from rulesrun.printing.pdf import is_our_pdf, pdf_of
+from rulesrun.printing.sizes import CARD_SIZES, INCH, PAPERS, SIDES, CardSize, Grid, Size
 from rulesrun.syntax import limits
 from rulesrun.syntax.diagnostics import printable
 from rulesrun.syntax.paths import is_same_file
+from rulesrun.terminal.output import report
+from rulesrun.wording.words import listing
 from rulesrun.writing import write_file
 
 _PAGE_ENDINGS = (".html", ".htm")
+_PDF_FLAGS = ("paper", "size", "bleed")
+_WIDEST_BLEED = 6
+SIZE_HELP = f"{', '.join(CARD_SIZES)}, or millimetres like 59x91 (default poker)"
+_LENGTH = r"([0-9]{1,3}(?:[.,][0-9]{1,4})?)"
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("file", metavar="FILE", help="a rules file, or a bundled game")
     parser.add_argument(
-        "-o", "--out", metavar="OUT.html", help="where to write (default NAME-cards.html; - prints)"
+        "-o",
+        "--out",
+        metavar="OUT",
+        help="a .pdf or .html file (default NAME-cards.html; - prints)",
     )
     only = parser.add_mutually_exclusive_group()
     only.add_argument(
@@ -40,32 +53,95 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         metavar="N",
         help="copies of the reference cards (default 1; 0 for none)",
     )
+    add = parser.add_argument_group("for a PDF").add_argument
+    add("--paper", type=_paper, metavar="PAPER", help="A4 (the default) or Letter")
+    add("--size", type=card_size, metavar="SIZE", help=SIZE_HELP)
+    add("--bleed", type=_bleed, nargs="?", const=3, metavar="MM", help="colour past the cut (3)")
+    add("--no-backs", action="store_true", help="fronts only, for one-sided printing")
+    add("--no-tokens", action="store_true", help="leave out the tokens")
 
 
 def run(args: argparse.Namespace) -> int:
+    is_pdf = (args.out or "").lower().endswith(".pdf")
+    for flag in _PDF_FLAGS:
+        if getattr(args, flag) is not None and not is_pdf:
+            raise common.bad_call(f"`--{flag}` is for a PDF.", "Add: --out cards.pdf")
     game = load(rules_for(args.file))
     earlier = _earlier_game(game, args)
+    with_tokens = is_pdf and not args.no_tokens
     if earlier:
-        pack = changed_pack(game, earlier, args.references)
+        pack = changed_pack(game, earlier, args.references, with_tokens)
     else:
-        pack = whole_pack(game, args.references)
-    if not pack.designs and not pack.references:
+        pack = whole_pack(game, args.references, with_tokens)
+    if not (pack.designs or pack.references or pack.tokens):
         reason = f"it needs no card that {earlier.title} lacks" if earlier else "it has no cards"
         print(printable(f"There is nothing to print: {reason}."), file=sys.stderr)
     elif args.out == "-":
-        print(render(pack))
+        print(render(pack, sheets_of(pack, WEB_GRID)))
         return 0
+    elif is_pdf:
+        _print_pdf(pack, Path(args.out), args)
     else:
         ending = "changes" if earlier else "cards"
         out = Path(args.out or f"{Path(game.sources.main).stem}-{ending}.html")
         _refuse_to_overwrite(out, [game, earlier or game], is_named=bool(args.out))
-        _write(out, render(pack))
-        print(printable(f"Wrote {out}: {_contents(pack)}."))
+        sheets = sheets_of(pack, WEB_GRID)
+        _write(out, render(pack, sheets).encode())
+        print(printable(f"Wrote {out}: {_contents(pack, sheets)}."))
         print("Open it in a browser, and print on A4 or Letter at 100% (actual size).")
     if pack.taken_out and args.out != "-":
         cards = ", ".join(f"{count} {name}" for name, count in pack.taken_out)
         print(printable(f"From the cards you have, take out: {cards}."))
     return 0
+
+
+def _print_pdf(pack: Pack, out: Path, args: argparse.Namespace) -> None:
+    with _explaining_failure(out):
+        if out.is_file() and not is_our_pdf(out.read_bytes()):
+            message = f"`{out}` exists, and is not as this command made it."
+            raise common.bad_call(message, "Name another file with --out, or delete that one.")
+    paper, size = args.paper or "A4", (args.size or CARD_SIZES["poker"]).on_paper
+    grid = Grid.fullest(PAPERS[paper], size, args.bleed or 0)
+    sheets = sheets_of(pack, grid, with_backs=not args.no_backs)
+    pdf = pdf_of(pack, sheets)
+    _write(out, pdf.content)
+    report(pdf.warnings)
+    print(printable(f"Wrote {out}: {_contents(pack, sheets)}."))
+    sides = "one-sided" if args.no_backs else "double-sided, flipped on the long edge"
+    print(f"Print on {paper} at 100% (actual size), {sides}. A card measures {size}.")
+    if not args.paper:
+        print("For US paper, add --paper Letter.")
+
+
+def _paper(text: str) -> str:
+    if text.title() not in PAPERS:
+        raise argparse.ArgumentTypeError(f"{text!r} is not {' or '.join(PAPERS)}")
+    return text.title()
+
+
+def card_size(text: str) -> CardSize:
+    words = text.lower().replace(" ", "")
+    if words in CARD_SIZES:
+        return CARD_SIZES[words]
+    if found := re.fullmatch(rf"{_LENGTH}[x\u00d7]{_LENGTH}(mm|in)?", words):
+        sides = [_millimetres(side, found[3]) for side in (found[1], found[2])]
+        if all(SIDES[0] <= side <= SIDES[-1] for side in sides):
+            return CardSize(Size(*sides), Size(*sides))
+    raise argparse.ArgumentTypeError(
+        f"{text!r} is not a size: use {', '.join(CARD_SIZES)}, or one like 59x91 or 2.5x4in, "
+        f"with sides of {SIDES[0]} to {SIDES[-1]} mm"
+    )
+
+
+def _bleed(text: str) -> float:
+    found = re.fullmatch(f"{_LENGTH} ?(mm|in)?", text.lower())
+    if not found or _millimetres(found[1], found[2]) > _WIDEST_BLEED:
+        raise argparse.ArgumentTypeError(f"{text!r} is not from 0 to {_WIDEST_BLEED} millimetres")
+    return _millimetres(found[1], found[2])
+
+
+def _millimetres(number: str, unit: str | None) -> float:
+    return float(number.replace(",", ".")) * (INCH if unit == "in" else 1)
 
 
 def _copies(text: str) -> int:
@@ -85,28 +161,38 @@ def _earlier_game(game: Game, args: argparse.Namespace) -> Game | None:
 
 
 def _refuse_to_overwrite(out: Path, games: list[Game], is_named: bool) -> None:
-    hint = "Name another file, like: --out cards.html"
+    hint = "Name another file, like: --out cards.html or --out cards.pdf"
     real = os.path.realpath(out)
     if any(is_same_file(out, path) for game in games for path in game.sources.texts):
         raise common.bad_call(f"`{out}` is one of the game's own files.", hint)
     if not all(str(path).lower().endswith(_PAGE_ENDINGS) for path in (out, real)):
-        raise common.bad_call(f"The cards are a web page, and `{out}` is not one.", hint)
+        raise common.bad_call(f"The cards are a web page or a PDF, and `{out}` is neither.", hint)
     if not is_named and os.path.isfile(out):
         with contextlib.suppress(OSError), out.open("rb") as file:
             if SIGNATURE.encode() not in file.read(1000):
                 raise common.bad_call(f"`{out}` exists, and was not made by this command.", hint)
 
 
-def _write(out: Path, page: str) -> None:
+def _write(out: Path, content: bytes) -> None:
+    with _explaining_failure(out):
+        write_file(out, content)
+
+
+@contextlib.contextmanager
+def _explaining_failure(out: Path) -> Iterator[None]:
     try:
-        write_file(out, page.encode())
+        yield
     except OSError as error:
-        hint = "Check that the folder exists, or name another with --out."
+        hint = "Check that the folder exists and the file is not open, or name another with --out."
         raise common.bad_call(f"I can't write `{out}`: {error.strerror}.", hint) from None
 
 
-def _contents(pack: Pack) -> str:
-    counts = {"card": pack.card_count, "reference card": len(pack.references)}
-    cards = " and ".join(f"{n} {noun}{'s' * (n != 1)}" for noun, n in counts.items() if n)
-    sheets = len(sheets_of(pack))
-    return f"{cards} on {sheets} sheet{'s' * (sheets != 1)}"
+def _contents(pack: Pack, sheets: list[Sheet]) -> str:
+    counts = {
+        "card": pack.card_count,
+        "reference card": len(pack.references),
+        "token": len(pack.tokens),
+    }
+    pieces = listing([f"{n} {noun}{'s' * (n != 1)}" for noun, n in counts.items() if n])
+    fronts = sum(not sheet.is_back for sheet in sheets)
+    return f"{pieces} on {fronts} sheet{'s' * (fronts != 1)}"
