@@ -9,6 +9,7 @@ from __future__ import annotations
 import functools
 import inspect
 import sys
+import threading
 import types
 import typing
 from collections.abc import Callable, Hashable
@@ -46,6 +47,13 @@ class Memo(dict[_Key, _Value]):
         self[key] = value
 
 
+class _Thread(threading.local):
+    on_tidy: Callable[[], None] | None = None
+
+
+this_thread = _Thread()
+
+
 def mark() -> int:
     """The point that memory has reached."""
     return 0
@@ -59,8 +67,15 @@ def release(point: int) -> None:
 def tidy(point: int, value: _Value) -> _Value:
     """If much has been made since `point`, frees all of that but `value`, which moves.
 
-    It is also where compiled code stops for Ctrl-C, so every long loop calls it.
+    It is also where work can be broken off, as for Ctrl-C, so every long loop calls it.
     """
+    if this_thread.on_tidy:
+        this_thread.on_tidy()
+    return value
+
+
+def keep_only(point: int, value: _Value) -> _Value:
+    """Frees all that was made since `point` but `value`, which moves."""
     return value
 
 

@@ -1,3 +1,5 @@
+import random
+
 import pytest
 from lab_games import PICKING, game
 
@@ -5,6 +7,7 @@ import rulesrun
 from rulesrun.bots import BOT_NAMES, Seat, make_bot
 from rulesrun.bots.objective import objective_of
 from rulesrun.bots.registry import fill_seats, seed_of_game
+from rulesrun.engine.bots import dice, smart
 
 THINKERS = ["greedy", "smart:20"]
 
@@ -40,19 +43,19 @@ play
 @pytest.mark.parametrize(
     ("ending", "teams", "direction"),
     [
-        ("score: my points\nwinner: highest score", [(0,), (1,), (2,), (3,)], 1),
-        ("score: my points + my left's left's points\nwinner: lowest score", [(0, 2), (1, 3)], -1),
+        ("score: my points\nwinner: highest score", [[0], [1], [2], [3]], 1),
+        ("score: my points + my left's left's points\nwinner: lowest score", [[0, 2], [1, 3]], -1),
         (
             "score: total points of everyone\nwinners: everyone if P1's score is at most 11",
-            [(0, 1, 2, 3)],
+            [[0, 1, 2, 3]],
             -1,
         ),
-        ("winner: lowest points", [(0,), (1,), (2,), (3,)], 0),
+        ("winner: lowest points", [[0], [1], [2], [3]], 0),
     ],
 )
 def test_teams_and_direction_are_found(ending, teams, direction):
     objective = objective_of(game(ONE_PICK + ending))
-    assert (list(objective.teams), objective.direction) == (teams, direction)
+    assert (objective.teams, objective.direction) == (teams, direction)
 
 
 @pytest.mark.parametrize("name", THINKERS)
@@ -148,10 +151,9 @@ def test_a_bot_survives_rules_that_fail_in_its_imagination(name):
 
 @pytest.mark.parametrize("budget", [1, 2, 3, 7, 30])
 def test_a_budget_counts_playouts(budget, monkeypatch):
-    from rulesrun.bots import search
-
+    monkeypatch.setenv("RULESRUN_NO_COMPILE", "1")
     calls = []
-    monkeypatch.setattr(search, "_play_out", lambda *arguments: calls.append(arguments))
+    monkeypatch.setattr(smart, "_play_out", lambda *arguments: calls.append(arguments))
     choice(f"smart:{budget}", game(PICKING).new_state(0))
     assert budget // 2 <= len(calls) <= budget
 
@@ -170,6 +172,12 @@ def test_a_budget_counts_playouts(budget, monkeypatch):
 def test_a_wrong_name_is_explained(name, words):
     with pytest.raises(rulesrun.UsageError, match=words):
         make_bot(name, 0, 0)
+
+
+@pytest.mark.parametrize("seed", [0, 1, 2**32 - 1, 2**32, 2**64 - 1])
+def test_dice_roll_as_pythons_own(seed):
+    ours, theirs = dice.new_dice(seed), random.Random(seed)
+    assert [dice.roll(ours) for _ in range(700)] == [theirs.random() for _ in range(700)]
 
 
 def test_the_last_bot_fills_the_table():

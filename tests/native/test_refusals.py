@@ -50,7 +50,7 @@ def main(n: int, xs: list[int], p: Point, flags: list[bool]) -> int:
 def test_refused(line, reason):
     module, sources = load(PROGRAM.format(line))
     with pytest.raises(native.Refusal) as refusal:
-        native.translated(module.main, sources=sources)
+        native.translated([module.main], sources=sources)
     assert str(refusal.value).startswith("program.py:7: ")
     assert reason in str(refusal.value)
 
@@ -58,4 +58,4 @@ def test_refused(line, reason):
 def test_a_refusal_in_a_called_function_names_its_own_line():
     module, sources = load("def bare(n): return n\ndef main(n: int) -> int: return bare(n)")
     with pytest.raises(native.Refusal, match=r"program\.py:2: bare has no annotation for n"):
-        native.translated(module.main, sources=sources)
+        native.translated([module.main], sources=sources)

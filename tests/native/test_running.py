@@ -239,6 +239,6 @@ def test_node_runs_the_same_bytes():
     run(heap.value, heap.value);
     console.log(Number(new DataView(memory.buffer).getBigInt64({layout.RESULT}, true)));
     """
-    binary = native.translated(module.main, sources=sources)
+    binary = native.translated([module.main], sources=sources)
     done = subprocess.run(["node", "-e", script], input=binary, capture_output=True, check=True)
     assert int(done.stdout) == 0 + 1 + 4 + 9

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable
-from typing import Any, TypeVar, cast
+from typing import TYPE_CHECKING, Any, TypeVar, cast
 
 from rulesrun.check.merge import Merged
 from rulesrun.check.sources import Sources
@@ -11,6 +11,9 @@ from rulesrun.ir.rules import Rules
 from rulesrun.ir.things import Value
 from rulesrun.lower.build import Build
 from rulesrun.wording.moves import Labeller
+
+if TYPE_CHECKING:
+    from rulesrun.native import Bundle
 
 _Function = TypeVar("_Function", bound=Callable[..., Any])
 
@@ -23,7 +26,7 @@ class Loaded:
         self.rules: Rules = build.rules
         self.labeller = Labeller(build)
         self._world = self.labeller.new_world()
-        self._compiled: dict[Callable[..., Any], Callable[..., Any]] = {}
+        self._bundles: dict[object, Bundle] = {}
         self.title = self.rules.title
         self.players = self.rules.players
         self.player_counts = self.rules.player_counts
@@ -34,11 +37,13 @@ class Loaded:
 
     def compiled(self, function: _Function) -> _Function:
         """A function of the engine's, compiled together with this game's rules."""
-        if function not in self._compiled:
-            from rulesrun import native
+        return cast(_Function, self.bundle((function,))[function])
 
-            build = self.build
-            self._compiled[function] = native.compiled(
-                function, [build.program], build.module.sources
-            )
-        return cast(_Function, self._compiled[function])
+    def bundle(self, functions: tuple[Callable[..., Any], ...], lazy: bool = False) -> Bundle:
+        """Several such functions, compiled as one."""
+        if functions not in self._bundles:
+            from rulesrun.native import Bundle
+
+            program, sources = self.build.program, self.build.module.sources
+            self._bundles[functions] = Bundle(functions, [program], sources, lazy=lazy)
+        return self._bundles[functions]

@@ -2,31 +2,36 @@
 
 from __future__ import annotations
 
-import functools
 import hashlib
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 
+from rulesrun.bots.built_in import BuiltInBot
 from rulesrun.bots.custom import CustomBot, find_class
-from rulesrun.bots.search import SmartBot
 from rulesrun.bots.seat import Bot
-from rulesrun.bots.simple import GreedyBot, RandomBot
+from rulesrun.engine.bots.players import GREEDY, RANDOM, SMART, Mind
 from rulesrun.syntax.diagnostics import Diagnostic, UsageError, did_you_mean
 
-BOT_NAMES = ("random", "greedy", "smart")
+_USUAL = {"random": Mind(RANDOM), "greedy": Mind(GREEDY, 2), "smart": Mind(SMART, 100)}
+BOT_NAMES = tuple(_USUAL)
 LARGEST_BUDGET = 1_000_000
 _SEEDS_PER_RUN = 10_000_000
 
 
 def make_bot(name: str, game_seed: int, seat: int) -> Bot:
     """The bot for one seat of one game. Raises UsageError for a name that is no bot."""
-    # Hashed, so that a bot's luck is unrelated to the deal and to the other bots'.
+    mind, seed = mind_of(name), seed_of_bot(game_seed, seat)
+    return BuiltInBot(mind, seed) if mind else CustomBot(name, seed)
+
+
+def seed_of_bot(game_seed: int, seat: int) -> int:
+    """Hashed, so that a bot's luck is unrelated to the deal and to the other bots'."""
     digest = hashlib.sha256(f"bot {game_seed} {seat}".encode()).digest()
-    return _maker(name)(int.from_bytes(digest[:8], "big"))
+    return int.from_bytes(digest[:8], "big")
 
 
 def check_bot(name: str) -> None:
     """Raises UsageError for a name that is no bot."""
-    _maker(name)
+    mind_of(name)
 
 
 def is_built_in(name: str) -> bool:
@@ -49,25 +54,23 @@ def seed_of_game(run_seed: int, number: int) -> int:
     return run_seed * _SEEDS_PER_RUN + number
 
 
-def _maker(name: str) -> Callable[[int], Bot]:
+def mind_of(name: str) -> Mind | None:
+    """None for a user's own bot. Raises UsageError for a name that is no bot."""
     kind, colon, budget = (part.strip() for part in name.lower().partition(":"))
     if not is_built_in(name):
         if colon:
             find_class(name)
-            return functools.partial(CustomBot, name)
+            return None
         hint = did_you_mean(name, BOT_NAMES) or (
             f"The bots are {', '.join(BOT_NAMES)}, or your own class, like mybots:Careful."
         )
         raise UsageError(Diagnostic(f"There is no bot called `{name}`.", None, hint))
-    if kind == "random":
-        if colon:
-            raise UsageError(Diagnostic("`random` takes no budget.", None, "Write just: random"))
-        return RandomBot
-    searcher = GreedyBot if kind == "greedy" else SmartBot
     if not colon:
-        return searcher
+        return _USUAL[kind]
+    if kind == "random":
+        raise UsageError(Diagnostic("`random` takes no budget.", None, "Write just: random"))
     is_number = budget.isascii() and budget.isdigit() and len(budget) < 10
     if not is_number or not 1 <= int(budget) <= LARGEST_BUDGET:
         hint = f"After the colon comes a number from 1 to {LARGEST_BUDGET:,}, like {kind}:50."
         raise UsageError(Diagnostic(f"`{name}` has no budget that I can use.", None, hint))
-    return functools.partial(searcher, budget=int(budget))
+    return Mind(_USUAL[kind].kind, int(budget))

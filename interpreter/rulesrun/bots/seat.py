@@ -27,6 +27,12 @@ class Seat:
         return self.__state.resample(self.number, seed)
 
 
+def true_state(seat: Seat) -> State:
+    """For the built-in bots, which imagine worlds without leaving the engine."""
+    state: State = vars(seat)["_Seat__state"]
+    return state
+
+
 class Bot(Protocol):
     """Made with one argument, `seed`, for its own random choices."""
 

@@ -10,8 +10,9 @@ from collections.abc import Sequence
 from attrs import evolve, frozen
 
 from rulesrun.api.game import Game
-from rulesrun.bots.objective import Objective, objective_of
+from rulesrun.bots.objective import objective_of
 from rulesrun.bots.registry import check_bot, seed_of_game
+from rulesrun.engine.bots.objective import Objective
 from rulesrun.lab.playing import Failure, Played, play
 from rulesrun.lab.tally import Tally, tally_games, tally_skill
 
@@ -91,7 +92,7 @@ def _play_one(
 
 
 def _skilled_team(objective: Objective, number: int) -> tuple[int, ...]:
-    return objective.teams[number % len(objective.teams)]
+    return tuple(objective.teams[number % len(objective.teams)])
 
 
 def _unpack(rules: bytes) -> list[Game]:

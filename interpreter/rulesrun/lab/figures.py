@@ -6,7 +6,7 @@ import math
 
 from attrs import frozen
 
-from rulesrun.bots.objective import Objective
+from rulesrun.engine.bots.objective import Objective
 from rulesrun.ir.types import ABSENT
 from rulesrun.lab.playing import Played
 
@@ -51,7 +51,7 @@ def observe(played: Played, objective: Objective) -> Observations:
     players, winners, scores = len(played.seats), played.winners, played.scores
     whole = whole_win(players)
     part = whole // len(winners) if winners else 0
-    winning_teams = {objective.team_of(seat) for seat in winners}
+    winning_teams = {objective.team_of(seat)[0] for seat in winners}
     for seat in range(players):
         won = part * (seat in winners), whole
         seen["seat", seat] = won

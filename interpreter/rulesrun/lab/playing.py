@@ -10,9 +10,10 @@ from attrs import define, field, frozen
 from rulesrun.api.game import Game
 from rulesrun.api.state import State
 from rulesrun.bots.custom import BotError
-from rulesrun.bots.objective import Objective, objective_of
+from rulesrun.bots.objective import objective_of
 from rulesrun.bots.registry import make_bot
 from rulesrun.bots.seat import Seat
+from rulesrun.engine.bots.objective import Objective
 from rulesrun.ir.types import ABSENT, BOX
 from rulesrun.subset import Fault, clone
 from rulesrun.syntax import limits
@@ -80,9 +81,10 @@ def _play(game: Game, seats: tuple[str, ...], seed: int, with_items: bool) -> Pl
     while True:
         if not state.is_simultaneous or len(state.log) != heard:
             heard = len(state.log)
-            if (now := objective.standing(state)) != standing:
+            if (now := objective.standing(state.play)) != standing:
                 standing = now
-                history.append((state.decisions, objective.leaders(state), objective.scores(state)))
+                scores = objective.scores(state.play)
+                history.append((state.decisions, objective.leaders(state.play, scores), scores))
         if state.is_over:
             break
         seat = Seat(state)

@@ -8,7 +8,7 @@ from typing import TypeVar
 
 from attrs import define, field
 
-from rulesrun.bots.objective import Objective
+from rulesrun.engine.bots.objective import Objective
 from rulesrun.lab.estimates import Columns, Products, Sums
 from rulesrun.lab.figures import Key, observe, whole_win
 from rulesrun.lab.playing import Failure, Item, Played

@@ -8,7 +8,7 @@ import importlib.metadata
 import os
 import platform
 import sys
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
 from types import FunctionType, ModuleType
 from typing import Any
@@ -24,12 +24,13 @@ _CHECKSUM_BYTES = hashlib.sha256().digest_size
 
 
 def folder() -> Path:
-    return platformdirs.user_cache_path("rulesrun") / "compiled"
+    chosen = os.environ.get("RULESRUN_COMPILED")
+    return Path(chosen) if chosen else platformdirs.user_cache_path("rulesrun") / "compiled"
 
 
-def key(function: Any, static: Image, sources: Mapping[str, str], stressed: bool) -> str:
+def key(entries: Sequence[Any], static: Image, sources: Mapping[str, str], stressed: bool) -> str:
     """Changes with all that the translation depends on, and is quick to work out without it."""
-    functions = [function, *[held for held, _ in static.functions]]
+    functions = [*entries, *[held for held, _ in static.functions]]
     classes = list(static.types.constants)
     packages = {(each.__module__ or "").partition(".")[0] for each in (*functions, *classes, key)}
     facts = [

@@ -84,19 +84,19 @@ class Instance:
         whole = (ctypes.c_ubyte * self._memory.data_len(self._store)).from_address(start)
         self.memory = memoryview(whole).cast("B")
 
-    def run(self, arguments: bytearray) -> None:
+    def run(self, which: int, arguments: bytearray) -> None:
         """Compiled code never checks for room. If it runs out, it starts again with more."""
         top = self.heap + len(arguments)
         while True:
             if top <= len(self.memory):
                 self.memory[self.heap : top] = arguments
-                if self._fits(top):
+                if self._fits(which, top):
                     return
             self._resize(self.heap + 4 * (len(self.memory) - self.heap))
 
-    def _fits(self, top: int) -> bool:
+    def _fits(self, which: int, top: int) -> bool:
         try:
-            if not _interruptibly(lambda: self._run(self._store, self.heap, top)):
+            if not _interruptibly(lambda: self._run(self._store, self.heap, top, which)):
                 raise Unfinished(self._fault())
         except (wasmtime.Trap, wasmtime.WasmtimeError) as trap:
             traceback.clear_frames(trap.__traceback__)  # They hold this instance, in a cycle.

@@ -83,12 +83,12 @@ def tidy(point: int, value: T) -> T:
     if raw.load(layout.STOP, 0):
         raw.trap()
     if raw.is_stressed() or raw.top() - point > _MUCH + 2 * raw.load(layout.SURVIVORS, 0):
-        return _compacted(point, value)
+        return keep_only(point, value)
     return value
 
 
 @raw.apart
-def _compacted(point: int, value: T) -> T:
+def keep_only(point: int, value: T) -> T:
     size = 0
     if raw.can_move(value):
         flag_bytes = ((raw.top() - point) // (WORD * WORD) + 2) * WORD

@@ -1,4 +1,4 @@
-"""Translates a function and all that it can reach."""
+"""Translates functions and all that they can reach."""
 
 from __future__ import annotations
 
@@ -18,45 +18,51 @@ from rulesrun.native.translate import (  # noqa: F401 - Importing them registers
 )
 from rulesrun.native.translate.body import Program
 from rulesrun.native.translate.source import Sources
-from rulesrun.native.wasm import I32, VOID, Call, Code, Function, Local
+from rulesrun.native.wasm import I32, VOID, Block, Call, Code, Function, Local
 
 
 def translate(
-    function: FunctionType,
+    entries: Sequence[FunctionType],
     constants: Sequence[object],
     sources: Mapping[str, str],
     stressed: bool = False,
 ) -> bytes:
-    """A module whose `run(heap, top)` calls the function, and gives 1 unless it raised a Fault.
+    """A module whose `run(heap, top, which)` calls an entry, and gives 1 unless it raised a Fault.
 
     The arguments are words at `heap`, memory is free from `top`, and the result goes to RESULT.
     """
     types = kinds.Types(constants)
     program = Program(types, Image.of_constants(types), Sources(sources), stressed)
-    entry = _entry(program, function)
+    entry = _entry(program, entries)
     table = _table(program)
     _spread_raising([*program.indirect.values(), *[u.function for u in program.units.values()]])
     return wasm.module(entry, table, layout.STATIC, bytes(program.static.data), layout.MOST_BYTES)
 
 
-def _entry(program: Program, function: FunctionType) -> Function:
-    definition = program.sources.definition(function)
-    types, result = functions.signature(program, definition)
-    main = functions.unit_for(program, definition, types, result, {}, {})
+def _entry(program: Program, entries: Sequence[FunctionType]) -> Function:
     begin = program.sources.definition(memory.begin)  # type: ignore[arg-type]
-    heap, top = Local(I32), Local(I32)
-    stored = [kind for kind in types if kind.slot != VOID]
-    arguments = [values.load(kind, heap.get, n * layout.WORD) for n, kind in enumerate(stored)]
-    call: Code = arguments, Call(main.function)
-    if result.slot != VOID:
-        call = values.store(wasm.i32(0), layout.RESULT, values.Value(result, call))
-    code = (
+    heap, top, which = Local(I32), Local(I32), Local(I32)
+    code: list[Code] = [
         (top.get, wasm.SET_TOP, wasm.i32(0), wasm.SET_FAULTED),
         values.store(wasm.i32(0), layout.HEAP, values.Value(kinds.INT, (heap.get, wasm.EXTEND))),
         Call(functions.unit_for(program, begin, [], kinds.NONE, {}, {}).function),
-        (call, wasm.i32(1)),
-    )
-    return Function("run", [heap, top], I32, code)
+    ]
+    for number, function in enumerate(entries):
+        code += which.get, wasm.i32(number), wasm.OPS[I32]["eq"]
+        code.append(Block(None, _call(program, function, heap), VOID, wasm.IF))
+    return Function("run", [heap, top, which], I32, (code, wasm.i32(1)))
+
+
+def _call(program: Program, function: FunctionType, heap: Local) -> Code:
+    definition = program.sources.definition(function)
+    types, result = functions.signature(program, definition)
+    main = functions.unit_for(program, definition, types, result, {}, {})
+    stored = [kind for kind in types if kind.slot != VOID]
+    arguments = [values.load(kind, heap.get, n * layout.WORD) for n, kind in enumerate(stored)]
+    call: Code = arguments, Call(main.function)
+    if result.slot == VOID:
+        return call
+    return values.store(wasm.i32(0), layout.RESULT, values.Value(result, call))
 
 
 def _table(program: Program) -> list[Function | None]:

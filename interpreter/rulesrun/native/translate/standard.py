@@ -71,6 +71,7 @@ SPECIAL |= {
     math.sqrt: _routine(numbers.square_root),
     heapq.heappop: _routine(sorting.heappop),
     subset.clone: _of_one(_clone),
+    subset.keep_only: _routine(memory.keep_only),
     subset.mark: _routine(memory.mark),
     subset.release: _routine(memory.release),
     subset.tidy: _routine(memory.tidy),

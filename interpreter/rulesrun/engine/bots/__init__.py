@@ -1,0 +1,1 @@
+"""The built-in bots. They read a table only through `imagining`."""

@@ -1,0 +1,65 @@
+"""What the thinking bots share: imagined worlds, in which every move meets the same luck."""
+
+from __future__ import annotations
+
+from attrs import define
+
+from rulesrun.engine.bots.dice import FRACTIONS, Dice, new_dice, roll
+from rulesrun.engine.bots.objective import Objective
+from rulesrun.engine.imagining import imagine
+from rulesrun.engine.options import key_of, place_of_key
+from rulesrun.engine.play import Play, apply
+from rulesrun.engine.tables import ABSENT
+from rulesrun.subset import Fault, clone
+
+FAILED_WORLDS_ALLOWED = 5
+
+
+@define(eq=False)
+class Candidate:
+    """One of the real question's options."""
+
+    place: int
+    key: int
+
+
+@define(eq=False)
+class World:
+    play: Play
+    standing: list[int]
+    dice: Dice
+    # The luck of each decision from here on. Only the first `rolled` are there yet.
+    rolls: list[float]
+    rolled: int = 0
+
+    def luck(self, step: int) -> float:
+        if step == self.rolled:
+            self.rolls[step] = roll(self.dice)
+            self.rolled += 1
+        return self.rolls[step]
+
+    def after(self, candidate: Candidate) -> Play | None:
+        """None if the move can't be made here."""
+        place = place_of_key(self.play.m, candidate.key)
+        if place == ABSENT:
+            return None
+        play = clone(self.play)
+        apply(play, place)
+        return play
+
+
+def shuffled_candidates(real: Play, dice: Dice) -> list[Candidate]:
+    m = real.m
+    rolls = [roll(dice) for _ in m.options]
+    places = sorted(range(len(rolls)), key=rolls.__getitem__)
+    return [Candidate(place, key_of(m, m.options[place])) for place in places]
+
+
+def new_world(real: Play, objective: Objective, dice: Dice, steps: int) -> World | None:
+    """One that fits what the asked seat knows, with luck for `steps` decisions. It can fail."""
+    seed = int(roll(dice) * FRACTIONS)
+    try:
+        play = imagine(real, real.m.asked, seed)
+    except Fault:
+        return None
+    return World(play, objective.standing(play), new_dice(seed), [0.0] * steps)

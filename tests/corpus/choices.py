@@ -1,0 +1,36 @@
+"""Digests of the moves that the built-in bots make. A release's Python writes choices.json:
+
+path/to/release/bin/python tests/corpus/choices.py > tests/corpus/choices.json
+"""
+
+import hashlib
+import json
+from pathlib import Path
+
+import rulesrun
+from rulesrun.bots import Seat, make_bot
+
+GAMES = Path(__file__).with_name("rules") / "games"
+BOTS = ("smart:30", "greedy", "random")
+MOST_MOVES = 60
+
+
+def digest(game, seed, bots=BOTS, most_moves=MOST_MOVES):
+    names = [bots[(seed + seat) % len(bots)] for seat in range(game.players)]
+    players = [make_bot(name, seed, seat) for seat, name in enumerate(names)]
+    state, labels = game.new_state(seed), []
+    while not state.is_over and len(labels) < most_moves:
+        move = players[state.current_player].choose(Seat(state))
+        labels.append(move.label)
+        state.apply(move)
+    return hashlib.sha256("\n".join(labels).encode()).hexdigest()[:12]
+
+
+def digests(name):
+    game = rulesrun.load(GAMES / f"{name}.rules")
+    return " ".join(digest(game, seed) for seed in range(2))
+
+
+if __name__ == "__main__":
+    names = sorted(file.stem for file in GAMES.glob("*.rules") if ".test" not in file.name)
+    print(json.dumps({name: digests(name) for name in names}, indent=2))

@@ -1,0 +1,16 @@
+"""Designers' balance tests rest on the bots' choices, so those never change."""
+
+import json
+import runpy
+from pathlib import Path
+
+import pytest
+
+HERE = Path(__file__).parent
+RECORDED = json.loads((HERE / "choices.json").read_text())
+digests = runpy.run_path(str(HERE / "choices.py"))["digests"]
+
+
+@pytest.mark.parametrize("name", RECORDED)
+def test_bots_choose_as_they_did(name):
+    assert digests(name) == RECORDED[name]
