@@ -55,6 +55,7 @@ nav:
       - Balance: balance.md
       - Bots: bots.md
       - Printing cards: printing.md
+      - Print shops and virtual tables: exporting.md
       - Editors: editors.md
   - Reference:
       - Language: language.md

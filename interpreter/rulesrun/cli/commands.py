@@ -19,6 +19,7 @@ COMMANDS = {
     "new": ("new", "start a game or a variant"),
     "fmt": ("fmt", "tidy rules files"),
     "print": ("printing", "make cards to print and cut out"),
+    "export": ("export", "make pictures for a print shop or a virtual table"),
     "lsp": ("lsp", "run the language server for an editor"),
     "completion": ("completion", "print a script for shell completion"),
 }

@@ -5,19 +5,17 @@ from __future__ import annotations
 import argparse
 import contextlib
 import os
-import re
 import sys
-from collections.abc import Iterator
 from pathlib import Path
 
 from rulesrun.api.game import Game, load
 from rulesrun.check.sources import rules_for
 from rulesrun.cli import common
+from rulesrun.cli.card_flags import add_card_flags, bleed, explaining_failure
 from rulesrun.printing.pack import Pack, changed_pack, whole_pack
 from rulesrun.printing.page import SIGNATURE, WEB_GRID, Sheet, render, sheets_of
 from rulesrun.printing.pdf import is_our_pdf, pdf_of
-from rulesrun.printing.sizes import CARD_SIZES, INCH, PAPERS, SIDES, CardSize, Grid, Size
-from rulesrun.syntax import limits
+from rulesrun.printing.sizes import CARD_SIZES, PAPERS, Grid
 from rulesrun.syntax.diagnostics import printable
 from rulesrun.syntax.paths import is_same_file
 from rulesrun.terminal.output import report
@@ -26,13 +24,10 @@ from rulesrun.writing import write_file
 
 _PAGE_ENDINGS = (".html", ".htm")
 _PDF_FLAGS = ("paper", "size", "bleed")
-_WIDEST_BLEED = 6
-SIZE_HELP = f"{', '.join(CARD_SIZES)}, or millimetres like 59x91 (default poker)"
-_LENGTH = r"([0-9]{1,3}(?:[.,][0-9]{1,4})?)"
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("file", metavar="FILE", help="a rules file, or a bundled game")
+    add_card_flags(parser)
     parser.add_argument(
         "-o",
         "--out",
@@ -46,17 +41,9 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     only.add_argument(
         "--changed-from", metavar="GAME", help="only the cards that differ from this game's"
     )
-    parser.add_argument(
-        "--references",
-        type=_copies,
-        default=1,
-        metavar="N",
-        help="copies of the reference cards (default 1; 0 for none)",
-    )
     add = parser.add_argument_group("for a PDF").add_argument
     add("--paper", type=_paper, metavar="PAPER", help="A4 (the default) or Letter")
-    add("--size", type=card_size, metavar="SIZE", help=SIZE_HELP)
-    add("--bleed", type=_bleed, nargs="?", const=3, metavar="MM", help="colour past the cut (3)")
+    add("--bleed", type=bleed, nargs="?", const=3, metavar="MM", help="colour past the cut (3)")
     add("--no-backs", action="store_true", help="fronts only, for one-sided printing")
     add("--no-tokens", action="store_true", help="leave out the tokens")
 
@@ -96,7 +83,7 @@ def run(args: argparse.Namespace) -> int:
 
 
 def _print_pdf(pack: Pack, out: Path, args: argparse.Namespace) -> None:
-    with _explaining_failure(out):
+    with explaining_failure(out):
         if out.is_file() and not is_our_pdf(out.read_bytes()):
             message = f"`{out}` exists, and is not as this command made it."
             raise common.bad_call(message, "Name another file with --out, or delete that one.")
@@ -117,37 +104,6 @@ def _paper(text: str) -> str:
     if text.title() not in PAPERS:
         raise argparse.ArgumentTypeError(f"{text!r} is not {' or '.join(PAPERS)}")
     return text.title()
-
-
-def card_size(text: str) -> CardSize:
-    words = text.lower().replace(" ", "")
-    if words in CARD_SIZES:
-        return CARD_SIZES[words]
-    if found := re.fullmatch(rf"{_LENGTH}[x\u00d7]{_LENGTH}(mm|in)?", words):
-        sides = [_millimetres(side, found[3]) for side in (found[1], found[2])]
-        if all(SIDES[0] <= side <= SIDES[-1] for side in sides):
-            return CardSize(Size(*sides), Size(*sides))
-    raise argparse.ArgumentTypeError(
-        f"{text!r} is not a size: use {', '.join(CARD_SIZES)}, or one like 59x91 or 2.5x4in, "
-        f"with sides of {SIDES[0]} to {SIDES[-1]} mm"
-    )
-
-
-def _bleed(text: str) -> float:
-    found = re.fullmatch(f"{_LENGTH} ?(mm|in)?", text.lower())
-    if not found or _millimetres(found[1], found[2]) > _WIDEST_BLEED:
-        raise argparse.ArgumentTypeError(f"{text!r} is not from 0 to {_WIDEST_BLEED} millimetres")
-    return _millimetres(found[1], found[2])
-
-
-def _millimetres(number: str, unit: str | None) -> float:
-    return float(number.replace(",", ".")) * (INCH if unit == "in" else 1)
-
-
-def _copies(text: str) -> int:
-    if text not in map(str, range(limits.PLAYERS + 1)):
-        raise argparse.ArgumentTypeError(f"{text!r} is not a number from 0 to {limits.PLAYERS}")
-    return int(text)
 
 
 def _earlier_game(game: Game, args: argparse.Namespace) -> Game | None:
@@ -174,17 +130,8 @@ def _refuse_to_overwrite(out: Path, games: list[Game], is_named: bool) -> None:
 
 
 def _write(out: Path, content: bytes) -> None:
-    with _explaining_failure(out):
+    with explaining_failure(out):
         write_file(out, content)
-
-
-@contextlib.contextmanager
-def _explaining_failure(out: Path) -> Iterator[None]:
-    try:
-        yield
-    except OSError as error:
-        hint = "Check that the folder exists and the file is not open, or name another with --out."
-        raise common.bad_call(f"I can't write `{out}`: {error.strerror}.", hint) from None
 
 
 def _contents(pack: Pack, sheets: list[Sheet]) -> str:

@@ -9,6 +9,7 @@ INCH = 25.4
 SHOP_MARGIN = INCH / 8
 # Room for the cutting marks, and for the edge that a printer can't reach.
 _PAPER_MARGIN = 6
+_ROUNDING = 1e-9
 SIDES = range(40, 181)
 
 
@@ -74,11 +75,11 @@ class Grid:
 
     @property
     def columns(self) -> int:
-        return int((self.paper.width - 2 * self.margin) / self.cell.width)
+        return int((self.paper.width - 2 * self.margin) / self.cell.width + _ROUNDING)
 
     @property
     def rows(self) -> int:
-        return int((self.paper.height - 2 * self.margin) / self.cell.height)
+        return int((self.paper.height - 2 * self.margin) / self.cell.height + _ROUNDING)
 
     @property
     def capacity(self) -> int:
