@@ -66,6 +66,7 @@ def run(args: argparse.Namespace) -> int:
         contextlib.closing(Autosave(path, setup, args.autosave)) as autosave,
     ):
         session = _open_table(setup, autosave, args)
+        common.note_guessed_encodings(session.latest, args)
         hub = Hub(session, autosave)
         table = server.server_for(hub, listener, [args.host, *args.allow_host], args.bot_delay)
         link = _print_links(session, server.address_of(listener, args.host), args.json)
