@@ -9,10 +9,10 @@ from lab_games import FAIR
 from rulesrun.cli.commands import COMMANDS, parser_for
 
 TWO_VALUES = {
-    "--for": ("png", "tts"),
-    "--paper": ("A4", "Letter"),
-    "--size": ("poker", "tarot"),
-    "--url": ("https://a.test", "https://b.test"),
+    "--for USE": ("png", "tts"),
+    "--paper PAPER": ("A4", "Letter"),
+    "--size SIZE": ("poker", "tarot"),
+    "--url ADDRESS": ("https://a.test", "https://b.test"),
 }
 
 
@@ -34,7 +34,11 @@ def test_every_flag_given_twice_keeps_both_values_or_warns(capsys, command):
         if not action.option_strings or action.nargs == 0:
             continue
         flag = action.option_strings[-1]
-        values = ("a=1,2", "a=3,4") if "=" in action.metavar else TWO_VALUES.get(flag, ("1", "2"))
+        values = (
+            ("a=1,2", "a=3,4")
+            if "=" in action.metavar
+            else TWO_VALUES.get(f"{flag} {action.metavar}", ("1", "2"))
+        )
         args = parser_for(command).parse_intermixed_args(["x", flag, values[0], flag, values[1]])
         if f"warning: `{flag}`" not in capsys.readouterr().err:
             assert len(getattr(args, action.dest)) == 2, flag
