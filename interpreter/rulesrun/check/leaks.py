@@ -1,4 +1,4 @@
-"""Finds choices whose options depend on cards that the chooser can't see."""
+"""Finds secrets that players or bots could learn without being told."""
 
 from __future__ import annotations
 
@@ -9,6 +9,7 @@ from rulesrun.ir.effects import Reveal, Shuffle
 from rulesrun.ir.lists import Loop
 from rulesrun.ir.reading import card_moves, source_zones, statements_of, zones_of
 from rulesrun.ir.rules import Rules
+from rulesrun.ir.secrets import Secrets
 from rulesrun.ir.steps import Choose, Require
 from rulesrun.ir.things import Zone
 from rulesrun.ir.types import Variable
@@ -34,6 +35,16 @@ def leaky_choices(rules: Rules) -> Iterator[tuple[str, Span, str]]:
                         "choose freely and check afterwards with `if`.",
                     )
                     break
+
+
+def secrets_open_to_bots(rules: Rules) -> Iterator[tuple[str, Span, str]]:
+    for span in Secrets(rules).unsafe:
+        yield (
+            "Bots can read the secret that this line rests on, so balance figures are unsafe.",
+            span,
+            "Let the secret decide only a value, named with `let` or kept in a plain counter that "
+            "is `not shown`. Then ask the question once, after it.",
+        )
 
 
 class _Finder:

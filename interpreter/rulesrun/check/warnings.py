@@ -8,7 +8,7 @@ from collections import Counter
 from collections.abc import Iterator
 
 from rulesrun.check.checker import Checker
-from rulesrun.check.leaks import leaky_choices
+from rulesrun.check.leaks import leaky_choices, secrets_open_to_bots
 from rulesrun.check.misreadings import looks_without_refilling
 from rulesrun.check.sources import RULES
 from rulesrun.ir.combo_model import ComboTable, Recipe, Term
@@ -42,6 +42,7 @@ def find_warnings(checker: Checker) -> list[Diagnostic]:
         *_unshuffled(rules),
         *_impossible_comparisons(rules),
         *leaky_choices(rules),
+        *secrets_open_to_bots(rules),
         *checker.context.misreadings,
         *looks_without_refilling(rules),
     ]

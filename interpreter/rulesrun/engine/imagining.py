@@ -8,7 +8,7 @@ from __future__ import annotations
 
 from attrs import define
 
-from rulesrun.engine import chance
+from rulesrun.engine import chance, secrets
 from rulesrun.engine.knowledge import clues_of
 from rulesrun.engine.machine import (
     DECIDING,
@@ -21,11 +21,15 @@ from rulesrun.engine.machine import (
 from rulesrun.engine.options import key_of
 from rulesrun.engine.play import Play, answers_of, private_table, run_on, settle, trial
 from rulesrun.engine.tables import ABSENT, NO_ITEMS
+from rulesrun.engine.triggers import is_about
 from rulesrun.subset import Fault, Unsigned
 from rulesrun.syntax import limits
 
 _TRIES = 40
 _TRIES_WITH_CARDS_KEPT = 5
+# For each dealing of the cards. Past so many dealings, hints at a secret are forgotten.
+_TRIES_AT_SECRETS = 30
+_TRIES_WITH_ALL_THAT_WAS_TOLD = 15
 _REPAIRS = 400
 
 
@@ -111,12 +115,43 @@ def _resample(real: Machine, seat: int, seed: Unsigned, is_kept: list[bool]) -> 
             for card, who in enumerate(real.known):
                 is_kept[card] = is_kept[card] or who >> real.asked & 1 == 1
         m = _unscripted_clone(real)
-        fits = _deal_afresh(m, seat, is_kept, chance.branch(state, attempt))
-        if fits and _asks_again(m, real, seat):
+        luck = chance.branch(state, attempt)
+        if (
+            _deal_afresh(m, seat, is_kept, luck)
+            and (_is_cleared(m) or not _is_cleared(real))
+            and _has_new_secrets(m, seat, luck, must_fit=attempt < _TRIES_WITH_ALL_THAT_WAS_TOLD)
+            and _asks_again(m, real, seat)
+        ):
             return m
     m = _unscripted_clone(real)
     m.chance = state
+    secrets.forget_all(m)
     return m
+
+
+def _is_cleared(m: Machine) -> bool:
+    """Whether no card lies where a rule would at once have taken it from."""
+    program = m.program
+    begin_peeking(m)
+    for rule in program.clearances:
+        trigger, owner = program.triggers[rule.trigger], program.zones[rule.zone].owner
+        for card in m.zones[rule.zone]:
+            try:
+                if is_about(m, trigger, card) and program.tests[rule.test](m, owner, card):
+                    return False
+            except Fault:
+                return False
+    return True
+
+
+def _has_new_secrets(m: Machine, seat: int, state: Unsigned, must_fit: bool) -> bool:
+    is_done = not m.trail or m.pause == OVER
+    for attempt in range(_TRIES_AT_SECRETS):
+        is_done = is_done or secrets.imagine_afresh(
+            m, seat, chance.branch(chance.output(state), attempt), must_fit
+        )
+    secrets.forget_all(m)
+    return is_done
 
 
 def _unscripted_clone(real: Machine) -> Machine:

@@ -50,9 +50,8 @@ def _join_pools(m: Machine, seat: int, cards: list[int]) -> None:
 def leave_hand(m: Machine, cards: list[int], hand: int, to: int) -> None:
     """Accounts for cards about to leave a hand, from places in it that only its owner can see."""
     held, destination = m.zones[hand], m.program.zones[to]
-    if len(cards) == len(held) and (len(held) == 1 or destination.is_hand or not destination.blind):
-        return
-    if destination.blind:
+    goes_whole = len(cards) == len(held) and (len(held) == 1 or destination.is_hand)
+    if destination.blind and not goes_whole:
         lose_track(m, destination.blind & ~(1 << m.program.zones[hand].owner), held)
     if m.program.has_twins:
         show_from_hand(m, cards, hand, destination.seers)

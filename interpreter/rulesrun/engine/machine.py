@@ -8,8 +8,20 @@ from attrs import define
 
 from rulesrun.engine.combos import ComboTable
 from rulesrun.engine.faults import Trouble
-from rulesrun.engine.records import NO_COMBOS, Change, Clue, Combo, Event, Frame
-from rulesrun.engine.tables import ABSENT, NO_ITEMS, ONLOOKERS, Blocks, Routine, Site, Trigger, Zone
+from rulesrun.engine.records import NO_COMBOS, NOTHING_HELD, Change, Clue, Combo, Event, Frame, Held
+from rulesrun.engine.tables import (
+    ABSENT,
+    NO_ITEMS,
+    ONLOOKERS,
+    Blocks,
+    Clearance,
+    Holder,
+    Routine,
+    Site,
+    Trigger,
+    Working,
+    Zone,
+)
 from rulesrun.subset import Fault, Shared, Unsigned, clone
 from rulesrun.syntax import limits
 
@@ -64,6 +76,11 @@ class Program:
     # Given `me`, its card, `it` and the mode: the values of an action's first choice that lead to
     # no dead end. With NO_CHOICE, any one value if the action is possible.
     options: list[Callable[[Machine, int, int, int, int], list[int]]]
+    # See secrets.py. Each working has a function that does it again.
+    holders: list[Holder]
+    workings: list[Working]
+    redo: list[Callable[[Machine, Frame], list[int]]]
+    clearances: list[Clearance]
     # In a build for tests, where each combo table's recipes start in `Machine.reached`.
     is_for_tests: bool
     first_recipe_mark: list[int]
@@ -99,12 +116,18 @@ class Machine:
     reached: Shared[list[bool]]
     # Outcomes that a test supplies: the top cards of coming shuffles, and coming picks.
     stacks: Shared[list[list[int]]]
+    # See secrets.py. `held` is for counters.
+    trail: Shared[list[Entry]]
+    held: Shared[list[Held]]
     log: list[Shared[Event]]
     is_recording: bool
     # How many events and cards the record holds.
     recorded: int = 0
     picks: Shared[list[int]] = NO_ITEMS
     pools_made: int = 0
+    secrets_made: int = 0
+    # Play that will never be imagined from need not follow secrets.
+    keeps_secrets: bool = True
     is_imagined: bool = False
     turn: int = ABSENT
     direction: int = 1
@@ -142,6 +165,20 @@ class Machine:
     answer: int = ABSENT
 
 
+@define(eq=False)
+class Entry:
+    """One working of a secret, on the table as it stood."""
+
+    serial: int
+    working: int
+    table: Machine
+    # The entries that made the secrets which it reads.
+    parents: list[int]
+    # The seats that know what it came to, and for them, that value.
+    knowers: int
+    value: list[int]
+
+
 def new_machine(
     program: Program, seed: Unsigned, is_recorded: bool, reached: list[bool]
 ) -> Machine:
@@ -166,6 +203,8 @@ def new_machine(
         combos=NO_COMBOS,
         reached=reached,
         stacks=[],
+        trail=[],
+        held=NOTHING_HELD,
         log=[],
         is_recording=is_recorded,
     )

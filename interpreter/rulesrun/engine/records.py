@@ -33,6 +33,17 @@ NO_COMBOS: list[Combo] = []
 
 
 @define(eq=False)
+class Held:
+    """A holder has the secret that this entry of the machine's `trail` made."""
+
+    holder: int
+    serial: int
+
+
+NOTHING_HELD: list[Held] = []
+
+
+@define(eq=False)
 class Frame:
     """A routine in progress. The engine's own frames have no routine."""
 
@@ -45,6 +56,7 @@ class Frame:
     numbers: list[int]
     lists: list[Shared[list[int]]]
     combos: list[Shared[list[Combo]]]
+    held: Shared[list[Held]] = NOTHING_HELD
     # The rest is for actions.
     card: int = ABSENT
     status: int = CHOOSING

@@ -23,6 +23,8 @@ GAME, TURN, TURNS, GAME_ENDING, TURN_ENDING, TOGETHER, AT_ONCE, FIRST_ROUTINE_LA
 CARDS, CARDS_OF_ONE_ZONE, PLAYERS, NUMBERS, NAMES, TRUTHS, COMBOS, NO_CHOICE = range(8)
 # The shapes of a value.
 ONE, ONE_CARD, MANY, MANY_CARDS, ONE_COMBO, MANY_COMBOS = range(6)
+# Where a value that may be a secret is kept: in one of a frame's three lists, or in a counter.
+IN_NUMBERS, IN_LISTS, IN_COMBOS, IN_COUNTERS = range(4)
 
 
 @define(eq=False)
@@ -108,3 +110,32 @@ class Blocks:
 
     labels: list[int]
     afters: list[int]
+
+
+@define(eq=False)
+class Holder:
+    """A place that may hold a secret. A counter is one, with all its slots."""
+
+    store: int
+    slot: int
+    size: int
+
+
+@define(eq=False)
+class Working:
+    """A line that sets a holder, or with none, that gives something away."""
+
+    holder: int
+    reads: list[int]
+    # Whether it makes a secret even out of what is public, and whether a player does that.
+    is_fresh: bool
+    is_choice: bool
+
+
+@define(eq=False)
+class Clearance:
+    """A rule that takes cards out of a zone as soon as they could be, so none such lie there."""
+
+    zone: int
+    trigger: int
+    test: int

@@ -29,7 +29,7 @@ def queue(m: Machine, triggers: list[int], player: int, cards: list[int]) -> Non
         _entry(number, player, card)
         for card in cards
         for number in triggers
-        if _is_about(m, m.program.triggers[number], card)
+        if is_about(m, m.program.triggers[number], card)
     ]
     if entries:
         m.waiting = m.waiting + entries
@@ -40,7 +40,7 @@ def is_replaced(m: Machine, triggers: list[int], player: int, card: int) -> bool
     for number in triggers:
         trigger = m.program.triggers[number]
         if (
-            _is_about(m, trigger, card)
+            is_about(m, trigger, card)
             and not is_running(m, trigger.routine)
             and m.program.tests[trigger.test](m, player, card)
         ):
@@ -62,5 +62,5 @@ def _entry(trigger: int, player: int, card: int) -> int:
     return (((trigger << _SEAT_BITS) + player + 1) << _CARD_BITS) + card
 
 
-def _is_about(m: Machine, trigger: Trigger, card: int) -> bool:
+def is_about(m: Machine, trigger: Trigger, card: int) -> bool:
     return trigger.is_for_any_card or m.faces[card] in trigger.faces

@@ -80,7 +80,7 @@ def expand_choose(context: Context, line: Choose, following: Sequence[Statement]
     then += hide_pick(line, following)
     if line.was_made:
         then = [If(span, Read(line.was_made), tuple(then))]
-    return [*ask(context, line, line.source), *then]
+    return [*ask(context, line, line.source), *context.keeper.after_choosing(line), *then]
 
 
 def ask(context: Context, choice: Choose, source: Expr) -> Steps:
@@ -150,6 +150,7 @@ def expand_confirm(context: Context, line: Confirm) -> Steps:
     return [
         Pause(line.span, choices.confirm, numbers(site, line.player, text), is_question=True),
         Assign(line.span, Read(line.was_made), WasAnswered()),
+        *context.keeper.after_choosing(line),
     ]
 
 

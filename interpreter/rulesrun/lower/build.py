@@ -12,9 +12,12 @@ from rulesrun.engine.options import numbered
 from rulesrun.ir.declaring import Expr, verify
 from rulesrun.ir.reading import statements_of
 from rulesrun.ir.rules import Rules
+from rulesrun.ir.secrets import Holder
 from rulesrun.ir.steps import Draw, Routine
-from rulesrun.ir.types import ABSENT, CARD, IT, IT_CARD, ME, Type, Variable
+from rulesrun.ir.things import Counter
+from rulesrun.ir.types import ABSENT, CARD, IT, IT_CARD, ITEM_OF, ME, Type, Variable
 from rulesrun.ir.values import Detail, Function
+from rulesrun.lower.clearing import clearing_tests
 from rulesrun.lower.combo_tables import combo_table
 from rulesrun.lower.context import Context, Question
 from rulesrun.lower.control import MODE, Result
@@ -67,11 +70,18 @@ class _Builder:
         self._numbering = Numbering(rules)
         self._actions = [r for r in rules.routines if r.kind in ("action", "reaction")]
         conditions = [trigger.condition for trigger in rules.triggers]
-        self._tests = [*conditions, *rules.invariants, *filter(None, [rules.score])]
+        self._workings_written = 0
+        self._clearing = dict(clearing_tests(rules))
+        self._tests = [
+            *conditions,
+            *rules.invariants,
+            *self._clearing.values(),
+            *filter(None, [rules.score]),
+        ]
 
     def build(self) -> Build:
         rules, steps, module = self._rules, self._steps, self._module
-        for function in rules.functions:
+        for function in (*rules.functions, *self._clearing.values()):
             self._function(function)
         routines = self._routines()
         for number, step in steps.steps.items():
@@ -148,6 +158,7 @@ class _Builder:
     def _routine(self, routine: Routine, reactions: list[int]) -> tables.Routine:
         body = expand_routine(self._context, routine, bool(reactions))
         verify(body)
+        self._workings(routine)
         first_step, layout = self._steps.routine(routine, body), self._steps.layouts[routine.id]
         hand, seats = routine.played[0] if routine.played else None, range(self._rules.players)
         return tables.Routine(
@@ -163,9 +174,30 @@ class _Builder:
             is_once_for_each_action=routine.is_once_for_each_action,
         )
 
+    def _workings(self, routine: Routine) -> None:
+        """Before the routine's steps, so that those keep what these read in the frame."""
+        keeper = self._context.keeper
+        for number in range(self._workings_written, len(keeper.workings)):
+            working = keeper.workings[number]
+            lines = self._steps.straight_function(routine, working.lines, working.value)
+            header = f"w{number}(m: Machine, frame: Frame) -> list[int]"
+            self._module.add_function(header, lines, routine.span)
+        self._workings_written = len(keeper.workings)
+        for holder, (_, home) in keeper.holders.items():
+            if home is routine and isinstance(holder, Variable):
+                self._steps.layouts[routine.id].slot(holder)
+
+    def _holder(self, holder: Holder, home: Routine | None) -> tables.Holder:
+        if isinstance(holder, Counter):
+            return tables.Holder(tables.IN_COUNTERS, holder.base, self._rules.slots(holder.holder))
+        assert home
+        store = tables.IN_LISTS if holder.type in ITEM_OF else tables.IN_NUMBERS
+        store = tables.IN_COMBOS if holder.type is Type.COMBO else store
+        return tables.Holder(store, self._steps.layouts[home.id].slot(holder), 1)
+
     def _program(self, routines: list[tables.Routine]) -> Program:
         rules, names, numbering = self._rules, self._module.names, self._numbering
-        steps, faces = self._steps.steps, rules.faces
+        steps, faces, keeper = self._steps.steps, rules.faces, self._context.keeper
         symbols = {symbol.name.casefold(): symbol.id for symbol in rules.symbols}
         asked_by = {flow.FIRE_CHOSEN: flow.FIRE, flow.REACTOR_ANSWERED: flow.NEXT_REACTOR}
         marks = [len(self._context.coverable)]
@@ -221,6 +253,23 @@ class _Builder:
             score=len(self._tests) - 1 if rules.score else ABSENT,
             winners=names[f"f{rules.winners.id}"],
             options=[names[f"o{number}"] for number in range(len(self._actions))],
+            holders=[self._holder(holder, home) for holder, (_, home) in keeper.holders.items()],
+            workings=[
+                tables.Working(
+                    keeper.number(w.holder) if w.holder else ABSENT,
+                    sorted(keeper.number(read) for read in w.reads if read in keeper.holders),
+                    w.is_fresh,
+                    w.is_choice,
+                )
+                for w in keeper.workings
+            ],
+            redo=[names[f"w{number}"] for number in range(len(keeper.workings))],
+            clearances=[
+                tables.Clearance(number, trigger, self._tests.index(test))
+                for trigger, test in self._clearing.items()
+                for number, (zone, _) in enumerate(numbering.zones)
+                if zone in rules.triggers[trigger].subjects
+            ],
             is_for_tests=self._context.is_for_tests,
             first_recipe_mark=marks,
         )

@@ -25,6 +25,7 @@ from rulesrun.lower.control import (
     Steps,
     Yield,
 )
+from rulesrun.lower.secrets import SecretKeeper
 from rulesrun.syntax.diagnostics import Span
 
 _PARTS_IN_A_STEP = 8
@@ -57,6 +58,7 @@ class Context:
         self.has_reactions = any(routine.reacts_to for routine in rules.routines)
         # In the order of the engine's own sites.
         self.questions = [Question("order", "", True, True), Question("reaction", "", True, True)]
+        self.keeper = SecretKeeper(rules)
         self.coverable: dict[Span, int] = {}
         parts = [part for routine in rules.routines for part in walk(routine.body)]
         self._left = {part.label for part in parts if isinstance(part, Leave)} | {GAME}

@@ -39,6 +39,29 @@ class Do(Statement):
     arguments: tuple[Expr, ...] = ()
 
 
+@operation("{function}(m, {arguments})")
+class Note(Statement):
+    """Follows a secret, for which every name must be in the frame."""
+
+    function: Engine
+    arguments: tuple[Expr, ...]
+
+
+@operation("m.keeps_secrets", Type.TRUTH)
+class KeepsSecrets(Expr):
+    pass
+
+
+@operation("(len(m.trail) > 0)", Type.TRUTH)
+class HasSecrets(Expr):
+    pass
+
+
+@operation("events.seat_set({players})", Type.NUMBER)
+class SeatSet(Expr):
+    players: d.Seats
+
+
 @operation("if m.is_recording:\n    {function}(m, {arguments})")
 class Tell(Statement):
     function: Engine

@@ -2,13 +2,14 @@
 
 from __future__ import annotations
 
+import functools
 from collections.abc import Sequence
 from dataclasses import replace
 
 from rulesrun.engine import cards
 from rulesrun.engine.records import FORCED, FREE
 from rulesrun.ir.declaring import Block, Statement, Trait
-from rulesrun.ir.effects import Eliminate, Take
+from rulesrun.ir.effects import Eliminate, Say, Take
 from rulesrun.ir.lists import First, Join, ListOf, Without
 from rulesrun.ir.steps import (
     GAME,
@@ -49,48 +50,49 @@ from rulesrun.lower.turn_order import expand_at_once, expand_turns
 _LOOK_AHEAD = 4
 
 
-def expand(context: Context, statements: Sequence[Statement]) -> Block:
+def expand(context: Context, statements: Sequence[Statement], is_followed: bool = False) -> Block:
+    """With `is_followed`, they lie within a line whose secrets have been seen to as a whole."""
     steps: Steps = []
+    keeper = context.keeper
     for index, line in enumerate(statements):
         steps += context.cover(line.span)
+        is_quiet = bool(keeper.secrets.kept) and keeper.secrets.is_quiet(line)
+        if is_quiet and not is_followed:
+            steps += keeper.before_quiet(line)
+        if keeper.secrets.kept and (isinstance(line, Say) or not is_quiet):
+            steps += keeper.before_telling(line)
         if isinstance(line, Choose):
             steps += expand_choose(context, line, statements[index + 1 : index + 1 + _LOOK_AHEAD])
         else:
-            steps += _expand(context, line)
+            steps += _expand(context, line, is_quiet)
     return tuple(steps)
 
 
-def _expand(context: Context, line: Statement) -> Steps:
-    span = line.span
+def _expand(context: Context, line: Statement, is_quiet: bool) -> Steps:
+    span, inner = line.span, functools.partial(expand, context, is_followed=is_quiet)
     match line:
         case Assign(target=CounterOf() as target) if context.triggers("changes", target.counter):
             return _watched_change(context, line, target)
         case If():
-            body, otherwise = expand(context, line.body), expand(context, line.otherwise)
+            body, otherwise = inner(line.body), inner(line.otherwise)
             return [If(span, line.condition, body, otherwise)]
-        case While() | ForEach():
-            return [
-                replace(line, body=(*context.charge(span, line.body), *expand(context, line.body)))
-            ]
+        case ForEach():
+            return [replace(line, body=(*context.charge(span, line.body), *inner(line.body)))]
+        case While():
+            body = (*context.charge(span, line.body), *inner(line.body))
+            return [While(span, line.condition, (*body, *context.keeper.before_telling(line)))]
         case Labelled():
-            return context.labelled(span, line.label, expand(context, line.body))
+            return context.labelled(span, line.label, inner(line.body))
         case Together():
-            block = Labelled(span, TOGETHER, expand(context, line.body))
+            block = Labelled(span, TOGETHER, inner(line.body))
             return [block, *context.fire_waiting(span, line.orderer)]
         case Call():
             me = (
                 line.me.value if isinstance(line.me, Some) and not line.routine.uses_me else line.me
             )
-            return [
-                Enter(
-                    span,
-                    line.routine,
-                    me,
-                    NOBODY,
-                    line.arguments,
-                    FORCED if line.is_forced else FREE,
-                )
-            ]
+            naming, values = context.keeper.handing_over(line)
+            mode = FORCED if line.is_forced else FREE
+            return [*naming, Enter(span, line.routine, me, NOBODY, values, mode)]
         case Offer():
             return expand_offer(context, line)
         case Confirm():
@@ -98,9 +100,9 @@ def _expand(context: Context, line: Statement) -> Steps:
         case Draw():
             return _draw(context, line)
         case AtOnce():
-            return expand_at_once(context, line, expand(context, line.body))
+            return expand_at_once(context, line, inner(line.body))
         case Turns():
-            return expand_turns(context, line, expand(context, line.body))
+            return expand_turns(context, line, inner(line.body))
         case Eliminate() if context.triggers("eliminated", GAME):
             before, player = temporary(Type.PLAYERS), temporary(Type.PLAYER)
             farewell = tuple(context.fire("eliminated", GAME, player))

@@ -23,6 +23,7 @@ from rulesrun.engine import (
     outcome,
     records,
     revealing,
+    secrets,
     tables,
     triggers,
     turns,
@@ -33,7 +34,7 @@ from rulesrun.syntax.diagnostics import Span
 
 _MODULES = (
     *(actions, cards, choices, counters, events, flow, hands, knowledge, lists, offers, options),
-    *(outcome, records, revealing, tables, triggers, turns),
+    *(outcome, records, revealing, secrets, tables, triggers, turns),
 )
 _MEMBERS = (
     *(machine.Machine, machine.enter, machine.face_of, machine.spend),

@@ -57,6 +57,7 @@ _ME = Read(ME)
 
 def expand_routine(context: Context, routine: Routine, can_be_answered: bool) -> Block:
     span = routine.span
+    context.keeper.routine = routine
     body = context.labelled(span, routine, expand(context, routine.body))
     body = [*context.charge(span, routine.body), *body]
     if routine.kind == "play":
@@ -64,6 +65,7 @@ def expand_routine(context: Context, routine: Routine, can_be_answered: bool) ->
         return (*game, *context.ending(span, GAME), Pause(span, flow.finish))
     if routine.kind == "phase":
         steps = [
+            *context.keeper.receiving(routine),
             *[Pause(span, flow.at_phase, numbers(routine.id))] * context.is_for_tests,
             Tell(span, events.tell_phase, numbers(routine.id, _ME)),
             *context.fire("starts", routine),
@@ -101,6 +103,8 @@ def _beginning(context: Context, routine: Routine) -> Steps:
             asking = (If(choice.span, has_enough(options, choice), asking, lapse),)
         is_due = both(AtMost(Read(HAS_FIRST), Constant(number)), stands)
         steps.append(If(choice.span, is_due, asking))
+        if notes := context.keeper.after_choosing(choice, options):
+            steps.append(If(choice.span, stands, tuple(notes)))
     pricing, payments = _pay(routine)
     steps += pricing
     if routine.played:

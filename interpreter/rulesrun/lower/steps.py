@@ -95,14 +95,14 @@ class Layout:
         self.slots: dict[Variable, int] = {}
         chosen = {choice.variable for choice in routine.choices}
         self.given = [
-            Given(_shape(v.type), self._slot(v), v.type is Type.PLAYER, v in chosen)
+            Given(_shape(v.type), self.slot(v), v.type is Type.PLAYER, v in chosen)
             for v in routine.given
         ]
 
     def read(self, variable: Variable, frame: str = "frame") -> str:
         if variable in FRAME_FIELDS:
             return f"{frame}.{FRAME_FIELDS[variable]}"
-        place = f"{frame}.{_store(variable.type)}[{self._slot(variable)}]"
+        place = f"{frame}.{_store(variable.type)}[{self.slot(variable)}]"
         return f"{place}[0]" if variable.type is Type.COMBO else place
 
     def write(self, variable: Variable, value: str, frame: str = "frame") -> str:
@@ -110,7 +110,7 @@ class Layout:
         is_combo = variable.type is Type.COMBO
         return f"{place.removesuffix('[0]')} = [{value}]" if is_combo else f"{place} = {value}"
 
-    def _slot(self, variable: Variable) -> int:
+    def slot(self, variable: Variable) -> int:
         if variable not in self.slots:
             self.slots[variable] = self.sizes[_store(variable.type)]
             self.sizes[_store(variable.type)] += 1
@@ -141,6 +141,17 @@ class StepWriter:
         own = [self.steps[number] for number in range(first, FIRST_STEP + len(self.steps))]
         self._settle_variables(own, self.layouts[routine.id])
         return first
+
+    def straight_function(self, routine: Routine, lines: Block, value: Expr) -> list[Line]:
+        """Lines that don't jump, then a result. All their variables are in the routine's frame."""
+        layout, self._variables = self.layouts[routine.id], {}
+        self._step = step = Step(routine.span, ())
+        self._straight(lines, routine.span, "", self._names)
+        self._emit([f"return {self._text(value, routine.span)}"], routine.span)
+        for variable in self._variables:
+            layout.read(variable)
+        self._settle_variables([step], layout)
+        return step.lines
 
     def lines_of(self, step: Step) -> list[Line]:
         return self._with_jumps_followed(step, step, _JUMPS_FOLLOWED) or [
@@ -219,7 +230,8 @@ class StepWriter:
                 inner = (*line.body, *line.otherwise)
                 jumps = any(map(self._has_jumps, inner)) or len(_chain(line)) > _SHORT_CHAIN
             elif isinstance(line, ForEach):
-                jumps = any(map(self._has_jumps, line.body))
+                is_noted = any(isinstance(part, control.Note) for part in walk(line.body))
+                jumps = is_noted or any(map(self._has_jumps, line.body))
             else:
                 jumps = isinstance(line, While | Labelled | Leave | Yield | Pause | Enter | Return)
             self._jumps[line] = jumps

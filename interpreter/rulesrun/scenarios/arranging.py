@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from rulesrun.api.state import State
 from rulesrun.check.scenarios import Placement
-from rulesrun.engine import knowledge
+from rulesrun.engine import knowledge, secrets
 from rulesrun.engine.machine import Machine
 from rulesrun.ir.types import BOX
 from rulesrun.lower.build import Build
@@ -44,6 +44,7 @@ def arrange(state: State, placements: list[Placement]) -> list[int]:
         if line.value:
             m.values[evaluate(state, line.place)] = evaluate(state, line.value)
     m.final_scores = []
+    secrets.forget_all(m)
     return emptied
 
 
