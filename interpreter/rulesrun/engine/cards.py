@@ -34,25 +34,25 @@ class _Load:
 
 
 def move(m: Machine, cards: list[int], to: int, manner: int = PLAINLY) -> None:
+    """`cards` must not be a pile itself, since that changes."""
     program, where = m.program, m.where
     if program.zones[to].instead_of_entering:
         cards = [card for card in cards if not _is_turned_away(m, card, to)]
     if program.can_repeat_cards:
         cards = distinct(cards)
-    m.steps_left -= len(cards) >> 3
     start, size = 0, len(cards)
+    m.steps_left -= size >> 3
     while start < size:
         source, end = where[cards[start]], start + 1
         while end < size and where[cards[end]] == source:
             end += 1
-        # A copy, as `cards` may be the pile itself.
-        group = cards[start:end]
-        if end > start + 1 and program.zones[source].is_hand and not manner & IN_ORDER:
+        group = cards if end - start == size else cards[start:end]
+        if end - start > 1 and program.zones[source].is_hand and not manner & IN_ORDER:
             # The order of a hand would tell when each card came.
-            group.sort(key=m.faces.__getitem__)
+            group = sorted(group, key=m.faces.__getitem__)
         _take_out(m, group, source, to, manner)
         _put_in(m, group, source, to)
-        if m.is_recording and not manner & UNTOLD and (source != to or len(group) == size):
+        if m.is_recording and not manner & UNTOLD and (source != to or end - start == size):
             _tell(m, group, source, to)
         start = end
 
@@ -120,7 +120,7 @@ def refill(m: Machine, source: int, needed: int) -> None:
     pile, spare = m.zones[source], m.program.zones[source].refills_from
     if spare != ABSENT and len(pile) < needed and m.zones[spare]:
         kept = pile.copy()
-        move(m, m.zones[spare], source)
+        move(m, m.zones[spare].copy(), source)
         arrived = pile[len(kept) :]
         pile.clear()
         pile += arrived
@@ -173,7 +173,7 @@ def _take_out(m: Machine, cards: list[int], source: int, to: int, manner: int) -
     if source != to:
         if zone.is_hand and (program.has_twins or program.zones[to].blind) and not manner & OPENLY:
             knowledge.leave_hand(m, cards, source, to)
-        if zone.can_have_clues:
+        if zone.can_have_clues and m.clues:
             knowledge.weaken_clues(m, cards, source, to)
     if len(cards) == len(pile):
         pile.clear()
@@ -192,7 +192,7 @@ def _take_out(m: Machine, cards: list[int], source: int, to: int, manner: int) -
 def _put_in(m: Machine, cards: list[int], source: int, to: int) -> None:
     zones, pile = m.program.zones, m.zones[to]
     zone = zones[to]
-    if zone.can_have_clues and source != to:
+    if zone.can_have_clues and m.lacks and source != to:
         knowledge.before_arrival(m, to)
     for card in cards:
         pile.append(card)

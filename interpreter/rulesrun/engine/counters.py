@@ -12,14 +12,14 @@ TURN_ENDS = -1
 MY_NEXT_TURN = -2
 
 
-def set_counter(m: Machine, slot: int, value: int) -> None:
-    if m.is_recording and m.values[slot] != value and m.program.is_shown[slot]:
+def tell(m: Machine, slot: int, value: int) -> None:
+    """A counter is about to be set."""
+    if m.values[slot] != value and m.program.is_shown[slot]:
         card = m.program.card_with[slot]
         if card == ABSENT:
             record(m, Kind.COUNTER, ABSENT, [slot, value, ABSENT], NOTHING_SHOWN)
         else:
             record(m, Kind.COUNTER, ABSENT, [slot, value, m.where[card]], [show_card(m, card)])
-    m.values[slot] = value
 
 
 def restore_later(m: Machine, slot: int, when: int, player: int) -> None:
@@ -62,5 +62,6 @@ def _undo(m: Machine, index: int) -> None:
             return
         if later.slot == due.slot:
             added += later.amount
-    now = m.values[due.slot]
-    set_counter(m, due.slot, due.amount + added if due.is_restore else now - due.amount)
+    value = due.amount + added if due.is_restore else m.values[due.slot] - due.amount
+    tell(m, due.slot, value)
+    m.values[due.slot] = value

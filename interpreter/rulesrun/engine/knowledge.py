@@ -3,13 +3,14 @@
 `known[card]` is the set of seats that can name the card and point to it. For any other seat, the
 card is in the pool `pools[seat][card]`: the seat knows which cards a pool is made of, but not which
 is which. A shuffle, or an unseen pick from a hand, joins the pools of all the cards involved.
-`clues` are public facts. The model errs only towards forgetting, so it never gives too much away.
+`clues` are public facts, and `lacks` those that hold for all of a zone's cards, however many are
+left. The model errs only towards forgetting, so it never gives too much away.
 """
 
 from __future__ import annotations
 
 from rulesrun.engine.machine import Machine
-from rulesrun.engine.records import ALL_CARDS, Clue
+from rulesrun.engine.records import Clue
 from rulesrun.engine.tables import ABSENT, NO_ITEMS, ONLOOKERS
 
 
@@ -92,52 +93,39 @@ def hide_pick(m: Machine, cards: list[int], chooser: int) -> None:
 
 def weaken_clues(m: Machine, cards: list[int], zone: int, to: int) -> None:
     """Any of these departing cards may have been one that a clue was about."""
-    for clue in m.clues:
-        if clue.zone == zone and clue.count != ALL_CARDS:
-            m.clues = _weaker_clues(m, cards, zone, m.program.zones[to].blind != 0)
-            return
-
-
-def _weaker_clues(m: Machine, cards: list[int], zone: int, are_unseen: bool) -> list[Clue]:
+    if not any(clue.zone == zone for clue in m.clues):
+        return
+    are_unseen = m.program.zones[to].blind != 0
     weaker: list[Clue] = []
     for clue in m.clues:
-        if clue.zone != zone or clue.count == ALL_CARDS:
-            weaker.append(clue)
-            continue
         count = clue.count
-        for card in cards:
+        for card in cards if clue.zone == zone else NO_ITEMS:
             if are_unseen or (clue.name in m.program.names_of[m.faces[card]]) == clue.has:
                 count -= 1
         if count > 0:
-            weaker.append(Clue(zone, clue.name, clue.has, count))
-    return weaker
+            weaker.append(Clue(clue.zone, clue.name, clue.has, count))
+    m.clues = weaker
 
 
 def before_arrival(m: Machine, zone: int) -> None:
     """What a zone lacks will be known only of the cards that it has now."""
-    if any(clue.zone == zone and clue.count == ALL_CARDS for clue in m.clues):
+    if any(lack.zone == zone for lack in m.lacks):
         settled = [clue for clue in clues_of(m) if clue.zone == zone]
         m.clues = [clue for clue in m.clues if clue.zone != zone] + settled
+        m.lacks = [lack for lack in m.lacks if lack.zone != zone]
 
 
 def has_clue(m: Machine, zone: int, name: int, has: bool) -> bool:
     """Whether the zone is known to have a card of this name, or known to have none."""
-    for clue in m.clues:
-        is_alike = clue.zone == zone and clue.name == name and clue.has == has
-        if is_alike and (has or clue.count == ALL_CARDS):
+    for clue in m.clues if has else m.lacks:
+        if clue.zone == zone and clue.name == name and clue.has == has:
             return True
     return False
 
 
 def clues_of(m: Machine) -> list[Clue]:
-    """The clues in order, each with its present count."""
-    clues: list[Clue] = []
-    for clue in m.clues:
-        size = len(m.zones[clue.zone])
-        if clue.count == ALL_CARDS:
-            if size:
-                clues.append(Clue(clue.zone, clue.name, False, size))
-        elif clue.has or not has_clue(m, clue.zone, clue.name, False):
-            clues.append(clue)
+    """All the facts in order, each with its present count."""
+    clues = [c for c in m.clues if c.has or not has_clue(m, c.zone, c.name, False)]
+    clues += [Clue(c.zone, c.name, False, len(m.zones[c.zone])) for c in m.lacks if m.zones[c.zone]]
     clues.sort(key=lambda clue: [clue.zone, clue.name, int(clue.has)])
     return clues

@@ -27,6 +27,8 @@ from rulesrun.syntax import limits
 
 # Why a machine is not running.
 DECIDING, ALL_DECIDING, SEAT_DONE, AT_PHASE, AT_TURN, OVER, UNFINISHED = range(7)
+_NO_LISTS: list[list[int]] = []
+_NO_LISTS_OF_COMBOS: list[list[Combo]] = []
 _STEPS = limits.STEPS_BETWEEN_DECISIONS
 
 
@@ -36,6 +38,9 @@ class Program:
 
     edition: int
     seats: int
+    # By first seat, all the seats in order.
+    clockwise: list[list[int]]
+    anticlockwise: list[list[int]]
     zones: list[Zone]
     routines: list[Routine]
     triggers: list[Trigger]
@@ -103,6 +108,7 @@ class Machine:
     known: list[int]
     pools: list[list[int]]
     clues: Shared[list[Clue]]
+    lacks: Shared[list[Clue]]
     active: Shared[list[int]]
     changes: Shared[list[Change]]
     # The seats that decide at once, their branches of chance, and those whose blocks are to run.
@@ -194,6 +200,7 @@ def new_machine(
         known=[all_seats(program) | ONLOOKERS] * cards,
         pools=[[0] * cards for _ in range(program.seats)],
         clues=[],
+        lacks=[],
         active=list(range(program.seats)),
         changes=[],
         together=NO_ITEMS,
@@ -238,9 +245,9 @@ def enter(m: Machine, number: int, me: int, it: int) -> Frame:
         number,
         me,
         it,
-        [ABSENT] * routine.numbers,
-        [NO_ITEMS] * routine.lists,
-        [NO_COMBOS] * routine.combos,
+        [ABSENT] * routine.numbers if routine.numbers else NO_ITEMS,
+        [NO_ITEMS] * routine.lists if routine.lists else _NO_LISTS,
+        [NO_COMBOS] * routine.combos if routine.combos else _NO_LISTS_OF_COMBOS,
     )
     m.frames.append(frame)
     return frame

@@ -18,13 +18,12 @@ from rulesrun.engine.options import (
     ITEM,
     action_of,
     card_of,
-    item_of,
     option,
     options_for,
     starting,
 )
 from rulesrun.engine.records import FREE, NO_COMBOS, PAID, Combo, Frame
-from rulesrun.engine.tables import ABSENT, COMBOS, NO_CHOICE, NO_ITEMS, Routine
+from rulesrun.engine.tables import ABSENT, COMBOS, NO_CHOICE, NO_ITEMS, NUMBERS, Routine
 from rulesrun.subset import Fault
 from rulesrun.syntax import limits
 
@@ -95,15 +94,20 @@ def can(m: Machine, seat: int, actions: list[int]) -> bool:
 
 def start(m: Machine, seat: int, it: int, mode: int) -> None:
     """Starts the action that the answer names."""
-    number = action_of(m.answer)
-    frame, choice = enter(m, number, seat, it), m.program.routines[number].choice
-    frame.card, frame.mode = card_of(m.answer), mode
-    if choice != NO_CHOICE:
+    answer = m.answer
+    number = action_of(answer)
+    frame, action = enter(m, number, seat, it), m.program.routines[number]
+    frame.mode = mode
+    if action.sources:
+        frame.card = card_of(answer)
+    if action.choice != NO_CHOICE:
         frame.has_first = 1
-        if choice == COMBOS:
-            frame.combos[0] = [m.combos[m.answer & ITEM]]
+        if action.choice == COMBOS:
+            frame.combos[0] = [m.combos[answer & ITEM]]
         else:
-            frame.numbers[0] = item_of(m, m.answer)
+            frame.numbers[0] = (
+                m.numbers[answer & ITEM] if action.choice == NUMBERS else answer & ITEM
+            )
 
 
 def open_window(m: Machine, made: list[int]) -> None:
@@ -201,7 +205,7 @@ def _gather(m: Machine, seat: int, menu: list[int], it: int, mode: int, given: i
                 continue
         items = program.options[action.options](m, seat, card, it, mode)
         if items:
-            starts = starting(number, card)
+            starts = action.starts if card == ABSENT else starting(number, card)
             if action.choice == NO_CHOICE:
                 found.append(starts + _ALONE)
             else:

@@ -80,10 +80,6 @@ class Clue:
     count: int
 
 
-# A clue's count when it holds for all the zone's cards, however many are left.
-ALL_CARDS = -1
-
-
 @define(eq=False)
 class Change:
     """A change to a counter that will wear off: an addition, or the value to put back."""

@@ -6,7 +6,7 @@ from rulesrun.engine import knowledge
 from rulesrun.engine.events import audience_of, record, seat_set, show_cards, show_items
 from rulesrun.engine.faults import Trouble
 from rulesrun.engine.machine import Machine, all_seats, spend
-from rulesrun.engine.records import ALL_CARDS, EVERYONE, Clue, Kind
+from rulesrun.engine.records import EVERYONE, Clue, Kind
 from rulesrun.engine.tables import ABSENT, ONLOOKERS
 from rulesrun.subset import Fault
 
@@ -38,7 +38,10 @@ def reveal_that(m: Machine, zone: int, name: int, has: bool) -> None:
         raise Fault(Trouble.UNTRUE_CLUE, zone, name, has)
     if m.is_recording:
         record(m, Kind.CLUE, m.program.zones[zone].owner, [zone, name, int(has)])
-    m.clues = [*m.clues, Clue(zone, name, has, 1 if has else ALL_CARDS)]
+    if has:
+        m.clues = [*m.clues, Clue(zone, name, True, 1)]
+    else:
+        m.lacks = [*m.lacks, Clue(zone, name, False, 0)]
 
 
 def hide_order(m: Machine, cards: list[int], chooser: int) -> None:

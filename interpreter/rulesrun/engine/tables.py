@@ -73,7 +73,9 @@ class Routine:
     # Whether it is `play` or a phase.
     is_phase: bool
     given: list[Given]
-    # The rest is for actions. Its first choice is offered along with the action itself.
+    # The rest is for actions. What an option that starts it has added, if it needs no card.
+    starts: int
+    # Its first choice is offered along with the action itself.
     choice: int = NO_CHOICE
     options: int = ABSENT
     # The card that it is played with, and the zone that each seat plays that from.

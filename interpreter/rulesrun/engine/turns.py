@@ -11,12 +11,8 @@ from rulesrun.engine.tables import ABSENT, ACTIONS_LEFT, NO_ITEMS, TURN_NUMBER, 
 
 def around(m: Machine, first: int) -> list[int]:
     """The players still in, in the order of play, from `first`."""
-    seats: list[int] = []
-    for step in range(m.program.seats):
-        seat = (first + step * m.direction) % m.program.seats
-        if seat in m.active:
-            seats.append(seat)
-    return seats
+    seats = (m.program.clockwise if m.direction > 0 else m.program.anticlockwise)[first]
+    return seats if len(m.active) == len(seats) else [seat for seat in seats if seat in m.active]
 
 
 def next_player(m: Machine, seat: int) -> int:
@@ -35,8 +31,8 @@ def first_turn(m: Machine, seat: int) -> int:
 
 def next_turn(m: Machine, seat: int) -> int:
     while m.active:
-        seat = (seat + m.direction) % m.program.seats
-        if seat in m.active:
+        seat = (seat + m.direction + m.program.seats) % m.program.seats
+        if len(m.active) == m.program.seats or seat in m.active:
             if seat not in m.skips:
                 return seat
             spend(m, len(m.skips))
@@ -57,19 +53,8 @@ def take_extra_turn(m: Machine) -> int:
     return ABSENT
 
 
-def begin_turn(m: Machine, seat: int) -> None:
-    m.turn = seat
-    m.values[TURN_NUMBER] += 1
-    if m.is_recording:
-        record(m, Kind.TURN, seat, [m.values[TURN_NUMBER]])
-    if m.changes:
-        wear_off(m, MY_NEXT_TURN, seat)
-
-
-def end_turn(m: Machine, seat: int) -> None:
-    m.values[ACTIONS_LEFT + seat] = 0
-    if m.changes:
-        wear_off(m, TURN_ENDS, len(m.outer_turns))
+def tell_turn(m: Machine) -> None:
+    record(m, Kind.TURN, m.turn, [m.values[TURN_NUMBER]])
 
 
 def end_turns(m: Machine) -> None:

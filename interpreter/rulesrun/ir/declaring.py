@@ -30,6 +30,8 @@ class Trait(Flag):
     # It sees more of the table than the zones and counters that it names.
     IS_WIDE = auto()
     MOVES_CARDS = auto()
+    # What it gives may be a pile itself, which changes as cards move.
+    IS_LIVE = auto()
 
 
 class Role(Enum):

@@ -175,6 +175,7 @@ class Filter(Loop):
         {result} = {items}
     """,
     _LIKE_ITEMS,
+    Trait.IS_LIVE,
 )
 class Prefer(Loop):
     item: Variable

@@ -33,7 +33,7 @@ class Read(Expr):
     variable: Variable
 
 
-@operation("{variable} = {value}\n{result} = {body}", same_as("body"))
+@operation("{variable} = {value}\n{body}", same_as("body"), Trait.IS_LIVE)
 class Let(Expr):
     variable: Variable
     value: Expr
@@ -53,7 +53,7 @@ class Function:
     size: int = 1
 
 
-@operation("{function}(m, {me}, {given})", lambda e: e.function.value.type, _SOLVES)
+@operation("{function}(m, {me}, {given})", lambda e: e.function.value.type, _SOLVES | Trait.IS_LIVE)
 class Evaluate(Expr):
     function: Function
     me: d.Player = NOBODY
@@ -68,6 +68,7 @@ class Evaluate(Expr):
         {result} = {otherwise}
     """,
     same_as("then"),
+    Trait.IS_LIVE,
     short="({then} if {test} else {otherwise})",
 )
 class Either(Expr):
@@ -215,7 +216,7 @@ class SlotOf(Expr):
     holder: Expr
 
 
-@operation("zones[{place}]", Type.CARDS)
+@operation("zones[{place}]", Type.CARDS, Trait.IS_LIVE)
 class CardsIn(Expr):
     place: Annotated[d.Place, Role.PICKED_FROM]
 
@@ -395,7 +396,9 @@ class Detail:
 
 
 @operation(
-    "{detail}(m, m.frames[{event}])", lambda e: e.detail.otherwise.type, _SOLVES | Trait.IS_WIDE
+    "{detail}(m, m.frames[{event}])",
+    lambda e: e.detail.otherwise.type,
+    _SOLVES | Trait.IS_WIDE | Trait.IS_LIVE,
 )
 class DetailOf(Expr):
     event: d.Event

@@ -8,8 +8,9 @@ from attrs import define
 
 from rulesrun.engine import flow, offers, tables
 from rulesrun.engine.machine import Program
-from rulesrun.engine.options import numbered
+from rulesrun.engine.options import numbered, starting
 from rulesrun.ir.declaring import Expr, verify
+from rulesrun.ir.effects import Eliminate
 from rulesrun.ir.reading import statements_of
 from rulesrun.ir.rules import Rules
 from rulesrun.ir.secrets import Holder
@@ -65,7 +66,8 @@ class _Builder:
     def __init__(self, rules: Rules, is_for_tests: bool) -> None:
         self._rules = rules
         self._context = Context(rules, is_for_tests)
-        self._module, self._writer, self._optimiser = Module(), Writer(), Optimiser(rules)
+        self._module, self._writer = Module(), Writer()
+        self._optimiser = Optimiser(rules, is_for_tests or self._context.has(Eliminate))
         self._steps = StepWriter(rules.routines, self._writer, self._optimiser)
         self._numbering = Numbering(rules)
         self._actions = [r for r in rules.routines if r.kind in ("action", "reaction")]
@@ -151,7 +153,7 @@ class _Builder:
             found[action.id].choice, options = first_options(action)
             if options.type is Type.COMBOS:
                 options = Result(numbered, (options,), Type.NUMBERS)
-            header = f"o{number}(m: Machine, me: int, this: int, it: int, mode: int)"
+            header = f"o{action.id}(m: Machine, me: int, this: int, it: int, mode: int)"
             self._add(header, options, _OPTION_PARAMETERS, action.span)
         return found
 
@@ -168,6 +170,7 @@ class _Builder:
             layout.sizes["combos"],
             is_phase=routine.kind in ("play", "phase"),
             given=layout.given,
+            starts=starting(routine.id, ABSENT),
             face=ABSENT if routine.face is None else routine.face,
             sources=[hand.base + seat * hand.is_personal for seat in seats] if hand else [],
             reactions=reactions,
@@ -198,6 +201,7 @@ class _Builder:
     def _program(self, routines: list[tables.Routine]) -> Program:
         rules, names, numbering = self._rules, self._module.names, self._numbering
         steps, faces, keeper = self._steps.steps, rules.faces, self._context.keeper
+        seats = range(rules.players)
         symbols = {symbol.name.casefold(): symbol.id for symbol in rules.symbols}
         asked_by = {flow.FIRE_CHOSEN: flow.FIRE, flow.REACTOR_ANSWERED: flow.NEXT_REACTOR}
         marks = [len(self._context.coverable)]
@@ -207,6 +211,8 @@ class _Builder:
         return Program(
             edition=rules.edition,
             seats=rules.players,
+            clockwise=[[(a + b) % len(seats) for b in seats] for a in seats],
+            anticlockwise=[[(a - b) % len(seats) for b in seats] for a in seats],
             zones=numbering.zone_tables(),
             routines=routines,
             triggers=[
@@ -252,7 +258,7 @@ class _Builder:
             guarded_zones=[n for n, (zone, _) in enumerate(numbering.zones) if zone.never_holds],
             score=len(self._tests) - 1 if rules.score else ABSENT,
             winners=names[f"f{rules.winners.id}"],
-            options=[names[f"o{number}"] for number in range(len(self._actions))],
+            options=[names[f"o{action.id}"] for action in self._actions],
             holders=[self._holder(holder, home) for holder, (_, home) in keeper.holders.items()],
             workings=[
                 tables.Working(

@@ -7,8 +7,9 @@ from typing import Literal
 
 from attrs import field, frozen
 
-from rulesrun.engine import flow, turns
+from rulesrun.engine import counters, flow, turns
 from rulesrun.ir.declaring import Block, Expr, Statement, walk
+from rulesrun.ir.effects import RestoreLater, SubtractLater
 from rulesrun.ir.lists import Loop
 from rulesrun.ir.rules import Rules, Trigger
 from rulesrun.ir.steps import GAME, TURN, If, Labelled, Leave, Routine, Turns
@@ -18,12 +19,15 @@ from rulesrun.lower.control import (
     GAME_ENDING,
     TURN_ENDING,
     Charge,
+    Do,
     Enter,
+    HasChanges,
     HasWaiting,
     Reach,
     Result,
     Steps,
     Yield,
+    numbers,
 )
 from rulesrun.lower.secrets import SecretKeeper
 from rulesrun.syntax.diagnostics import Span
@@ -61,12 +65,21 @@ class Context:
         self.keeper = SecretKeeper(rules)
         self.coverable: dict[Span, int] = {}
         parts = [part for routine in rules.routines for part in walk(routine.body)]
+        self._kinds = {type(part) for part in parts}
         self._left = {part.label for part in parts if isinstance(part, Leave)} | {GAME}
         self._take_turns = sum(isinstance(part, Turns) for part in parts)
         self._triggers: dict[tuple[str, object], list[Trigger]] = {}
         for trigger in rules.triggers:
             for subject in trigger.subjects:
                 self._triggers.setdefault((trigger.happening, subject), []).append(trigger)
+
+    def has(self, *kinds: type[Statement]) -> bool:
+        return not self._kinds.isdisjoint(kinds)
+
+    def wear_off(self, span: Span, when: int, whose: Expr) -> Steps:
+        if not self.has(RestoreLater, SubtractLater):
+            return []
+        return [If(span, HasChanges(), (Do(span, counters.wear_off, numbers(when, whose)),))]
 
     def site(self, question: Question) -> int:
         self.questions.append(question)

@@ -1,12 +1,13 @@
 """The operations that lowering adds: calls into the engine, and what its questions answer."""
 
 from collections.abc import Callable
+from typing import Annotated
 
 from rulesrun.engine.records import FREE
 from rulesrun.ir import declaring as d
-from rulesrun.ir.declaring import Expr, Statement, Trait, operation
+from rulesrun.ir.declaring import Expr, Role, Statement, Trait, operation
 from rulesrun.ir.steps import Routine
-from rulesrun.ir.types import ACTIONS_LEFT, Type, Variable
+from rulesrun.ir.types import ACTIONS_LEFT, TURN_NUMBER, Type, Variable
 from rulesrun.ir.values import NOBODY, Constant, Read
 
 Steps = list[Statement]
@@ -120,6 +121,37 @@ class SetBudget(Statement):
 class Budget(Expr):
     player: d.Player
     counter: int = ACTIONS_LEFT
+
+
+@operation("o{action}(m, {player}, -1, -1, 0)", Type.NUMBERS, Trait.MAY_FAULT | Trait.IS_WIDE)
+class OptionsOf(Expr):
+    """Of an action that needs no card, leaving aside the budget."""
+
+    action: int
+    player: d.Player
+
+
+@operation("values[{slot}] = {value}")
+class Store(Statement):
+    slot: d.Number
+    value: Expr
+
+
+@operation("if m.is_recording:\n    counters.tell(m, {slot}, {value})\nvalues[{slot}] = {value}")
+class StoreOpenly(Statement):
+    slot: Annotated[d.Number, Role.FIRST]
+    value: Annotated[Expr, Role.FIRST]
+
+
+@operation("m.turn = {player}\nvalues[{counter}] += 1")
+class BeginTurn(Statement):
+    player: d.Player
+    counter: int = TURN_NUMBER
+
+
+@operation("len(m.outer_turns)", Type.NUMBER)
+class TurnDepth(Expr):
+    pass
 
 
 @operation("m.last_actor = {player}")

@@ -9,8 +9,8 @@ from dataclasses import replace
 from rulesrun.engine import cards
 from rulesrun.engine.records import FORCED, FREE
 from rulesrun.ir.declaring import Block, Statement, Trait
-from rulesrun.ir.effects import Eliminate, Say, Take
-from rulesrun.ir.lists import First, Join, ListOf, Without
+from rulesrun.ir.effects import Eliminate, Move, Say, Take
+from rulesrun.ir.lists import First, Frozen, Join, ListOf, Without
 from rulesrun.ir.steps import (
     GAME,
     Assign,
@@ -93,6 +93,8 @@ def _expand(context: Context, line: Statement, is_quiet: bool) -> Steps:
             naming, values = context.keeper.handing_over(line)
             mode = FORCED if line.is_forced else FREE
             return [*naming, Enter(span, line.routine, me, NOBODY, values, mode)]
+        case Move():
+            line = replace(line, cards=Frozen(line.cards))
         case Offer():
             return expand_offer(context, line)
         case Confirm():

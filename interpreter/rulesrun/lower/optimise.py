@@ -13,7 +13,7 @@ from dataclasses import replace
 from rulesrun.ir import lists, values
 from rulesrun.ir.declaring import Expr, Trait, has_trait, walk
 from rulesrun.ir.lists import Filter, Frozen, Loop, Metered, Prefer
-from rulesrun.ir.reading import variables_in
+from rulesrun.ir.reading import uses_any, variables_in
 from rulesrun.ir.rules import Rules
 from rulesrun.ir.types import ITEM_OF, ME, Type, Variable
 from rulesrun.ir.values import (
@@ -28,7 +28,9 @@ from rulesrun.ir.values import (
     Read,
     Some,
     is_present,
+    is_variable,
 )
+from rulesrun.lower.control import OptionsOf
 from rulesrun.syntax import limits
 
 # In a game with no more cards than this, going through a pile is too quick to count as steps.
@@ -62,7 +64,9 @@ def bounded(value: Expr) -> Expr:
 
 
 class Optimiser:
-    def __init__(self, rules: Rules) -> None:
+    def __init__(self, rules: Rules, can_lose_players: bool) -> None:
+        self._routines = rules.routines
+        self._can_lose_players = can_lose_players
         self._has_few_cards = rules.card_count <= FEW_CARDS
         self._bodies: dict[Function, Expr | None] = {}
 
@@ -80,16 +84,36 @@ class Optimiser:
         match value:
             case Some() if is_present(value.value):
                 return value.value
+            case Not(test=Constant(value=truth)):
+                return Constant(not truth, Type.TRUTH)
             case Not(test=Not(test=test)):
                 return test
             # Only a pile ever changes.
-            case Frozen() if value.type is not Type.CARDS or isinstance(value.items, Read | Filter):
+            case Frozen() if value.type is not Type.CARDS or not value.items.traits & Trait.IS_LIVE:
                 return value.items
+            case lists.Contains(items=values.Players(), item=player) if self._is_always_in(player):
+                return values.YES
+            case values.And(left=Constant(value=True)):
+                return value.right
+            case values.And(right=Constant(value=True)):
+                return value.left
+            case values.Can(actions=[action]) if self._is_simple(action):
+                return lists.IsAny(OptionsOf(action, value.player))
             case lists.ListOf(type=Type.NUMBERS):
                 return value.rewritten(bounded)
             case Evaluate():
                 return self._inline(value) or replace(value, given=bounded(value.given))
         return _tabulate(value) if type(value) in _ARITHMETIC else value
+
+    def _is_always_in(self, player: Expr) -> bool:
+        return not self._can_lose_players and is_present(player) and not is_variable(player, ME)
+
+    def _is_simple(self, number: int) -> bool:
+        """Whether an action needs no card, has no choices, and does not ask about another."""
+        action = self._routines[number]
+        return (
+            not action.played and not action.choices and not uses_any((values.Can,), action.heading)
+        )
 
     def _meter(self, value: Expr) -> Expr:
         """Makes loops count their steps, except a plain one over few cards or the players."""
@@ -100,7 +124,7 @@ class Optimiser:
             return value
         is_few = value.items.type in (Type.CARDS, Type.PLAYERS) and self._has_few_cards
         if is_few and not any(
-            isinstance(p, Loop | Evaluate | values.Can) for p in walk(value.each)
+            isinstance(p, Loop | Evaluate | values.Can | OptionsOf) for p in walk(value.each)
         ):
             return value
         items = value.items

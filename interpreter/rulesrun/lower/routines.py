@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from rulesrun.engine import actions, counters, events, flow, offers, triggers
+from rulesrun.engine import actions, events, flow, offers, triggers
 from rulesrun.engine.records import CANCELLED, FORCED, PAID, PENDING, RESOLVING
 from rulesrun.ir.declaring import Block, Expr, Statement
 from rulesrun.ir.effects import UNTOLD, Move
@@ -34,7 +34,6 @@ from rulesrun.lower.control import (
     Budget,
     Do,
     Enter,
-    HasChanges,
     Pause,
     Result,
     Return,
@@ -71,7 +70,7 @@ def expand_routine(context: Context, routine: Routine, can_be_answered: bool) ->
             *context.fire("starts", routine),
             *body,
             *context.fire("ends", routine),
-            If(span, HasChanges(), (Do(span, counters.wear_off, numbers(routine.id, NOBODY)),)),
+            *context.wear_off(span, routine.id, NOBODY),
         ]
     elif routine.is_announced:
         steps = [*_beginning(context, routine), *_effect(context, routine, body, can_be_answered)]

@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from attrs import define, field
 
-from rulesrun.engine import actions, counters, flow, tables
+from rulesrun.engine import actions, flow, tables
 from rulesrun.engine.records import FREE
 from rulesrun.engine.tables import Blocks, Given
 from rulesrun.ir.declaring import Block, Expr, Statement, walk
@@ -27,7 +27,7 @@ from rulesrun.ir.steps import (
     While,
 )
 from rulesrun.ir.types import ABSENT, ITEM_OF, Type, Variable
-from rulesrun.ir.values import CounterOf, DetailOf, Not, Read, SlotOf
+from rulesrun.ir.values import Constant, CounterOf, DetailOf, Not, Read, SlotOf
 from rulesrun.lower import control
 from rulesrun.lower.control import Do, Enter, Pause, Result, Return, Yield, numbers
 from rulesrun.lower.optimise import Optimiser, bounded
@@ -54,7 +54,16 @@ _SHORT_CHAIN = 5
 _VARIABLE = re.compile(r"@(\d+)@")
 _SETTING = re.compile(r"( *)@(\d+)@ = (.*)")
 # Statements that can't add to the record, and so need not say which line they are.
-_SILENT = (Pause, Return, control.Charge, control.Reach, control.SetBudget, control.SetLastActor)
+_SILENT = (
+    Pause,
+    Return,
+    control.Charge,
+    control.Reach,
+    control.SetBudget,
+    control.SetLastActor,
+    control.Store,
+    control.Note,
+)
 
 
 class Line(NamedTuple):
@@ -279,7 +288,8 @@ class StepWriter:
             self._emit([f"{self._stand_in(target.variable)} = {text}"], span, indent)
             return
         if isinstance(target, CounterOf):
-            change = Do(span, counters.set_counter, (SlotOf(target.counter, target.holder), value))
+            store = control.StoreOpenly if target.counter.is_shown else control.Store
+            change: Statement = store(span, SlotOf(target.counter, target.holder), value)
         else:
             change = Do(span, actions.amend, (target.event, *self._slots_of(target), value))
         self._emit(self._coded(change, names), span, indent)
@@ -305,8 +315,10 @@ class StepWriter:
         self._step = self.steps[number]
 
     def _jump_if(self, condition: Expr, number: int, span: Span) -> None:
-        self._emit([f"if {self._text(condition, span)}:"], span)
-        self._jump(number, span, INDENT)
+        test = self._optimise(condition)
+        if not isinstance(test, Constant) or test.value:
+            self._emit([f"if {self._text(condition, span)}:"], span)
+            self._jump(number, span, INDENT)
 
     def _block(self, block: Block) -> None:
         for line in block:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from rulesrun.engine import flow, turns
 from rulesrun.ir.declaring import Block, Expr
+from rulesrun.ir.effects import MY_NEXT_TURN, TURN_ENDS, ExtraTurn
 from rulesrun.ir.steps import (
     GAME,
     TURN,
@@ -23,12 +24,16 @@ from rulesrun.lower.context import Context
 from rulesrun.lower.control import (
     AT_ONCE,
     Answer,
+    BeginTurn,
     Do,
     IsFinalRound,
     IsFinalRoundOver,
     Pause,
     Result,
+    SetBudget,
     Steps,
+    Tell,
+    TurnDepth,
     Yield,
     numbers,
     temporary,
@@ -59,20 +64,25 @@ def expand_turns(context: Context, line: Turns, body: Block) -> Steps:
         handed_over = (Assign(span, me, answer), Assign(span, regular, answer))
         pause = [Pause(span, flow.at_turn, (me,)), If(span, Equal(me, answer), (), handed_over)]
     whole = [*context.charge(span, line.body), *context.fire("starts", TURN, me), *body]
-    move_on = (
+    move_on: Block = (
         Assign(span, regular, Result(turns.next_turn, (regular,), Type.PLAYER)),
         Assign(span, me, regular),
     )
+    if context.has(ExtraTurn):
+        extra = Assign(span, me, Result(turns.take_extra_turn, (), Type.PLAYER))
+        move_on = (extra, If(span, LessThan(me, Constant(0)), move_on))
     turn = (
         *pause,
-        Do(span, turns.begin_turn, (me,)),
+        BeginTurn(span, me),
+        Tell(span, turns.tell_turn),
+        *context.wear_off(span, MY_NEXT_TURN, me),
         *context.labelled(span, TURN, whole),
         *context.ending(span, TURN, me),
-        Do(span, turns.end_turn, (me,)),
+        SetBudget(span, me, Constant(0)),
+        *context.wear_off(span, TURN_ENDS, TurnDepth()),
         *context.check_endings(span),
         *_check_final_round(context, span, me),
-        Assign(span, me, Result(turns.take_extra_turn, (), Type.PLAYER)),
-        If(span, LessThan(me, Constant(0)), move_on),
+        *move_on,
         *[If(span, IsFinalRoundOver(), (Leave(span, GAME),))] * bool(context.rules.final_rounds),
     )
     goes_on: Expr = AtLeast(me, Constant(0))
