@@ -14,6 +14,7 @@ from rulesrun.check.sources import Sources
 from rulesrun.check.stray_tests import refuse_changes_by_tests, tests_never_run
 from rulesrun.check.warnings import find_warnings
 from rulesrun.lower.build import lower
+from rulesrun.syntax import nodes
 from rulesrun.syntax.diagnostics import Diagnostic, RulesError, UsageError, refusing_deep_nesting
 
 
@@ -56,7 +57,7 @@ def _check(
     lower(usual.rules)
     checkers = {(None, ()): usual} if not options and not players else {}
     found = list(tests_never_run(sources, merged))
-    for test in merged.of_kind("test"):
+    for test in merged.of_kind(nodes.Test):
         if not merged.is_inherited(test):
             setting = setting_of(test)
             key: Any = (setting.players, setting.options)

@@ -7,12 +7,12 @@ import re
 from attrs import frozen
 
 from rulesrun.check.sources import Sources
-from rulesrun.syntax import editions
+from rulesrun.syntax import editions, nodes
 from rulesrun.syntax.cell_words import COUNT_TITLES, NAME_TITLES
 from rulesrun.syntax.decoding import normalise
 from rulesrun.syntax.diagnostics import Diagnostic, Source, did_you_mean, mistake
 from rulesrun.syntax.sheets import has_header, read_sheet
-from rulesrun.syntax.tree import Cell, Declaration, Table, Text
+from rulesrun.syntax.tree import Cell, Table, Text
 from rulesrun.syntax.words import fold
 from rulesrun.syntax.workbooks import WORKBOOKS, Worksheet
 
@@ -29,17 +29,13 @@ class CardList:
     doubled: dict[str, Diagnostic]
 
 
-def text_after(deck: Declaration, word: str) -> Text | None:
-    return next((trait.parts[0] for trait in deck.parts[1:] if trait.words == word), None)
-
-
-def naming_titles(deck: Declaration) -> list[str]:
-    pattern = text_after(deck, "named")
+def naming_titles(deck: nodes.Deck) -> list[str]:
+    pattern = deck.pattern
     return [fold(title) for title in PLACEHOLDER.findall(pattern.value)] if pattern else []
 
 
-def read_list(deck: Declaration, sources: Sources) -> CardList:
-    source = _source_of(deck, sources)
+def read_list(deck: nodes.Deck, file_name: Text, sources: Sources) -> CardList:
+    source = _source_of(deck, file_name, sources)
     counting = COUNT_TITLES if sources.edition > editions.FIRST else ("count",)
     header, *body = read_sheet(source, naming_titles(deck), counting)
     places: dict[str, int] = {}
@@ -48,7 +44,7 @@ def read_list(deck: Declaration, sources: Sources) -> CardList:
         if places.setdefault(fold(title), index) != index:
             message = f"Two columns are called `{title}`."
             doubled[fold(title)] = Diagnostic(message, span, "Rename or remove one.")
-    if pattern := text_after(deck, "named"):
+    if pattern := deck.pattern:
         named_by = pattern.value
     else:
         title = next(title for title in NAME_TITLES if title in places)
@@ -63,8 +59,8 @@ def read_list(deck: Declaration, sources: Sources) -> CardList:
     return CardList(source, table, named_by, doubled)
 
 
-def _source_of(deck: Declaration, sources: Sources) -> Source:
-    file_name, wanted = deck.parts[0], text_after(deck, "sheet")
+def _source_of(deck: nodes.Deck, file_name: Text, sources: Sources) -> Source:
+    wanted = deck.sheet
     path = sources.find_sheet(file_name.value, file_name.span)
     if not path.lower().endswith(WORKBOOKS):
         if wanted:
@@ -77,13 +73,16 @@ def _source_of(deck: Declaration, sources: Sources) -> Source:
         hint = did_you_mean(wanted.value, (sheet.name for sheet in sheets))
         message = f"`{file_name.value}` has no sheet called `{wanted.value}`."
         raise mistake(message, wanted.span, hint or f"Its sheets are {_listed(sheets)}.")
-    sheet = by_name[fold(wanted.value)] if wanted else _sheet_of_cards(deck, path, sheets)
+    sheet = (
+        by_name[fold(wanted.value)] if wanted else _sheet_of_cards(deck, file_name, path, sheets)
+    )
     return sources.read_worksheet(path, sheet, deck.span)
 
 
-def _sheet_of_cards(deck: Declaration, path: str, sheets: list[Worksheet]) -> Worksheet:
+def _sheet_of_cards(
+    deck: nodes.Deck, file_name: Text, path: str, sheets: list[Worksheet]
+) -> Worksheet:
     """The sheet with the deck's name, or else the only one that could hold cards."""
-    assert deck.name
     sheets = [sheet for sheet in sheets if not sheet.is_hidden] or sheets
     likely = [sheet for sheet in sheets if fold(sheet.name) == deck.name.key]
     if not likely:
@@ -94,11 +93,11 @@ def _sheet_of_cards(deck: Declaration, path: str, sheets: list[Worksheet]) -> Wo
     if len(likely) == 1:
         return likely[0]
     if not likely:
-        raise mistake("This workbook has no sheet with cells.", deck.parts[0].span, "Add one.")
+        raise mistake("This workbook has no sheet with cells.", file_name.span, "Add one.")
     raise mistake(
         f"The cards could be on any of the sheets {_listed(likely)}.",
-        deck.parts[0].span,
-        f'Say which, like: from "{deck.parts[0].value}", sheet "{likely[0].name}"',
+        file_name.span,
+        f'Say which, like: from "{file_name.value}", sheet "{likely[0].name}"',
     )
 
 

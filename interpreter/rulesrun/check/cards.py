@@ -13,10 +13,10 @@ from rulesrun.check.context import Context
 from rulesrun.check.tables import BLANK, NamedRow, Sheet, unquoted
 from rulesrun.check.vocabulary import Vocabulary
 from rulesrun.ir.things import Face, Value
-from rulesrun.syntax import editions, limits
+from rulesrun.syntax import editions, limits, nodes
 from rulesrun.syntax.cell_words import COUNT_TITLES, DOUBTFUL_COUNT_TITLES, NONE
 from rulesrun.syntax.diagnostics import Source, did_you_mean, mistake
-from rulesrun.syntax.tree import Cell, Declaration, Name
+from rulesrun.syntax.tree import Cell, Name
 from rulesrun.syntax.words import fold
 
 # Columns that say how a card looks. Rules can't read them, so they may hold any text.
@@ -41,7 +41,7 @@ class Reading:
 
 
 def check_cards(
-    context: Context, decks: list[tuple[Declaration, Sheet]], words: Vocabulary
+    context: Context, decks: list[tuple[nodes.Deck, Sheet]], words: Vocabulary
 ) -> list[Reading]:
     rows: list[NamedRow] = []
     counting = [_counting_title(context, sheet, words) for _, sheet in decks]
@@ -93,8 +93,7 @@ def _could_count(key: str, sheet: Sheet) -> bool:
     return key in COUNT_TITLES or (set(texts) - {"1"} != set() and not is_serial)
 
 
-def _add_deck(context: Context, deck: Declaration, sheet: Sheet, counting: str) -> list[NamedRow]:
-    assert deck.name
+def _add_deck(context: Context, deck: nodes.Deck, sheet: Sheet, counting: str) -> list[NamedRow]:
     context.symbol(deck.name.text, deck.name.span, "deck")
     essential = (*_BUILT_IN, counting, *naming_titles(deck))
     context.mistakes += (fault for key, fault in sheet.faults.items() if key in essential)
@@ -155,7 +154,7 @@ def _add_face(context: Context, deck: Name, row: NamedRow, count: int) -> None:
         context.misreadings.append((message, row["symbol"].span, hint))
 
 
-def _check_ranges(context: Context, deck: Declaration, sheet: Sheet, words: Vocabulary) -> None:
+def _check_ranges(context: Context, deck: nodes.Deck, sheet: Sheet, words: Vocabulary) -> None:
     """`3 to 35` is one card. That is right for a throw of the dice, but not all on its own."""
     if context.rules.edition == editions.FIRST:
         return
@@ -175,9 +174,9 @@ def _check_ranges(context: Context, deck: Declaration, sheet: Sheet, words: Voca
                 context.misreadings.append((message, cell.span, hint))
 
 
-def _check_showing(deck: Declaration, sheet: Sheet) -> None:
-    for trait in deck.parts[1:]:
-        for title in trait.parts if trait.words.startswith("showing") else ():
+def _check_showing(deck: nodes.Deck, sheet: Sheet) -> None:
+    for trait in deck.traits:
+        for title in trait.columns if isinstance(trait, nodes.Showing) else ():
             if title.key not in sheet.headers or title.key in _NOTES:
                 titles = (cell.text for key, cell in sheet.headers.items() if key not in _NOTES)
                 hint = did_you_mean(title.text, titles) or "Name one of the list's own columns."
@@ -185,9 +184,8 @@ def _check_showing(deck: Declaration, sheet: Sheet) -> None:
 
 
 def _readings(
-    context: Context, deck: Declaration, sheet: Sheet, counting: str, columns: Columns
+    context: Context, deck: nodes.Deck, sheet: Sheet, counting: str, columns: Columns
 ) -> Iterator[Reading]:
-    assert deck.name
     roles = {"count": "copies", counting: "copies", "counts as": "counts as"}
     roles |= dict.fromkeys(LOOKS, "looks")
     for listed in sheet.lists:

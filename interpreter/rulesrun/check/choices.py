@@ -13,9 +13,9 @@ from rulesrun.ir.lists import Filter
 from rulesrun.ir.steps import Call, Choose, Offer, Routine
 from rulesrun.ir.types import ITEM_OF, ME, Type, Variable
 from rulesrun.ir.values import NOBODY, Constant, Read, is_variable
-from rulesrun.syntax import limits
+from rulesrun.syntax import limits, nodes
 from rulesrun.syntax.diagnostics import Span, mistake
-from rulesrun.syntax.tree import Command, Name, Node, Number, Operation, Phrase
+from rulesrun.syntax.tree import Name, Number, Value
 from rulesrun.syntax.words import fold
 
 
@@ -24,16 +24,16 @@ class Choices:
         self._context = context
         self._expressions = expressions
 
-    def choose(self, command: Command, scope: Scope) -> Choose:
-        secretly, amount, noun, source_node, into_node, if_any = command.parts
+    def choose(self, line: nodes.Choose, scope: Scope) -> Choose:
+        amount, noun, source_node = line.amount, line.noun, line.source
         expressions, scope = self._expressions, evolve(scope.without_chance(), lifted=None)
-        chooser = scope.player(command.span, "`choose`")
-        if isinstance(source_node, Operation) and source_node.operator == "range":
-            low = expressions.value(source_node.operands[0], scope)
+        chooser = scope.player(line.span, "`choose`")
+        if isinstance(source_node, nodes.Range):
+            low = expressions.value(source_node.low, scope)
             if convert(low, Type.CARDS):
                 hint = "Write `into` for the place where they go."
                 raise mistake("`to` is for a range of numbers here.", source_node.span, hint)
-        if isinstance(source_node, Operation) and source_node.operator in ("or", "and"):
+        if isinstance(source_node, nodes.Or | nodes.And):
             hint = (
                 "Join piles with `+`, or list the options, like `(yes, no)`. For cards or else a "
                 "player, write `may choose` for the cards, and the player under `otherwise`."
@@ -47,49 +47,48 @@ class Choices:
             isinstance(bound, Number) and bound.value == 1 for bound in (amount.least, amount.most)
         )
         least = most = into = None
-        if not is_single:
+        if amount and not is_single:
             if item.type is Type.COMBO:
                 hint = "Choose one, inside a `repeat`."
                 raise mistake("Combos are chosen one at a time.", amount.span, hint)
             least = self._bound(amount.least, 0, scope)
             most = self._bound(amount.most, limits.LIST_LENGTH, scope)
-        if into_node:
+        if line.into:
             if item.type not in (Type.CARD, Type.COMBO):
                 raise misfit(source, "cards", source_node, "`choose ... into`")
-            into = expressions.typed(into_node, Type.ZONE, scope, "`into`")
+            into = expressions.typed(line.into, Type.ZONE, scope, "`into`")
         variable = self._context.variable(noun, item.type if is_single else source.type)
         return Choose(
-            command.span,
+            line.span,
             variable,
             chooser,
             source,
             least,
             most,
             into,
-            bool(secretly),
-            may_find_none=bool(if_any),
+            bool(line.secretly),
+            may_find_none=bool(line.if_any),
         )
 
-    def call(self, command: Command, scope: Scope) -> Call | Offer:
-        force, menu, *given = command.parts
-        given = [argument for argument in given if argument]
-        name = menu[0].parts[0]
+    def call(self, line: nodes.Call, scope: Scope) -> Call | Offer:
+        force, menu, given = line.force, line.menu, line.arguments
+        name, is_playing = menu[0].name, isinstance(menu[0], nodes.ByPlaying)
         routine = self._context.routines.get(name.key)
-        if len(menu) == 1 and menu[0].words == "play" and name.key in scope.variables and not given:
+        if len(menu) == 1 and is_playing and name.key in scope.variables and not given:
             card = self._expressions.typed(name, Type.CARD, scope, "`play`")
             effects = tuple(
                 r for r in self._context.rules.routines if r.played and r.kind == "action"
             )
-            player = scope.player(command.span, "`play`")
-            return Offer(command.span, player, effects, card=card, is_forced=bool(force))
-        if len(menu) > 1 or menu[0].words or routine is None or routine.kind == "action":
+            player = scope.player(line.span, "`play`")
+            return Offer(line.span, player, effects, card=card, is_forced=bool(force))
+        if len(menu) > 1 or is_playing or routine is None or routine.kind == "action":
             actions = self.actions(menu)
             if given and len(actions) != 1:
                 hint = "Give values to one action at a time."
                 raise mistake("`with` can't follow a choice of actions.", given[0].span, hint)
-            first = self._arguments(actions[0], given, command.span, scope)[0] if given else None
-            player = scope.player(command.span, f"`{name.text}`")
-            return Offer(command.span, player, actions, first=first, is_forced=bool(force))
+            first = self._arguments(actions[0], given, line.span, scope)[0] if given else None
+            player = scope.player(line.span, f"`{name.text}`")
+            return Offer(line.span, player, actions, first=first, is_forced=bool(force))
         self._context.mention(name.span, routine)
         if routine.kind == "reaction":
             hint = "It is offered by itself, whenever what it answers is announced."
@@ -97,12 +96,12 @@ class Choices:
         if force and not routine.is_announced:
             hint = "Leave out `force`: nobody can react to a phase."
             raise mistake(f"`{name.text}` is a phase.", name.span, hint)
-        args = self._arguments(routine, given, command.span, scope)
-        return Call(command.span, routine, self._caller(routine, name, scope), args, bool(force))
+        args = self._arguments(routine, given, line.span, scope)
+        return Call(line.span, routine, self._caller(routine, name, scope), args, bool(force))
 
-    def actions(self, menu: tuple[Phrase, ...]) -> tuple[Routine, ...]:
+    def actions(self, menu: nodes.Menu) -> tuple[Routine, ...]:
         actions: list[Routine] = []
-        for name in (item.parts[0] for item in menu):
+        for name in (item.name for item in menu):
             routine = self._context.routines.get(name.key)
             if routine and routine.kind != "action":
                 hint = f"Declare it as `action {name.span.text}`."
@@ -125,7 +124,7 @@ class Choices:
         name = Constant(symbol.id, Type.NAME)
         return self._expressions.conditions.matches(Read(item), name, noun)
 
-    def _bound(self, node: Node | None, default: int, scope: Scope) -> Expr:
+    def _bound(self, node: Value | None, default: int, scope: Scope) -> Expr:
         if node is None:
             return Constant(default)
         return self._expressions.typed(node, Type.NUMBER, scope, "`choose`")
@@ -138,9 +137,9 @@ class Choices:
         return scope.me or NOBODY
 
     def _arguments(
-        self, routine: Routine, given: list[Phrase], span: Span, scope: Scope
+        self, routine: Routine, given: tuple[nodes.Argument, ...], span: Span, scope: Scope
     ) -> tuple[Expr, ...]:
-        self._context.need_heading(routine)
+        self._expressions.lookup.check_heading(routine)
         is_action = routine.kind == "action"
         wanted = (
             [c.variable for c in routine.choices[:1] if not c.least and not c.may_find_none]
@@ -153,14 +152,13 @@ class Choices:
             message = f"`{routine.name}` takes {len(wanted)} values, but is given {len(given)}."
             raise mistake(message.replace(" 1 values", " 1 value"), span, hint)
         args = []
-        for variable, (node, label) in zip(
-            wanted, (argument.parts for argument in given), strict=False
-        ):
+        for variable, argument in zip(wanted, given, strict=False):
+            node, label = argument.value, argument.label
             if label and label.key != fold(variable.name):
                 order = ", ".join(variable.name for variable in wanted)
                 message = f"The value in this place is `{variable.name}`, not `{label.text}`."
                 raise mistake(message, label.span, f"They go in this order: {order}.")
-            self._context.mention(label and label.span, variable)
+            self._context.mention(label.span if label else None, variable)
             refuse_trailing_if(node)
             value = self._expressions.value(node, scope.without_chance() if is_action else scope)
             if variable.type is Type.NOTHING:
@@ -174,5 +172,5 @@ class Choices:
                 variable.type = value.type
             value = fit(value, variable.type, node, f"`{routine.name}`")
             args.append(value if value.type is Type.ZONE else snapshot(value))
-        self._context.need_body(routine)
+        self._context.queue(routine)
         return tuple(args)

@@ -8,8 +8,9 @@ from rulesrun.ir.declaring import Expr
 from rulesrun.ir.lists import Frozen, ListIfPresent, ListOf
 from rulesrun.ir.types import ABSENT, ITEM_OF, LIST_OF, Type
 from rulesrun.ir.values import CardsIn, ComboCards, ComboWorth, Constant, Some, is_present
+from rulesrun.syntax import nodes
 from rulesrun.syntax.diagnostics import RulesError, mistake
-from rulesrun.syntax.tree import Node, Operation, Phrase
+from rulesrun.syntax.tree import Node
 
 MAY_BE_ABSENT = (Type.PLAYER, Type.CARD, Type.NAME)
 _HINTS = {
@@ -80,14 +81,14 @@ def as_one_value(node: Node) -> str:
 
 
 def _is_bracketed(node: Node) -> bool:
-    return isinstance(node, Operation) and node.operator in ("group", "list")
+    return isinstance(node, nodes.Group | nodes.Listing)
 
 
 def _filled(hint: str, node: Node) -> str:
     text = as_one_value(node)
     owner = f"{text}'s"
-    if isinstance(node, Phrase) and node.words in ("me", "it"):
-        owner = "my" if node.words == "me" else "its"
+    if isinstance(node, nodes.Me | nodes.It):
+        owner = "my" if isinstance(node, nodes.Me) else "its"
     elif re.search(r" (?:of|random) ", text, re.IGNORECASE) and not text.endswith(")"):
         owner = f"({text})'s"
     return hint.replace("{}'s", owner).replace("{}", text)

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from typing import Literal
+from typing import assert_never
 
 from attrs import evolve
 
@@ -13,23 +13,18 @@ from rulesrun.ir import combo_model
 from rulesrun.ir.combo_model import ComboTable, Recipe, Term
 from rulesrun.ir.things import Column, Combos
 from rulesrun.ir.types import Type
-from rulesrun.syntax import limits
+from rulesrun.syntax import limits, nodes
 from rulesrun.syntax.cell_words import TRUTHS
 from rulesrun.syntax.diagnostics import Span, did_you_mean, mistake
 from rulesrun.syntax.parser import parse_fragment
-from rulesrun.syntax.tree import Cell, Declaration, Name, Phrase
+from rulesrun.syntax.tree import Cell, Name
 from rulesrun.syntax.words import fold, read_number
 
 _COLUMNS = ("name", "worth", "needs", "exclusive", "text")
-_MODES: dict[str, Literal["single", "every"]] = {
-    "best one counts": "single",
-    "every match counts": "every",
-}
 
 
-def check_combos(context: Context, declaration: Declaration, sheet: Sheet) -> None:
+def check_combos(context: Context, declaration: nodes.Combos, sheet: Sheet) -> None:
     name = declaration.name
-    assert name
     for key, header in sheet.headers.items():
         if key not in _COLUMNS:
             hint = did_you_mean(key, _COLUMNS) or f"Its columns are {', '.join(_COLUMNS)}."
@@ -41,17 +36,25 @@ def check_combos(context: Context, declaration: Declaration, sheet: Sheet) -> No
             recipes.append(_recipe(context, row))
             symbols.append(symbol.id)
     table = ComboTable(name.text, name.span, tuple(recipes))
-    for trait in declaration.parts:
-        if trait.words in _MODES:
-            table = evolve(table, mode=_MODES[trait.words])
-        elif trait.words == "ties broken by":
-            table = evolve(table, ties=_numbers(context, trait.parts[0]))
-        else:
-            faces = frozenset(f for part in trait.parts for f in context.card_symbol(part).faces)
-            is_wild = trait.words.startswith("wild")
-            table = evolve(table, wild=faces) if is_wild else evolve(table, reusable=faces)
+    for trait in declaration.traits:
+        table = _with_trait(context, table, trait)
     combos = Combos(name.text, name.span, len(context.rules.combos), table, tuple(symbols))
     context.rules.combos.append(context.declare(combos))
+
+
+def _with_trait(context: Context, table: ComboTable, trait: nodes.ComboTrait) -> ComboTable:
+    match trait:
+        case nodes.BestOneCounts():
+            return evolve(table, mode="single")
+        case nodes.EveryMatchCounts():
+            return evolve(table, mode="every")
+        case nodes.TiesBrokenBy():
+            return evolve(table, ties=_numbers(context, trait.column))
+        case nodes.Wild():
+            return evolve(table, wild=context.faces_named(trait.cards))
+        case nodes.Reusing():
+            return evolve(table, reusable=context.faces_named(trait.cards))
+    assert_never(trait)
 
 
 def _recipe(context: Context, row: NamedRow) -> Recipe:
@@ -67,11 +70,11 @@ def _recipe(context: Context, row: NamedRow) -> Recipe:
         recipe = evolve(recipe, exclusive=TRUTHS[fold(cell.text)])
     if "worth" not in row:
         return recipe
-    worth: Phrase = parse_fragment(row["worth"].text, row["worth"].span, "_IN_WORTH")
-    if worth.words == "total":
-        return evolve(recipe, worth_column=_numbers(context, worth.parts[0]))
-    value = -worth.parts[0].value if worth.words.startswith("-") else worth.parts[0].value
-    return evolve(recipe, per_card=value) if "per" in worth.words else evolve(recipe, worth=value)
+    worth = parse_fragment(row["worth"].text, row["worth"].span, "_IN_WORTH")
+    if isinstance(worth, nodes.TotalWorth):
+        return evolve(recipe, worth_column=_numbers(context, worth.column))
+    value = -worth.amount if worth.sign and worth.sign.words == "-" else worth.amount
+    return evolve(recipe, per_card=value) if worth.per_card else evolve(recipe, worth=value)
 
 
 def _split(needs: Cell) -> list[Cell]:
@@ -99,10 +102,10 @@ def _term(context: Context, cell: Cell) -> Term:
         count = read_number(plain[1], cell.span)
         span = evolve(cell.span, column=cell.span.column + plain.start(2))
         return _counted(context, count, count, Name(span, unquoted(plain[2])))
-    amount, noun, *patterns = parse_fragment(cell.text, cell.span, "_IN_NEEDS").parts
-    most = limits.CARDS if amount.words == "at least" else amount.parts[-1].value
-    term = _counted(context, amount.parts[0].value, most, noun)
-    for pattern in patterns:
+    written = parse_fragment(cell.text, cell.span, "_IN_NEEDS")
+    most = limits.CARDS if written.size.most is None else written.size.most
+    term = _counted(context, written.size.least, most, written.noun)
+    for pattern in written.patterns:
         term = _with_pattern(context, term, pattern)
     return term
 
@@ -125,17 +128,19 @@ def _counted(context: Context, least: int, most: int, noun: Name) -> Term:
     return Term(least, most, frozenset(symbol.faces | stand_ins))
 
 
-def _with_pattern(context: Context, term: Term, pattern: Phrase) -> Term:
-    match pattern.words:
-        case "of same":
-            return evolve(term, same=(*term.same, _any_column(context, pattern.parts[0])))
-        case "of different":
-            return evolve(term, different=(*term.different, _any_column(context, pattern.parts[0])))
-        case "running by":
-            return evolve(term, running=_numbers(context, pattern.parts[0]))
-        case "totalling":
-            return evolve(term, total=(_numbers(context, pattern.parts[1]), pattern.parts[0].value))
-    return evolve(term, longest=True)
+def _with_pattern(context: Context, term: Term, pattern: nodes.Pattern) -> Term:
+    match pattern:
+        case nodes.OfSame():
+            return evolve(term, same=(*term.same, _any_column(context, pattern.column)))
+        case nodes.OfDifferent():
+            return evolve(term, different=(*term.different, _any_column(context, pattern.column)))
+        case nodes.RunningBy():
+            return evolve(term, running=_numbers(context, pattern.column))
+        case nodes.Totalling():
+            return evolve(term, total=(_numbers(context, pattern.column), pattern.total))
+        case nodes.LongestOnly():
+            return evolve(term, longest=True)
+    assert_never(pattern)
 
 
 def _any_column(context: Context, name: Name) -> combo_model.Column:

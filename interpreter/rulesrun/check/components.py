@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Mapping
-from typing import Any, SupportsIndex
+from typing import Any, SupportsIndex, assert_never
 
 from rulesrun.check.context import Context, Scope
 from rulesrun.check.expressions import Expressions
@@ -12,18 +12,18 @@ from rulesrun.ir.rules import NamedValue
 from rulesrun.ir.things import Counter, Holder, Sight, Value, Zone
 from rulesrun.ir.types import Type
 from rulesrun.ir.values import Constant
-from rulesrun.syntax import limits
+from rulesrun.syntax import limits, nodes, tree
 from rulesrun.syntax.cell_words import TRUTHS
 from rulesrun.syntax.diagnostics import Diagnostic, Span, UsageError, did_you_mean, mistake
-from rulesrun.syntax.tree import Declaration, Name, Node, Phrase
+from rulesrun.syntax.tree import Keywords, Name
 from rulesrun.syntax.words import fold
 
 _SIGHTS: tuple[Sight, ...] = ("hidden", "face up", "seen by owner", "seen by others")
 
 
-def check_seats(context: Context, declaration: Declaration, wanted: int | None) -> None:
-    fewest, most, usual = (part and part.value for part in declaration.parts)
-    counts = range(fewest, (fewest if most is None else most) + 1)
+def check_seats(context: Context, declaration: nodes.Seats, wanted: int | None) -> None:
+    fewest, usual = declaration.fewest.value, declaration.usual.value if declaration.usual else None
+    counts = range(fewest, (declaration.most or declaration.fewest).value + 1)
     if not counts or counts[0] < 1 or counts[-1] > limits.PLAYERS:
         message = f"A game has 1 to {limits.PLAYERS} players."
         raise mistake(message, declaration.span, "Write the smaller number first: players 2 to 4")
@@ -43,24 +43,21 @@ def add_built_ins(context: Context) -> None:
     _add_counter(context, "actions-left", None, "player", Constant(0), is_shown=False)
 
 
-def check_name_list(context: Context, declaration: Declaration) -> None:
+def check_name_list(context: Context, declaration: nodes.NameList) -> None:
     name = declaration.name
-    assert name
-    ids = tuple(context.symbol(item.text, item.span, "name").id for item in declaration.parts[0])
+    ids = tuple(context.symbol(item.text, item.span, "name").id for item in declaration.members)
     names = Fixed(tuple(dict.fromkeys(ids)), Type.NAMES)
     context.declare(NamedValue(name.text, name.span, "list of names", names))
 
 
 def check_option(
-    context: Context, declaration: Declaration, expressions: Expressions, given: Mapping[str, Any]
+    context: Context, declaration: nodes.Option, expressions: Expressions, given: Mapping[str, Any]
 ) -> None:
     name = declaration.name
-    assert name
-    value, *ends = (part and _fixed(part, expressions) for part in declaration.parts)
-    bounds = (ends[0].value, ends[1].value) if ends[0] else None
-    if value.type is Type.PLAYER or any(
-        end and {end.type, value.type} != {Type.NUMBER} for end in ends
-    ):
+    value = _fixed(declaration.default, expressions)
+    ends = [_fixed(end, expressions) for end in (declaration.least, declaration.most) if end]
+    bounds = (ends[0].value, ends[1].value) if ends else None
+    if value.type is Type.PLAYER or any({end.type, value.type} != {Type.NUMBER} for end in ends):
         hint = "An option is a number, yes or no, or a name. Only a number has a range."
         raise mistake("This can't be an option.", declaration.span, hint)
     if name.key in given:
@@ -82,8 +79,8 @@ def check_option(
     context.rules.options[name.key] = context.declare(option)
 
 
-def check_options_exist(declared: list[Declaration], given: Mapping[str, Any]) -> None:
-    names = [option.name.text for option in declared if option.name]
+def check_options_exist(declared: list[nodes.Option], given: Mapping[str, Any]) -> None:
+    names = [option.name.text for option in declared]
     for key in given.keys() - set(map(fold, names)):
         listing = f"Its options are: {', '.join(names)}." if names else "It has no options."
         message = f"This game has no option called `{key}`."
@@ -107,7 +104,7 @@ def _given_value(context: Context, name: Name, type: Type, given: Any) -> Consta
     raise UsageError(Diagnostic(message, name.span, close or f"Give it {wanted}."))
 
 
-def _fixed(node: Node, expressions: Expressions) -> Constant:
+def _fixed(node: tree.Value, expressions: Expressions) -> Constant:
     if isinstance(node, Name) and not expressions.context.is_taken(node.text):
         symbols = expressions.context.symbols
         if node.key not in symbols:
@@ -120,15 +117,16 @@ def _fixed(node: Node, expressions: Expressions) -> Constant:
     return Constant(value.value, Type.NAME) if value.type is Type.NOTHING else value
 
 
-def check_counter(context: Context, declaration: Declaration, expressions: Expressions) -> None:
-    holder, initial, unshown = declaration.parts
-    assert declaration.name
-    name, span = declaration.name.text, declaration.name.span
-    _add_counter(context, name, span, _holder(holder), _fixed(initial, expressions), not unshown)
+def check_counter(context: Context, declaration: nodes.Counters, expressions: Expressions) -> None:
+    name, holder = declaration.own_name, _holder(declaration)
+    initial = _fixed(declaration.initial, expressions)
+    _add_counter(context, name.text, name.span, holder, initial, not declaration.unshown)
 
 
-def _holder(phrase: Phrase | None) -> Holder:
-    return "table" if phrase is None else "card" if "card" in phrase.words else "player"
+def _holder(declaration: nodes.Held) -> Holder:
+    if declaration.holder is None:
+        return "table"
+    return "card" if declaration.holder.words == "each card has" else "player"
 
 
 def _add_counter(
@@ -147,9 +145,8 @@ def _add_counter(
     counters.append(context.declare(counter))
 
 
-def declare_zone(context: Context, declaration: Declaration) -> None:
-    name, holder = declaration.name, _holder(declaration.parts[0])
-    assert name
+def declare_zone(context: Context, declaration: nodes.Zones) -> None:
+    name, holder = declaration.own_name, _holder(declaration)
     if holder == "card":
         raise mistake("A card can't have a zone.", declaration.span, "Give it a counter instead.")
     last = context.rules.zones[-1]
@@ -159,13 +156,11 @@ def declare_zone(context: Context, declaration: Declaration) -> None:
     )
 
 
-def check_zone_traits(context: Context, declaration: Declaration) -> None:
-    assert declaration.name
-    zone = context.values.get(declaration.name.key)
-    if not isinstance(zone, Zone) or zone.span != declaration.name.span:
+def check_zone_traits(context: Context, declaration: nodes.Zones) -> None:
+    zone = context.values.get(declaration.own_name.key)
+    if not isinstance(zone, Zone) or zone.span != declaration.own_name.span:
         return
-    traits: tuple[Phrase, ...] = declaration.parts[1:]
-    sights = [sight for trait in traits for sight in _SIGHTS if trait.words == sight]
+    sights = [trait.words for trait in declaration.traits if isinstance(trait, Keywords)]
     if len(sights) != 1:
         hint = f"Give it exactly one of: {', '.join(_SIGHTS)}."
         raise mistake("Say who can see this zone.", declaration.span, hint)
@@ -173,17 +168,20 @@ def check_zone_traits(context: Context, declaration: Declaration) -> None:
         hint = "Start the line with `each player has`, or make it `hidden` or `face up`."
         raise mistake("A shared zone has no owner.", declaration.span, hint)
     zone.sight = sights[0]
-    for trait in traits:
-        if trait.words == "may run out":
-            zone.may_run_out = True
-        elif trait.words == "refills from":
-            _refill(zone, context.lookup(trait.parts[0], Zone, "zone"), trait.span)
-        elif trait.parts:
-            faces = {face for name in trait.parts for face in context.card_symbol(name).faces}
-            if trait.words.startswith("never"):
-                zone.never_holds |= faces
-            else:
-                _start_with(context, zone, faces, trait)
+    for trait in declaration.traits:
+        match trait:
+            case Keywords():
+                pass
+            case nodes.MayRunOut():
+                zone.may_run_out = True
+            case nodes.RefillsFrom():
+                _refill(zone, context.lookup(trait.source, Zone, "zone"), trait.span)
+            case nodes.NeverHolds():
+                zone.never_holds |= context.faces_named(trait.cards)
+            case nodes.StartsWith():
+                _start_with(context, zone, context.faces_named(trait.cards), trait)
+            case _:
+                assert_never(trait)
 
 
 def _refill(zone: Zone, source: Zone, span: Span) -> None:
@@ -193,8 +191,10 @@ def _refill(zone: Zone, source: Zone, span: Span) -> None:
     zone.refills_from, zone.may_run_out = source, True
 
 
-def _start_with(context: Context, zone: Zone, faces: set[int], trait: Phrase) -> None:
-    span, kind = trait.span, trait.parts[0].span.text
+def _start_with(
+    context: Context, zone: Zone, faces: frozenset[int], trait: nodes.StartsWith
+) -> None:
+    span, kind = trait.span, trait.cards[0].span.text
     if zone.is_personal:
         hint = (
             "Leave this out, and make each `count` in the table enough for all players. Then share "

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable
+from dataclasses import replace
 
 from attrs import define, evolve
 
@@ -15,6 +16,7 @@ from rulesrun.check.column_conditions import (
     is_own_cell,
 )
 from rulesrun.check.context import Context, Lifted, Scope
+from rulesrun.check.dispatch import Checks
 from rulesrun.check.lookup import Lookup
 from rulesrun.check.misreadings import compared_with_itself
 from rulesrun.ir.declaring import Expr
@@ -46,15 +48,13 @@ from rulesrun.ir.values import (
     Players,
     Read,
 )
+from rulesrun.syntax import nodes
 from rulesrun.syntax.diagnostics import mistake
-from rulesrun.syntax.tree import Amount, Name, Node, Operation, Phrase
+from rulesrun.syntax.tree import Name, Value
 from rulesrun.syntax.words import fold
 
-CONDITIONS = frozenset(
-    {"or", "and", "not", "is", "is_bound", "is_between", "is_empty", "is_in", "has", "makes"}
-    | {"knows", "can"}
-)
-_BOUNDS: dict[str, Callable[[Expr, Expr], Expr]] = {
+_checks: Checks[Conditions, [Scope], Expr] = Checks()
+_BOUNDS: dict[nodes.Bound, Callable[[Expr, Expr], Expr]] = {
     "at least": AtLeast,
     "at most": AtMost,
     "more than": MoreThan,
@@ -71,13 +71,13 @@ def _unless(is_negated: object, condition: Expr) -> Expr:
 class Conditions:
     context: Context
     lookup: Lookup
-    value: Callable[[Node, Scope], Expr]
+    value: Callable[[Value, Scope], Expr]
 
-    def check(self, node: Node, scope: Scope, who: str = "this") -> Expr:
+    def check(self, node: Value, scope: Scope, who: str = "this") -> Expr:
         lifted = Lifted()
         scope = evolve(scope, lifted=lifted, depth=scope.depth + 1)
-        if isinstance(node, Operation) and node.operator in CONDITIONS:
-            condition: Expr = getattr(self, f"_{node.operator}")(node, scope, *node.operands)
+        if isinstance(node, nodes.Condition):
+            condition = _checks.of(node)(self, node, scope)
             self.context.misreadings += compared_with_itself(node, scope, self.lookup.holds)
         else:
             condition = self._plain(node, scope, who)
@@ -87,19 +87,19 @@ class Conditions:
         test = _unless(lifted.quantifier == "each", condition)
         return _unless(lifted.quantifier != "any", AnyOf(lifted.variable, lifted.players, test))
 
-    def fits(self, item: Variable, thing: Node, scope: Scope, is_counted: bool) -> Expr | None:
+    def fits(self, item: Variable, thing: Value, scope: Scope, is_counted: bool) -> Expr | None:
         """Whether `item` is the sort of thing named. None when anything is: `3 cards`."""
         if isinstance(thing, Name):
             if thing.key in _ANYTHING and (is_counted or thing.key not in scope.variables):
                 return None
             return self.matches(Read(item), self.lookup.pattern(thing, scope), thing)
-        is_bracketed = isinstance(thing, Operation)
+        is_bracketed = isinstance(thing, nodes.Operation)
         value = self.value(thing, scope.about(item) if is_bracketed else scope)
         if value.type is Type.NUMBER and is_own_cell(Read(item), value):
             value = as_yes_or_no(self.context, value) or value
         return value if value.type is Type.TRUTH else self.matches(Read(item), value, thing)
 
-    def matches(self, item: Expr, pattern: Expr, node: Node) -> Expr:
+    def matches(self, item: Expr, pattern: Expr, node: Value) -> Expr:
         if item.type is Type.COMBO and pattern.type is Type.NAME:
             item = ComboName(item)
         if item.type is Type.CARD and pattern.type is Type.NAME:
@@ -140,7 +140,7 @@ class Conditions:
         sides = fit(item, type, node, ""), fit(pattern, type, node, "")
         return SameItems(*sides) if type in ITEM_OF else Equal(*sides)
 
-    def _plain(self, node: Node, scope: Scope, who: str) -> Expr:
+    def _plain(self, node: Value, scope: Scope, who: str) -> Expr:
         subject = scope.subjects[-1] if scope.subjects else None
         has_names = subject and subject.type in (Type.CARD, Type.COMBO, Type.NAME)
         value = self.value(node, scope)
@@ -151,28 +151,30 @@ class Conditions:
             return self.matches(subject, value, node)
         return as_yes_or_no(self.context, value) or fit(value, Type.TRUTH, node, who)
 
-    def _and(self, node: Node, scope: Scope, left: Node, right: Node) -> Expr:
-        return And(self.check(left, scope, "`and`"), self.check(right, scope, "`and`"))
+    @_checks(nodes.And)
+    def _and(self, node: nodes.And, scope: Scope) -> Expr:
+        return And(self.check(node.left, scope, "`and`"), self.check(node.right, scope, "`and`"))
 
-    def _or(self, node: Node, scope: Scope, left: Node, right: Node) -> Expr:
-        comparison = _last_comparison(left)
-        if comparison and self._is_alternative(comparison, right, scope):
-            return self.check(_with_alternative(left, right), scope)
-        return Or(self.check(left, scope, "`or`"), self.check(right, scope, "`or`"))
+    @_checks(nodes.Or)
+    def _or(self, node: nodes.Or, scope: Scope) -> Expr:
+        comparison = _last_comparison(node.left)
+        if comparison and self._is_alternative(comparison, node.right, scope):
+            return self.check(_with_alternative(node.left, node.right), scope)
+        return Or(self.check(node.left, scope, "`or`"), self.check(node.right, scope, "`or`"))
 
-    def _is_alternative(self, comparison: Operation, right: Node, scope: Scope) -> bool:
+    def _is_alternative(self, comparison: nodes.Is | nodes.Has, right: Value, scope: Scope) -> bool:
         """Whether this is the `or B` of `x is A or B`, and not a condition of its own."""
-        if isinstance(right, Operation) and right.operator in CONDITIONS:
+        if isinstance(right, nodes.Condition):
             return False
-        if comparison.operator == "has":
+        if isinstance(comparison, nodes.Has):
             is_name = isinstance(right, Name) and right.key in self.context.symbols
             return is_name and not any(subject.type is Type.CARD for subject in scope.subjects)
         if all(
-            self._is_a_state(comparison, part, scope) for part in (comparison.operands[2], right)
+            self._is_a_state(comparison, part, scope) for part in (comparison.options[0], right)
         ):
             return True
         type = self.value(right, evolve(scope, lifted=Lifted())).type
-        subject = comparison.operands[0]
+        subject = comparison.subject
         # In `where suit is led or Eight`, Eight describes the card, not its suit.
         column = self.context.rules.columns.get(subject.key) if isinstance(subject, Name) else None
         if column and type is Type.NAME:
@@ -180,27 +182,27 @@ class Conditions:
             return symbol is None or symbol.id in column.values
         return type is not Type.TRUTH
 
-    def _is_a_state(self, comparison: Operation, word: Node, scope: Scope) -> bool:
+    def _is_a_state(self, comparison: nodes.Is, word: Value, scope: Scope) -> bool:
         """Whether this is the `safe` of `I am safe`."""
-        subject = self.value(comparison.operands[0], evolve(scope, lifted=Lifted()))
+        subject = self.value(comparison.subject, evolve(scope, lifted=Lifted()))
         return isinstance(word, Name) and self._state(subject, word, scope) is not None
 
-    def _not(self, node: Node, scope: Scope, operand: Node) -> Expr:
-        return Not(self.check(operand, scope, "`not`"))
+    @_checks(nodes.Not)
+    def _not(self, node: nodes.Not, scope: Scope) -> Expr:
+        return Not(self.check(node.inner, scope, "`not`"))
 
-    def _is(
-        self, node: Node, scope: Scope, left: Node, negated: Phrase | None, *right: Node
-    ) -> Expr:
-        subject = found = self.value(left, scope)
+    @_checks(nodes.Is)
+    def _is(self, node: nodes.Is, scope: Scope) -> Expr:
+        subject = found = self.value(node.subject, scope)
         once = Variable("", found.type, may_be_absent=True)
-        if right[1:] and uses_chance(found):
+        if node.options[1:] and uses_chance(found):
             subject = Read(once)
-        condition = self._is_one(subject, left, right[0], scope)
-        for alternative in right[1:]:
-            condition = Or(condition, self._is_one(subject, left, alternative, scope))
-        return _unless(negated, condition if subject is found else Let(once, found, condition))
+        condition = self._is_one(subject, node.subject, node.options[0], scope)
+        for alternative in node.options[1:]:
+            condition = Or(condition, self._is_one(subject, node.subject, alternative, scope))
+        return _unless(node.negated, condition if subject is found else Let(once, found, condition))
 
-    def _is_one(self, subject: Expr, left: Node, right: Node, scope: Scope) -> Expr:
+    def _is_one(self, subject: Expr, left: Value, right: Value, scope: Scope) -> Expr:
         if subject.type is Type.EVENT and isinstance(right, Name):
             ids = tuple(routine.id for routine in self.lookup.routines_named(right))
             return IsOneOf(subject, ids)
@@ -237,47 +239,46 @@ class Conditions:
         found = self.lookup.declared_property(name, subject, scope, is_implied=True)
         return found if not found or found.type is Type.TRUTH else as_yes_or_no(self.context, found)
 
-    def _is_bound(
-        self,
-        node: Node,
-        scope: Scope,
-        left: Node,
-        negated: Phrase | None,
-        bound: Phrase,
-        right: Node,
-    ) -> Expr:
-        first, second = self.value(left, scope), self.value(right, scope)
+    @_checks(nodes.IsBound)
+    def _is_bound(self, node: nodes.IsBound, scope: Scope) -> Expr:
+        first, second = self.value(node.subject, scope), self.value(node.limit, scope)
         if first.type is Type.COMBO and second.type is Type.COMBO:
             sides = _ranks(first, second)
         else:
-            who = f"`{bound.words}`"
-            sides = fit(first, Type.NUMBER, left, who), fit(second, Type.NUMBER, right, who)
-        return _unless(negated, _BOUNDS[bound.words](*sides))
+            who = f"`{node.bound.words}`"
+            sides = (
+                fit(first, Type.NUMBER, node.subject, who),
+                fit(second, Type.NUMBER, node.limit, who),
+            )
+        return _unless(node.negated, _BOUNDS[node.bound.words](*sides))
 
-    def _is_between(
-        self, node: Node, scope: Scope, left: Node, negated: Phrase | None, low: Node, high: Node
-    ) -> Expr:
-        numbers = [self._number(part, scope, "`between`") for part in (low, left, high)]
-        return _unless(negated, Between(*numbers))
+    @_checks(nodes.IsBetween)
+    def _is_between(self, node: nodes.IsBetween, scope: Scope) -> Expr:
+        numbers = [
+            self._number(part, scope, "`between`") for part in (node.low, node.subject, node.high)
+        ]
+        return _unless(node.negated, Between(*numbers))
 
-    def _is_empty(self, node: Node, scope: Scope, left: Node, negated: Phrase | None) -> Expr:
-        items = as_list(self.value(left, scope), left, "`is empty`")
-        return _unless(not negated, IsAny(items))
+    @_checks(nodes.IsEmpty)
+    def _is_empty(self, node: nodes.IsEmpty, scope: Scope) -> Expr:
+        items = as_list(self.value(node.subject, scope), node.subject, "`is empty`")
+        return _unless(not node.negated, IsAny(items))
 
-    def _is_in(
-        self, node: Node, scope: Scope, left: Node, negated: Phrase | None, right: Node
-    ) -> Expr:
-        items = as_list(self.value(right, scope), right, "`is in`")
+    @_checks(nodes.IsIn)
+    def _is_in(self, node: nodes.IsIn, scope: Scope) -> Expr:
+        items = as_list(self.value(node.items, scope), node.items, "`is in`")
         item = Variable("", ITEM_OF[items.type])
-        wanted = self.value(left, scope)
+        wanted = self.value(node.subject, scope)
         if wanted.type is item.type and wanted.type is not Type.COMBO:
-            return _unless(negated, Contains(items, wanted))
+            return _unless(node.negated, Contains(items, wanted))
         pair = (wanted, Read(item)) if wanted.type is Type.CARD else (Read(item), wanted)
-        return _unless(negated, AnyOf(item, items, self.matches(pair[0], pair[1], left)))
+        return _unless(
+            node.negated, AnyOf(item, items, self.matches(pair[0], pair[1], node.subject))
+        )
 
-    def _has(
-        self, node: Node, scope: Scope, left: Node, amount: Amount | None, thing: Node
-    ) -> Expr:
+    @_checks(nodes.Has)
+    def _has(self, node: nodes.Has, scope: Scope) -> Expr:
+        left, amount, thing = node.subject, node.amount, node.thing
         owner = self.value(left, scope)
         if owner.type is Type.PLAYER:
             hint = "Name the zone or counter: `my hand has 3 cards`, `my coins is at least 3`."
@@ -285,8 +286,8 @@ class Conditions:
         if amount is None and is_cell_of_names(owner):
             return self._lists(owner, left, thing, scope)
         items = as_list(owner, left, "`has`")
-        if isinstance(left, Operation) and left.operator == "select":
-            _refuse_overreach(items, left.operands[-1])
+        if isinstance(left, nodes.Where | nodes.Preferring):
+            _refuse_overreach(items, left.test)
         if isinstance(thing, Name) and isinstance(self.context.values.get(thing.key), Combos):
             table = self.context.lookup(thing, Combos, "combo table")
             items = Matches(table, fit(items, Type.CARDS, left, "`has`"))
@@ -307,81 +308,84 @@ class Conditions:
         assert limit
         return (AtLeast if amount.least else AtMost)(count, self._number(limit, scope, "`has`"))
 
-    def _lists(self, cell: Expr, left: Node, thing: Node, scope: Scope) -> Expr:
+    def _lists(self, cell: Expr, left: Value, thing: Value, scope: Scope) -> Expr:
         """`keywords has Flying`, and perhaps `or Haste`."""
-        if isinstance(thing, Operation) and thing.operator == "or":
-            return Or(*(self._lists(cell, left, part, scope) for part in thing.operands))
+        if isinstance(thing, nodes.Or):
+            return Or(*(self._lists(cell, left, part, scope) for part in (thing.left, thing.right)))
         return self._is_one(cell, left, thing, scope)
 
-    def _makes(self, node: Node, scope: Scope, left: Node, name: Name) -> Expr:
-        cards = fit(self.value(left, scope), Type.CARDS, left, "`makes`")
-        if isinstance(self.context.values.get(name.key), Combos):
-            table = self.context.lookup(name, Combos, "combo table")
+    @_checks(nodes.Makes)
+    def _makes(self, node: nodes.Makes, scope: Scope) -> Expr:
+        cards = fit(self.value(node.subject, scope), Type.CARDS, node.subject, "`makes`")
+        if isinstance(self.context.values.get(node.combo.key), Combos):
+            table = self.context.lookup(node.combo, Combos, "combo table")
             return Makes(table, cards)
-        symbol = self.context.find_symbol(name)
+        symbol = self.context.find_symbol(node.combo)
         for table in self.context.rules.combos:
             if symbol and symbol.id in table.symbols:
                 return Makes(table, cards, table.symbols.index(symbol.id))
         tables = self.context.rules.combos
         known = [recipe.name for table in tables for recipe in table.table.recipes]
-        raise self.context.unknown(name, known, "combo")
+        raise self.context.unknown(node.combo, known, "combo")
 
-    def _knows(self, node: Node, scope: Scope, left: Node, right: Node) -> Expr:
+    @_checks(nodes.Knows)
+    def _knows(self, node: nodes.Knows, scope: Scope) -> Expr:
         if not scope.is_test:
             hint = "Rules can't depend on it. Keep track with a counter or a zone."
             raise mistake("Only a test can ask what a player knows.", node.span, hint)
-        player = fit(self.value(left, scope), Type.PLAYER, left, "`knows`")
-        cards = fit(self.value(right, scope), Type.CARDS, right, "`knows`")
+        player = fit(self.value(node.subject, scope), Type.PLAYER, node.subject, "`knows`")
+        cards = fit(self.value(node.cards, scope), Type.CARDS, node.cards, "`knows`")
         return Knows(present(player), cards)
 
-    def _can(self, node: Node, scope: Scope, left: Node, ability: Phrase, name: Name) -> Expr:
-        player = present(fit(self.value(left, scope), Type.PLAYER, left, "`can`"))
-        actions = [found for found in self.lookup.routines_named(name) if found.kind == "action"]
+    @_checks(nodes.Can)
+    def _can(self, node: nodes.Can, scope: Scope) -> Expr:
+        player = present(fit(self.value(node.subject, scope), Type.PLAYER, node.subject, "`can`"))
+        actions = [
+            found for found in self.lookup.routines_named(node.action) if found.kind == "action"
+        ]
         if not actions:
-            raise mistake(f"`{name.text}` is not an action.", name.span, "Name an action here.")
+            raise mistake(
+                f"`{node.action.text}` is not an action.", node.action.span, "Name an action here."
+            )
         scope.usage.zones.update(self.context.rules.zones)
         ids = tuple(action.id for action in actions)
-        return _unless(ability.words == "cannot", Can(player, ids))
+        return _unless(node.ability.words == "cannot", Can(player, ids))
 
-    def _number(self, node: Node, scope: Scope, who: str) -> Expr:
+    def _number(self, node: Value, scope: Scope, who: str) -> Expr:
         return fit(self.value(node, scope), Type.NUMBER, node, who)
 
 
-def _refuse_overreach(selection: Expr, test: Node) -> None:
+_checks.must_cover(nodes.Condition)
+
+
+def _refuse_overreach(selection: Expr, test: Value) -> None:
     """In `has a card where A or B`, a B that is not about the card was not meant to be inside."""
     if not isinstance(selection, Loop) or not isinstance(condition := selection.each, And | Or):
         return
-    word = "and" if isinstance(condition, And) else "or"
-    is_as_written = isinstance(test, Operation) and test.operator == word
-    if (
-        isinstance(test, Operation)
-        and is_as_written
-        and selection.item not in variables_in(condition.right)
-    ):
-        hint = f"Put brackets around what comes before this `{word}`, from the pile on."
+    if not isinstance(test, nodes.And | nodes.Or):
+        return
+    is_as_written = isinstance(test, nodes.And) == isinstance(condition, And)
+    if is_as_written and selection.item not in variables_in(condition.right):
+        hint = f"Put brackets around what comes before this `{test.rule}`, from the pile on."
         message = "This is read as part of the `where`, but is not about the item."
-        raise mistake(message, test.operands[1].span, hint)
+        raise mistake(message, test.right.span, hint)
 
 
 def _ranks(left: Expr, right: Expr) -> tuple[Expr, Expr]:
     return ComboRank(left), ComboRank(right)
 
 
-def _last_comparison(node: Node) -> Operation | None:
-    if not isinstance(node, Operation):
-        return None
-    if node.operator in ("or", "and", "not"):
-        return _last_comparison(node.operands[-1])
-    return node if node.operator in ("is", "has") else None
+def _last_comparison(node: Value | None) -> nodes.Is | nodes.Has | None:
+    if isinstance(node, nodes.Or | nodes.And | nodes.Not):
+        return _last_comparison(node.last)
+    return node if isinstance(node, nodes.Is | nodes.Has) else None
 
 
-def _with_alternative(node: Node, alternative: Node) -> Node:
+def _with_alternative(node: Value, alternative: Value) -> Value:
     """The same condition, with one more thing that its last `is` or `has` accepts."""
-    assert isinstance(node, Operation)
-    *first, last = node.operands
-    if node.operator == "is":
-        return evolve(node, operands=(*node.operands, alternative))
-    if node.operator == "has":
-        either = Operation(alternative.span, "or", (last, alternative))
-        return evolve(node, operands=(*first, either))
-    return evolve(node, operands=(*first, _with_alternative(last, alternative)))
+    if isinstance(node, nodes.Is):
+        return replace(node, options=(*node.options, alternative))
+    if isinstance(node, nodes.Has):
+        return replace(node, thing=nodes.Or(alternative.span, node.thing, alternative))
+    assert isinstance(node, nodes.Condition) and node.last
+    return node.with_last(_with_alternative(node.last, alternative))

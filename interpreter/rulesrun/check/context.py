@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections import deque
+from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from typing import Any, NoReturn, TypeVar
 
@@ -15,7 +16,7 @@ from rulesrun.ir.steps import GAME, TURN, Routine
 from rulesrun.ir.things import Named, Symbol, Zone
 from rulesrun.ir.types import ME, Type, Variable
 from rulesrun.ir.values import NOBODY, Detail, Function, MaybeNobody, Read, Some, is_variable
-from rulesrun.syntax import limits
+from rulesrun.syntax import limits, nodes
 from rulesrun.syntax.diagnostics import (
     Diagnostic,
     RulesError,
@@ -25,7 +26,7 @@ from rulesrun.syntax.diagnostics import (
     mistake,
 )
 from rulesrun.syntax.recognising import habit_around
-from rulesrun.syntax.tree import Declaration, Name
+from rulesrun.syntax.tree import Name
 from rulesrun.syntax.words import fold, singulars
 
 LITERALS = ("yes", "no", "nobody", "nothing")
@@ -39,7 +40,7 @@ class Definition:
 
     name: str
     span: Span | None
-    declaration: Declaration
+    declaration: nodes.Define
     checked: dict[Type | None, Function | None] = field(factory=dict)
     failed: dict[Type | None, RulesError] = field(factory=dict)
     kind = "definition"
@@ -134,9 +135,9 @@ class Context:
     routines: dict[str, Routine] = field(factory=dict)
     # Names that stand for several actions: by `counts as`, or by the cards they are played with.
     groups: dict[str, list[Routine]] = field(factory=dict)
-    # Checks an action's heading ahead of its turn, for a rule that looks into it.
-    need_heading: Callable[[Routine], None] = lambda routine: None
-    need_body: Callable[[Routine], None] = lambda routine: None
+    # The routines whose lines can now be checked, and all that have ever been among them.
+    waiting: deque[Routine] = field(factory=deque)
+    _queued: set[Routine] = field(factory=set)
     # Calls made with no player, to be judged once every phase is known.
     playerless_calls: list[tuple[Routine, Span]] = field(factory=list)
     # For the symbol of a cell like `Flying, Haste`, the symbols of the names in it.
@@ -162,6 +163,11 @@ class Context:
                 self.unread_words.add(name.key)
             if len(self.mistakes) >= limits.MISTAKES_REPORTED:
                 raise RulesError(*self.mistakes) from None
+
+    def queue(self, routine: Routine) -> None:
+        if routine not in self._queued:
+            self._queued.add(routine)
+            self.waiting.append(routine)
 
     def mention(self, span: Span | None, thing: _Thing) -> _Thing:
         if span:
@@ -212,6 +218,9 @@ class Context:
             known = (symbol.name for symbol in self.rules.symbols if symbol.faces)
             raise self.unknown(name, known, "card or kind of card")
         return self.mention(name.span, symbol)
+
+    def faces_named(self, names: Iterable[Name]) -> frozenset[int]:
+        return frozenset(face for name in names for face in self.card_symbol(name).faces)
 
     def lookup(self, name: Name, kind: type[_Thing], what: str) -> _Thing:
         found = self.values.get(name.key)

@@ -3,12 +3,13 @@
 from __future__ import annotations
 
 import re
-from typing import Any, TypeVar
+from typing import TypeVar
 
 from attrs import evolve
 
 from rulesrun.check.coercion import fit, misfit, present, snapshot
 from rulesrun.check.context import Context, Scope
+from rulesrun.check.dispatch import Checks
 from rulesrun.check.expressions import Expressions
 from rulesrun.ir.declaring import Expr, Statement
 from rulesrun.ir.effects import (
@@ -58,18 +59,19 @@ from rulesrun.ir.values import (
     Subtract,
     ZoneOf,
 )
-from rulesrun.syntax import editions
+from rulesrun.syntax import editions, nodes
 from rulesrun.syntax.diagnostics import Span, mistake
 from rulesrun.syntax.parser import parse_fragment
-from rulesrun.syntax.tree import Amount, Name, Node, Number, Operation, Phrase, Property, Text
+from rulesrun.syntax.tree import Name, Number, Value
 
 _ANY = Constant(ABSENT, Type.NAME)
 Steps = list[Statement]
 _Place = TypeVar("_Place", bound=Expr)
+_checks: Checks[Effects, [Scope], Steps] = Checks()
 
 
-def refuse_trailing_if(value: Node) -> None:
-    if isinstance(value, Operation) and value.operator == "conditional" and not value.operands[2]:
+def refuse_trailing_if(value: Value) -> None:
+    if isinstance(value, nodes.Conditional) and not value.otherwise:
         raise mistake(
             "This line would run even when its `if` is not so.",
             value.span,
@@ -93,41 +95,43 @@ def _is_event_number(value: DetailOf) -> bool:
 
 
 class Effects:
-    """A method for each verb, given the line's span, its scope and its parts."""
-
     def __init__(self, context: Context, expressions: Expressions) -> None:
         self._context = context
         self._expressions = expressions
         self._typed = expressions.typed
         self._value = expressions.value
 
-    def move(
-        self, span: Span, scope: Scope, what: Node, place: Node, any_order: Node | None
-    ) -> Steps:
-        moved = self._value(what, scope)
-        cards = fit(moved, Type.CARDS, what, "`move`")
-        if any_order is None:
-            return self._put(span, scope, moved, cards, place)
-        me, given = scope.player(any_order.span, "`in any order`"), Read(Variable("", Type.CARDS))
+    def check(self, line: nodes.Effect, scope: Scope) -> Steps:
+        return _checks.of(line)(self, line, scope)
+
+    @_checks(nodes.Move)
+    def _move(self, line: nodes.Move, scope: Scope) -> Steps:
+        moved = self._value(line.cards, scope)
+        cards = fit(moved, Type.CARDS, line.cards, "`move`")
+        if line.any_order is None:
+            return self._put(line.span, scope, moved, cards, line.place)
+        me, given = (
+            scope.player(line.any_order.span, "`in any order`"),
+            Read(Variable("", Type.CARDS)),
+        )
         ordered, count = Variable("card", Type.CARDS), Count(given)
         return [
-            Assign(span, given, snapshot(cards)),
-            Choose(span, ordered, me, given, count, count, is_ordering=True),
-            *self._put(span, scope, Read(ordered), Read(ordered), place),
-            HideOrder(span, Read(ordered), me),
+            Assign(line.span, given, snapshot(cards)),
+            Choose(line.span, ordered, me, given, count, count, is_ordering=True),
+            *self._put(line.span, scope, Read(ordered), Read(ordered), line.place),
+            HideOrder(line.span, Read(ordered), me),
         ]
 
-    def _put(self, span: Span, scope: Scope, moved: Expr, cards: Expr, place: Node) -> Steps:
-        if isinstance(place, Operation) and place.operator == "position":
-            position, pile = place.operands
-            depth = self._typed(position, Type.NUMBER, scope, "`position`")
+    def _put(self, span: Span, scope: Scope, moved: Expr, cards: Expr, place: Value) -> Steps:
+        if isinstance(place, nodes.Position):
+            depth = self._typed(place.place, Type.NUMBER, scope, "`position`")
             chooser = NOBODY if isinstance(depth, Constant) else scope.me_or_nobody
-            return [Insert(span, cards, self._zone(pile, scope), depth, chooser)]
-        is_end = isinstance(place, Property) and not self._context.is_taken(place.name.text)
-        if is_end and isinstance(place, Property) and place.name.key == "bottom":
-            return [MoveUnder(span, cards, self._zone(place.owner, scope))]
-        if is_end and isinstance(place, Property) and place.name.key == "top":
-            place = place.owner
+            return [Insert(span, cards, self._zone(place.source, scope), depth, chooser)]
+        if isinstance(place, nodes.Property) and not self._context.is_taken(place.name.text):
+            if place.name.key == "bottom":
+                return [MoveUnder(span, cards, self._zone(place.owner, scope))]
+            if place.name.key == "top":
+                place = place.owner
         zone = self._zone(place, scope)
         if isinstance(moved, Top) and isinstance(moved.items, CardsIn):
             # The top of an empty pile has that pile's stated result.
@@ -135,117 +139,128 @@ class Effects:
         is_ordered = isinstance(cards, Read) and not cards.variable.may_be_absent
         return [Move(span, cards, zone, IN_ORDER if is_ordered else PLAINLY)]
 
-    def move_some(self, span: Span, scope: Scope, *parts: Node) -> Steps:
-        return [Take(span, *self._taking(scope, "`move`", *parts))]
+    @_checks(nodes.MoveSome)
+    def _move_some(self, line: nodes.MoveSome, scope: Scope) -> Steps:
+        return [Take(line.span, *self._taken(line, scope, "`move`"), self._zone(line.place, scope))]
 
-    def deal(self, span: Span, scope: Scope, *parts: Node) -> Steps:
+    @_checks(nodes.Deal)
+    def _deal(self, line: nodes.Deal, scope: Scope) -> Steps:
         lifted = scope.lifted
         assert lifted
-        count, eligible, source = self._taken(scope, "`deal`", *parts[:-1])
+        count, eligible, source = self._taken(line, scope, "`deal`")
         is_from_one_pile = lifted.variable is None
-        into = self._zone(parts[-1], scope)
+        into = self._zone(line.place, scope)
         if not (
             lifted.variable and lifted.players and lifted.quantifier == "each" and is_from_one_pile
         ):
-            return [Take(span, count, eligible, source, into)]
+            return [Take(line.span, count, eligible, source, into)]
         zones = Map(lifted.variable, lifted.players, into)
         lifted.variable = None
-        return [Deal(span, count, eligible, source, zones)]
+        return [Deal(line.span, count, eligible, source, zones)]
 
-    def draw(self, span: Span, scope: Scope, amount: Amount, *parts: Any) -> Steps:
-        *places, name = parts
-        count, eligible, source, into = self._taking(scope, "`draw`", amount, *places)
-        type = (
-            Type.CARD
-            if isinstance(amount.least, Number) and amount.least.value == 1
-            else Type.CARDS
-        )
-        drawn = name and self._context.variable(name, type, may_be_absent=True)
+    @_checks(nodes.Draw)
+    def _draw(self, line: nodes.Draw, scope: Scope) -> Steps:
+        count, eligible, source = self._taken(line, scope, "`draw`")
+        into, least = self._zone(line.place, scope), line.amount.least
+        type = Type.CARD if isinstance(least, Number) and least.value == 1 else Type.CARDS
+        drawn = self._context.variable(line.name, type, may_be_absent=True) if line.name else None
         if scope.is_at_once and isinstance(source, ZoneOf) and not source.zone.is_personal:
             message = "Players can't all draw from one pile at the same moment."
-            raise mistake(message, span, "Deal the cards on a line before `each player at once`.")
+            raise mistake(
+                message, line.span, "Deal the cards on a line before `each player at once`."
+            )
         find: Steps = []
         if self._context.rules.edition != editions.FIRST:
-            (whence, source), (whither, into) = _found_once(span, source), _found_once(span, into)
+            (whence, source), (whither, into) = (
+                _found_once(line.span, source),
+                _found_once(line.span, into),
+            )
             find = [*whence, *whither]
-        player = scope.player(span, "`draw`")
-        return [*find, Draw(span, player, count, eligible, source, into, drawn)]
+        player = scope.player(line.span, "`draw`")
+        return [*find, Draw(line.span, player, count, eligible, source, into, drawn)]
 
-    def pass_(self, span: Span, scope: Scope, name: Name, recipient: Node) -> Steps:
+    @_checks(nodes.Pass)
+    def _pass(self, line: nodes.Pass, scope: Scope) -> Steps:
         giver = Variable("", Type.PLAYER)
-        zone = self._expressions.lookup.property(name, Read(giver), name, scope)
+        zone = self._expressions.lookup.property(line.zone, Read(giver), line.zone, scope)
         taker = Variable("", Type.PLAYER)
-        fit(zone, Type.ZONE, name, "`pass`")
+        fit(zone, Type.ZONE, line.zone, "`pass`")
         who = present(
             self._typed(
-                recipient, Type.PLAYER, evolve(scope.about(taker), me=Read(taker)), "`pass ... to`"
+                line.recipient,
+                Type.PLAYER,
+                evolve(scope.about(taker), me=Read(taker)),
+                "`pass ... to`",
             )
         )
         if not isinstance(zone, ZoneOf):
-            raise mistake("`pass` needs the name of a zone.", name.span, "Name the zone itself.")
+            raise mistake(
+                "`pass` needs the name of a zone.", line.zone.span, "Name the zone itself."
+            )
         takers = Map(taker, Players(), who)
-        return [PassRound(span, zone.zone.base, takers)]
+        return [PassRound(line.span, zone.zone.base, takers)]
 
-    def shuffle(self, span: Span, scope: Scope, pile: Node) -> Steps:
-        return [Shuffle(span, self._typed(pile, Type.ZONE, scope, "`shuffle`"))]
+    @_checks(nodes.Shuffle)
+    def _shuffle(self, line: nodes.Shuffle, scope: Scope) -> Steps:
+        return [Shuffle(line.span, self._typed(line.pile, Type.ZONE, scope, "`shuffle`"))]
 
-    def swap(self, span: Span, scope: Scope, one: Node, other: Node) -> Steps:
-        first = self._value(one, scope)
+    @_checks(nodes.Swap)
+    def _swap(self, line: nodes.Swap, scope: Scope) -> Steps:
+        first = self._value(line.one, scope)
         if first.type not in (Type.ZONE, Type.CARD):
-            raise misfit(first, "a zone or a single card", one, "`swap`")
-        second = self._typed(other, first.type, scope, "`swap`")
+            raise misfit(first, "a zone or a single card", line.one, "`swap`")
+        second = self._typed(line.other, first.type, scope, "`swap`")
         if first.type is Type.ZONE:
-            return [SwapZones(span, first, second)]
-        return [SwapCards(span, present(first), present(second))]
+            return [SwapZones(line.span, first, second)]
+        return [SwapCards(line.span, present(first), present(second))]
 
-    def reveal(
-        self, span: Span, scope: Scope, secretly: Node | None, cards: Node, audience: Node | None
-    ) -> Steps:
-        shown = self._typed(cards, Type.CARDS, scope, "`reveal`")
-        if secretly and audience is None:
-            raise mistake("Secretly to whom?", span, "End the line with `to me`, or other players.")
-        return [Reveal(span, shown, self._audience(audience, scope), bool(secretly))]
+    @_checks(nodes.Reveal)
+    def _reveal(self, line: nodes.Reveal, scope: Scope) -> Steps:
+        shown = self._typed(line.cards, Type.CARDS, scope, "`reveal`")
+        if line.secretly and line.audience is None:
+            raise mistake(
+                "Secretly to whom?", line.span, "End the line with `to me`, or other players."
+            )
+        return [Reveal(line.span, shown, self._audience(line.audience, scope), bool(line.secretly))]
 
-    def reveal_that(self, span: Span, scope: Scope, fact: Node) -> Steps:
+    @_checks(nodes.RevealThat)
+    def _reveal_that(self, line: nodes.RevealThat, scope: Scope) -> Steps:
         hint = "Write `reveal that ZONE has NAME` or `reveal that ZONE has no NAME`."
-        refusal = mistake("This is not a fact that can be revealed.", fact.span, hint)
-        if not isinstance(fact, Operation) or fact.operator != "has":
+        refusal = mistake("This is not a fact that can be revealed.", line.fact.span, hint)
+        if not isinstance(line.fact, nodes.Has):
             raise refusal
-        pile, amount, thing = fact.operands
+        pile, amount, thing = line.fact.subject, line.fact.amount, line.fact.thing
         is_none = amount and isinstance(amount.most, Number) and amount.most.value == 0
         if amount and not is_none and not amount.is_article:
             raise refusal
         zone = self._typed(pile, Type.ZONE, scope, "`reveal that`")
-        return [RevealThat(span, zone, self._name(thing, scope), not is_none)]
+        return [RevealThat(line.span, zone, self._name(thing, scope), not is_none)]
 
-    def set(self, span: Span, scope: Scope, place: Node, new: Node, until: Phrase | None) -> Steps:
-        refuse_trailing_if(new)
-        find, target = _found_once(span, self._target(place, scope, "`set`"))
+    @_checks(nodes.Set)
+    def _set(self, line: nodes.Set, scope: Scope) -> Steps:
+        refuse_trailing_if(line.value)
+        find, target = _found_once(line.span, self._target(line.target, scope, "`set`"))
         is_for_each = scope.lifted and scope.lifted.variable
-        value = self._typed(new, target.type, scope, f"`{place.span.text}`")
+        value = self._typed(line.value, target.type, scope, f"`{line.target.span.text}`")
         if scope.lifted and scope.lifted.variable and not is_for_each:
             hint = "To add them up, write `total NAME of players`."
-            raise mistake("This would set one thing once for each player.", new.span, hint)
-        undo = self._expiry(span, scope, until, target)
-        return [*find, *undo, Assign(span, target, snapshot(value))]
+            raise mistake("This would set one thing once for each player.", line.value.span, hint)
+        undo = self._expiry(line.span, scope, line.until, target)
+        return [*find, *undo, Assign(line.span, target, snapshot(value))]
 
-    def add(
-        self, span: Span, scope: Scope, amount: Node, place: Node, until: Phrase | None
-    ) -> Steps:
-        return self._adjust(span, scope, "add", amount, place, until)
-
-    def subtract(
-        self, span: Span, scope: Scope, amount: Node, place: Node, until: Phrase | None
-    ) -> Steps:
-        return self._adjust(span, scope, "subtract", amount, place, until)
-
-    def say(self, span: Span, scope: Scope, text: Text, audience: Node | None) -> Steps:
-        pieces = re.split(r"\{([^{}]*)\}", text.value)
+    @_checks(nodes.Say)
+    def _say(self, line: nodes.Say, scope: Scope) -> Steps:
+        pieces = re.split(r"\{([^{}]*)\}", line.text.value)
         values, searched = [], 0
-        written = text.span.text
+        written = line.text.span.text
         for fragment in pieces[1::2]:
             searched = written.find("{", searched) + 1
-            at = Span.at(span.source, text.span.line, text.span.column + searched, len(fragment))
+            at = Span.at(
+                line.span.source,
+                line.text.span.line,
+                line.text.span.column + searched,
+                len(fragment),
+            )
             node = parse_fragment(fragment, at, "_IN_TEXT")
             value = self._value(node, scope.without_chance())
             if value.type in (Type.EVENT, Type.NOTHING):
@@ -253,35 +268,47 @@ class Effects:
             values.append(snapshot(value))
         if any(brace in piece for piece in pieces[::2] for brace in "{}"):
             hint = "A value to show goes between braces: {my score}."
-            raise mistake("The braces in this text don't pair up.", text.span, hint)
+            raise mistake("The braces in this text don't pair up.", line.text.span, hint)
         template = Template(tuple(pieces[::2]), tuple(value.type for value in values))
         return [
-            Say(span, self._context.text(template), self._audience(audience, scope), tuple(values))
+            Say(
+                line.span,
+                self._context.text(template),
+                self._audience(line.audience, scope),
+                tuple(values),
+            )
         ]
 
-    def eliminate(self, span: Span, scope: Scope, who: Node) -> Steps:
-        return [Eliminate(span, self._typed(who, Type.PLAYERS, scope, "`eliminate`"))]
+    @_checks(nodes.Eliminate)
+    def _eliminate(self, line: nodes.Eliminate, scope: Scope) -> Steps:
+        return [Eliminate(line.span, self._typed(line.who, Type.PLAYERS, scope, "`eliminate`"))]
 
-    def bring_back(self, span: Span, scope: Scope, who: Node) -> Steps:
-        return [BringBack(span, self._typed(who, Type.PLAYERS, scope, "`bring back`"))]
+    @_checks(nodes.BringBack)
+    def _bring_back(self, line: nodes.BringBack, scope: Scope) -> Steps:
+        return [BringBack(line.span, self._typed(line.who, Type.PLAYERS, scope, "`bring back`"))]
 
-    def skip(self, span: Span, scope: Scope, who: Node) -> Steps:
-        return [Skip(span, self._typed(who, Type.PLAYERS, scope, "`skip`"))]
+    @_checks(nodes.Skip)
+    def _skip(self, line: nodes.Skip, scope: Scope) -> Steps:
+        return [Skip(line.span, self._typed(line.who, Type.PLAYERS, scope, "`skip`"))]
 
-    def extra_turn(self, span: Span, scope: Scope, who: Node) -> Steps:
-        return [ExtraTurn(span, self._typed(who, Type.PLAYERS, scope, "an extra turn"))]
+    @_checks(nodes.ExtraTurn)
+    def _extra_turn(self, line: nodes.ExtraTurn, scope: Scope) -> Steps:
+        return [ExtraTurn(line.span, self._typed(line.who, Type.PLAYERS, scope, "an extra turn"))]
 
-    def reverse(self, span: Span, scope: Scope) -> Steps:
-        return [Reverse(span)]
+    @_checks(nodes.Reverse)
+    def _reverse(self, line: nodes.Reverse, scope: Scope) -> Steps:
+        return [Reverse(line.span)]
 
-    def cancel(self, span: Span, scope: Scope) -> Steps:
-        self._in_reaction(span, scope, "cancel")
-        return [Cancel(span, Read(IT))]
+    @_checks(nodes.Cancel)
+    def _cancel(self, line: nodes.Cancel, scope: Scope) -> Steps:
+        self._in_reaction(line.span, scope, "cancel")
+        return [Cancel(line.span, Read(IT))]
 
-    def redirect(self, span: Span, scope: Scope, target: Node) -> Steps:
-        self._in_reaction(span, scope, "redirect")
-        player = present(self._typed(target, Type.PLAYER, scope, "`redirect`"))
-        return [Redirect(span, Read(IT), player)]
+    @_checks(nodes.Redirect)
+    def _redirect(self, line: nodes.Redirect, scope: Scope) -> Steps:
+        self._in_reaction(line.span, scope, "redirect")
+        player = present(self._typed(line.target, Type.PLAYER, scope, "`redirect`"))
+        return [Redirect(line.span, Read(IT), player)]
 
     def _in_reaction(self, span: Span, scope: Scope, verb: str) -> None:
         if scope.routine is None or scope.routine.kind != "reaction":
@@ -289,32 +316,28 @@ class Effects:
             raise mistake(f"Only a reaction can {verb} something.", span, hint)
         scope.routine.effects.add(verb)
 
-    def _zone(self, node: Node, scope: Scope) -> Expr:
+    def _zone(self, node: Value, scope: Scope) -> Expr:
         return self._typed(node, Type.ZONE, scope, "the place where cards go")
 
-    def _audience(self, audience: Node | None, scope: Scope) -> Expr:
+    def _audience(self, audience: Value | None, scope: Scope) -> Expr:
         if audience is None:
             return Fixed(tuple(range(self._context.rules.players)), Type.PLAYERS)
         return self._typed(audience, Type.PLAYERS, scope, "`to`")
 
-    def _name(self, thing: Node, scope: Scope) -> Expr:
+    def _name(self, thing: Value, scope: Scope) -> Expr:
         if not isinstance(thing, Name):
             return self._typed(thing, Type.NAME, scope, "this")
         return fit(self._expressions.lookup.pattern(thing, scope), Type.NAME, thing, "this")
 
-    def _taken(self, scope: Scope, who: str, *parts: Node) -> tuple[Expr, Expr, Expr]:
-        amount, noun, source = parts
-        assert isinstance(amount, Amount) and amount.least and isinstance(noun, Name)
-        count = self._typed(amount.least, Type.NUMBER, scope, who)
+    def _taken(self, line: nodes.Taking, scope: Scope, who: str) -> tuple[Expr, Expr, Expr]:
+        assert line.amount.least
+        count, noun = self._typed(line.amount.least, Type.NUMBER, scope, who), line.noun
         eligible = _ANY if noun.key in ("card", "cards") else self._name(noun, scope)
         if eligible is not _ANY and not isinstance(eligible, Constant):
             eligible = Some(eligible)
-        return count, eligible, self._typed(source, Type.ZONE, scope, f"{who[:-1]} ... from`")
+        return count, eligible, self._typed(line.source, Type.ZONE, scope, f"{who[:-1]} ... from`")
 
-    def _taking(self, scope: Scope, who: str, *parts: Node) -> tuple[Expr, Expr, Expr, Expr]:
-        return *self._taken(scope, who, *parts[:-1]), self._zone(parts[-1], scope)
-
-    def _target(self, place: Node, scope: Scope, who: str) -> Read | CounterOf | DetailOf:
+    def _target(self, place: Value, scope: Scope, who: str) -> Read | CounterOf | DetailOf:
         match target := self._value(place, scope):
             case CounterOf() | Read(variable=Variable(is_settable=True)):
                 return target
@@ -325,29 +348,29 @@ class Effects:
             hint = "To put cards somewhere, write `move CARDS to ZONE`."
         raise mistake(f"{who} can't change `{place.span.text}`.", place.span, hint)
 
-    def _adjust(
-        self, span: Span, scope: Scope, verb: str, amount: Node, place: Node, until: Phrase | None
-    ) -> Steps:
-        find, target = _found_once(span, self._target(place, scope, f"`{verb}`"))
+    @_checks(nodes.Adjusting)
+    def _adjust(self, line: nodes.Adjusting, scope: Scope) -> Steps:
+        verb = line.rule
+        find, target = _found_once(line.span, self._target(line.target, scope, f"`{verb}`"))
         if target.type is not Type.NUMBER:
-            raise misfit(target, Type.NUMBER.value, place, f"`{verb}`")
-        number = self._typed(amount, Type.NUMBER, scope, f"`{verb}`")
-        operation = Add if verb == "add" else Subtract
-        if until is None:
-            return [*find, Assign(span, target, operation(target, number))]
+            raise misfit(target, Type.NUMBER.value, line.target, f"`{verb}`")
+        number = self._typed(line.amount, Type.NUMBER, scope, f"`{verb}`")
+        operation = Add if isinstance(line, nodes.Add) else Subtract
+        if line.until is None:
+            return [*find, Assign(line.span, target, operation(target, number))]
         change = Variable("", Type.NUMBER)
         return [
             *find,
-            Assign(span, Read(change), operation(Constant(0), number)),
-            *self._expiry(span, scope, until, target, Read(change)),
-            Assign(span, target, Add(target, Read(change))),
+            Assign(line.span, Read(change), operation(Constant(0), number)),
+            *self._expiry(line.span, scope, line.until, target, Read(change)),
+            Assign(line.span, target, Add(target, Read(change))),
         ]
 
     def _expiry(
         self,
         span: Span,
         scope: Scope,
-        until: Phrase | None,
+        until: nodes.Expiry | None,
         target: Expr,
         change: Expr | None = None,
     ) -> Steps:
@@ -357,11 +380,14 @@ class Effects:
             raise mistake("Only a change to a counter can wear off.", until.span, "Use a counter.")
         player: Expr = NOBODY
         when = TURN_ENDS
-        if not until.parts:
+        if isinstance(until, nodes.UntilMyTurn):
             when, player = MY_NEXT_TURN, scope.player(until.span)
-        elif self._context.built_in_stretch(until.parts[0]) is not TURN:
-            when = self._context.phase(until.parts[0]).id
+        elif self._context.built_in_stretch(until.stretch) is not TURN:
+            when = self._context.phase(until.stretch).id
         slot = SlotOf(target.counter, target.holder)
         if change is None:
             return [RestoreLater(span, slot, when, player)]
         return [SubtractLater(span, slot, when, player, change)]
+
+
+_checks.must_cover(nodes.Effect)

@@ -8,8 +8,9 @@ from collections.abc import Callable
 from attrs import evolve
 
 from rulesrun.check.coercion import as_list, common_type, convert, empty_value, fit, misfit
-from rulesrun.check.conditions import CONDITIONS, Conditions
+from rulesrun.check.conditions import Conditions
 from rulesrun.check.context import Context, Scope
+from rulesrun.check.dispatch import Checks
 from rulesrun.check.lookup import Lookup, column_of
 from rulesrun.ir.declaring import Expr
 from rulesrun.ir.lists import (
@@ -33,6 +34,7 @@ from rulesrun.ir.lists import (
     WithLowest,
     Without,
 )
+from rulesrun.ir.steps import Routine
 from rulesrun.ir.things import Column, Combos
 from rulesrun.ir.types import ABSENT, ITEM_OF, LIST_OF, Type, Variable
 from rulesrun.ir.values import (
@@ -55,11 +57,11 @@ from rulesrun.ir.values import (
     Remainder,
     Subtract,
 )
-from rulesrun.syntax import limits
+from rulesrun.syntax import limits, nodes
 from rulesrun.syntax.diagnostics import mistake
-from rulesrun.syntax.tree import Name, Node, Number, Operation, Phrase, Property, Quantified
+from rulesrun.syntax.tree import Name, Node, Number, Value
 
-_ARITHMETIC: dict[str, Callable[[Expr, Expr], Expr]] = {
+_ARITHMETIC: dict[nodes.Sign, Callable[[Expr, Expr], Expr]] = {
     "+": Add,
     "-": Subtract,
     "*": Multiply,
@@ -72,68 +74,68 @@ _REDUCERS: dict[str, Callable[[Variable, Expr, Expr], Expr]] = {
     "lowest": Lowest,
 }
 _FOLDED = {"+": operator.add, "-": operator.sub, "*": operator.mul}
+_checks: Checks[Expressions, [Scope], Expr] = Checks()
 
 
 class Expressions:
-    def __init__(self, context: Context) -> None:
+    def __init__(self, context: Context, check_heading: Callable[[Routine], None]) -> None:
         self.context = context
-        self.lookup = Lookup(context, self.value)
+        self.lookup = Lookup(context, self.value, check_heading)
         self.conditions = Conditions(context, self.lookup, self.value)
 
-    def value(self, node: Node, scope: Scope) -> Expr:
+    def value(self, node: Value, scope: Scope) -> Expr:
         if scope.depth > limits.EXPRESSION_DEPTH:
             message = f"This is built up more than {limits.EXPRESSION_DEPTH} levels deep."
             raise mistake(message, node.span, "Give parts of it names with `define`.")
-        scope = evolve(scope, depth=scope.depth + 1)
-        match node:
-            case Number():
-                return Constant(node.value)
-            case Name():
-                return self.lookup.bare(node, scope)
-            case Property(owner=Phrase(words="it")) if self.lookup.is_of_the_action(
-                node.name, scope
-            ):
-                return self.value(node, evolve(scope, subjects=()))
-            case Property():
-                return self.lookup.property(
-                    node.name, self.value(node.owner, scope), node.owner, scope
-                )
-            case Quantified():
-                return self._quantified(node, scope)
-            case Phrase():
-                return self._phrase(node, scope)
-            case Operation() if node.operator in CONDITIONS:
-                return self.conditions.check(node, scope)
-        assert isinstance(node, Operation)
-        checked: Expr = getattr(self, f"_{node.operator}")(node, scope, *node.operands)
-        return checked
+        return _checks.of(node)(self, node, evolve(scope, depth=scope.depth + 1))
 
-    def typed(self, node: Node, wanted: Type, scope: Scope, who: str) -> Expr:
+    def typed(self, node: Value, wanted: Type, scope: Scope, who: str) -> Expr:
         if wanted is Type.TRUTH:
             return self.conditions.check(node, scope, who)
         return fit(self.value(node, scope), wanted, node, who)
 
-    def items(self, node: Node, scope: Scope, who: str) -> tuple[Expr, Variable]:
+    def items(self, node: Value, scope: Scope, who: str) -> tuple[Expr, Variable]:
         """A list, and a variable for going through it."""
         items = as_list(self.value(node, scope), node, who)
         return items, Variable("", ITEM_OF[items.type])
 
+    @_checks(nodes.OtherPlayers)
     def other_players(self, node: Node, scope: Scope) -> Expr:
         return OtherPlayers(scope.player(node.span, "`other`"))
 
-    def _phrase(self, node: Phrase, scope: Scope) -> Expr:
-        match node.words:
-            case "me":
-                return scope.player(node.span, f"`{node.span.text}`")
-            case "other_players":
-                return self.other_players(node, scope)
-            case "current_player":
-                return CurrentPlayer()
-            case "previous":
-                message = "There is no earlier value for `as before` to stand for."
-                raise mistake(
-                    message, node.span, "It belongs in `change define` or `change score`."
-                )
+    @_checks(Number)
+    def _number(self, node: Number, scope: Scope) -> Expr:
+        return Constant(node.value)
+
+    @_checks(Name)
+    def _name(self, node: Name, scope: Scope) -> Expr:
+        return self.lookup.bare(node, scope)
+
+    @_checks(nodes.Property)
+    def _property(self, node: nodes.Property, scope: Scope) -> Expr:
+        if isinstance(node.owner, nodes.It) and self.lookup.is_of_the_action(node.name, scope):
+            return self.value(node, evolve(scope, subjects=()))
+        return self.lookup.property(node.name, self.value(node.owner, scope), node.owner, scope)
+
+    @_checks(nodes.Condition)
+    def _condition(self, node: nodes.Condition, scope: Scope) -> Expr:
+        return self.conditions.check(node, scope)
+
+    @_checks(nodes.Me)
+    def _me(self, node: nodes.Me, scope: Scope) -> Expr:
+        return scope.player(node.span, f"`{node.span.text}`")
+
+    @_checks(nodes.CurrentPlayer)
+    def _current_player(self, node: nodes.CurrentPlayer, scope: Scope) -> Expr:
+        return CurrentPlayer()
+
+    @_checks(nodes.Previous)
+    def _previous(self, node: nodes.Previous, scope: Scope) -> Expr:
+        message = "There is no earlier value for `as before` to stand for."
+        raise mistake(message, node.span, "It belongs in `change define` or `change score`.")
+
+    @_checks(nodes.It)
+    def _it(self, node: nodes.It, scope: Scope) -> Expr:
         if scope.subjects and scope.it and scope.it.type is scope.subjects[-1].type:
             hint = (
                 "Above this, name the rule's card: let found = it. An item's columns need no `its`."
@@ -144,61 +146,70 @@ class Expressions:
         hint = "`it` is the item inside `where`, or what a `when` or a reaction is about."
         raise mistake("There is nothing for `it` to mean here.", node.span, hint)
 
-    def _quantified(self, node: Quantified, scope: Scope) -> Expr:
-        lifted = scope.lifted
+    @_checks(nodes.Quantified)
+    def _quantified(self, node: nodes.Quantified, scope: Scope) -> Expr:
+        lifted, quantifier = scope.lifted, node.quantifier.words
         if lifted is None:
             hint = "For the whole group write `players`; for all their cards, `everyone's hand`."
             raise mistake(f"`{node.span.text}` can't be used here.", node.span, hint)
         is_for_others = isinstance(lifted.players, OtherPlayers)
         if lifted.variable is None:
             everyone = Players()
-            lifted.players = self.other_players(node, scope) if node.others_only else everyone
-            lifted.variable, lifted.quantifier = Variable("", Type.PLAYER), node.quantifier
-        elif (lifted.quantifier, node.quantifier) != (
-            "each",
-            "each",
-        ) or is_for_others != node.others_only:
+            lifted.players = self.other_players(node, scope) if node.other else everyone
+            lifted.variable, lifted.quantifier = Variable("", Type.PLAYER), quantifier
+        elif {lifted.quantifier, quantifier} != {"each"} or is_for_others != bool(node.other):
             message = f"`{node.span.text}` can't be mixed with the other players named here."
             raise mistake(message, node.span, "Use `players where ...` for one of them.")
         return Read(lifted.variable)
 
-    def _group(self, node: Node, scope: Scope, inner: Node) -> Expr:
-        return self.value(inner, scope)
+    @_checks(nodes.Group)
+    def _group(self, node: nodes.Group, scope: Scope) -> Expr:
+        return self.value(node.inner, scope)
 
-    def _list(self, node: Node, scope: Scope, *parts: Node) -> Expr:
-        first = self.value(parts[0], scope)
+    @_checks(nodes.Listing)
+    def _list(self, node: nodes.Listing, scope: Scope) -> Expr:
+        first = self.value(node.items[0], scope)
         type = Type.NUMBER if first.type is Type.COMBO else first.type
         if type not in LIST_OF:
-            raise misfit(first, "numbers, names, players or single cards", parts[0], "a list")
-        rest = [self.typed(part, type, scope, "this list") for part in parts[1:]]
+            raise misfit(first, "numbers, names, players or single cards", node.items[0], "a list")
+        rest = [self.typed(part, type, scope, "this list") for part in node.items[1:]]
         items = ListOf((fit(first, type, node, "this list"), *rest), LIST_OF[type])
         return items if type is Type.NUMBER else ThosePresent(items)
 
-    def _range(self, node: Node, scope: Scope, low: Node, high: Node) -> Expr:
-        ends = [self.typed(end, Type.NUMBER, scope, "a range with `to`") for end in (low, high)]
-        if isinstance(low, Number) and isinstance(high, Number) and low.value > high.value:
+    @_checks(nodes.Range)
+    def _range(self, node: nodes.Range, scope: Scope) -> Expr:
+        ends = [
+            self.typed(end, Type.NUMBER, scope, "a range with `to`")
+            for end in (node.low, node.high)
+        ]
+        if (
+            isinstance(node.low, Number)
+            and isinstance(node.high, Number)
+            and node.low.value > node.high.value
+        ):
             hint = "Write the smaller number first. To count down, list them: (3, 2, 1)."
             raise mistake("This range is empty.", node.span, hint)
         return Range(*ends)
 
-    def _minus(self, node: Node, scope: Scope, operand: Node) -> Expr:
-        number = self.typed(operand, Type.NUMBER, scope, "`-`")
+    @_checks(nodes.Minus)
+    def _minus(self, node: nodes.Minus, scope: Scope) -> Expr:
+        number = self.typed(node.number, Type.NUMBER, scope, "`-`")
         if isinstance(number, Constant):
             return Constant(-number.value)
         return Subtract(Constant(0), number)
 
-    def _binary(self, node: Node, scope: Scope, sign: str, left: Node, right: Node) -> Expr:
+    @_checks(nodes.Except)
+    def _except(self, node: nodes.Except, scope: Scope) -> Expr:
+        (items, item), left_out = self.items(node.items, scope, "`except`"), node.left_out
+        name = self.lookup.pattern(left_out, scope) if isinstance(left_out, Name) else None
+        if name and name.type is Type.NAME:
+            return Filter(item, items, Not(self.conditions.matches(Read(item), name, left_out)))
+        return Without(items, self.typed(left_out, items.type, scope, "`except`"))
+
+    @_checks(nodes.Arithmetic)
+    def _arithmetic(self, node: nodes.Arithmetic, scope: Scope) -> Expr:
+        left, sign, right = node.left, node.sign, node.right
         first, who = self.value(left, scope), f"`{sign}`"
-        if sign == "except":
-            items = as_list(first, left, who)
-            if (
-                isinstance(right, Name)
-                and (name := self.lookup.pattern(right, scope)).type is Type.NAME
-            ):
-                item = Variable("", ITEM_OF[items.type])
-                is_match = self.conditions.matches(Read(item), name, right)
-                return Filter(item, items, Not(is_match))
-            return Without(items, self.typed(right, items.type, scope, who))
         second = self.value(right, scope)
         if sign == "+" and not convert(first, Type.NUMBER) and not convert(second, Type.NUMBER):
             items = as_list(convert(first, Type.NAMES) or first, left, who)
@@ -217,30 +228,38 @@ class Expressions:
                 return Constant(result)
         return _ARITHMETIC[sign](one, other)
 
-    def _conditional(
-        self, node: Node, scope: Scope, then: Node, condition: Node, otherwise: Node | None
-    ) -> Expr:
-        first = self.value(then, scope)
-        test = self.conditions.check(condition, scope, "`if`")
-        second = self.value(otherwise, scope) if otherwise else empty_value(first.type)
+    @_checks(nodes.Conditional)
+    def _conditional(self, node: nodes.Conditional, scope: Scope) -> Expr:
+        first = self.value(node.then, scope)
+        test = self.conditions.check(node.test, scope, "`if`")
+        second = self.value(node.otherwise, scope) if node.otherwise else empty_value(first.type)
         if second is None:
             raise mistake("This `if` needs an `otherwise`.", node.span, "Add one at the end.")
         type = common_type(first, second)
         if type is None:
             raise misfit(
-                second, first.type.value, otherwise or node, "this `otherwise`", first.type
+                second, first.type.value, node.otherwise or node, "this `otherwise`", first.type
             )
-        return Either(fit(first, type, then, ""), test, fit(second, type, node, ""))
+        return Either(fit(first, type, node.then, ""), test, fit(second, type, node, ""))
 
-    def _select(self, node: Node, scope: Scope, selector: str, source: Node, test: Node) -> Expr:
-        items, item = self.items(source, scope, f"`{selector}`")
-        if selector in ("highest", "lowest"):
-            return self.with_extreme(selector, items, item, test, scope)
-        condition = self.conditions.check(test, scope.about(item), f"`{selector}`")
-        return (Filter if selector == "where" else Prefer)(item, items, condition)
+    @_checks(nodes.Where)
+    def _where(self, node: nodes.Where, scope: Scope) -> Expr:
+        items, item = self.items(node.items, scope, "`where`")
+        return Filter(item, items, self.conditions.check(node.test, scope.about(item), "`where`"))
+
+    @_checks(nodes.Preferring)
+    def _preferring(self, node: nodes.Preferring, scope: Scope) -> Expr:
+        items, item = self.items(node.items, scope, "`preferring`")
+        test = self.conditions.check(node.test, scope.about(item), "`preferring`")
+        return Prefer(item, items, test)
+
+    @_checks(nodes.WithExtreme)
+    def _with_extreme(self, node: nodes.WithExtreme, scope: Scope) -> Expr:
+        items, item = self.items(node.items, scope, f"`{node.extreme.words}`")
+        return self.with_extreme(node.extreme.words, items, item, node.key, scope)
 
     def with_extreme(
-        self, extreme: str, items: Expr, item: Variable, key: Node, scope: Scope
+        self, extreme: nodes.Extreme, items: Expr, item: Variable, key: Value, scope: Scope
     ) -> Expr:
         value = self.value(key, scope.about(item))
         if value.type is Type.COMBO:
@@ -249,79 +268,90 @@ class Expressions:
             value = fit(value, Type.NUMBER, key, f"`{extreme}`")
         return (WithHighest if extreme == "highest" else WithLowest)(item, items, value)
 
-    def _within(self, node: Node, scope: Scope, thing: Node, source: Node) -> Expr:
-        if isinstance(thing, Name) and isinstance(self.context.values.get(thing.key), Combos):
-            return Matches(*self._table_and_cards(thing, source, scope))
-        items, item = self.items(source, scope, "`in`")
-        test = self.conditions.fits(item, thing, scope, is_counted=False)
+    @_checks(nodes.Within)
+    def _within(self, node: nodes.Within, scope: Scope) -> Expr:
+        if isinstance(node.thing, Name) and isinstance(
+            self.context.values.get(node.thing.key), Combos
+        ):
+            return Matches(*self._table_and_cards(node.thing, node.source, scope))
+        items, item = self.items(node.source, scope, "`in`")
+        test = self.conditions.fits(item, node.thing, scope, is_counted=False)
         return Filter(item, items, test) if test else items
 
-    def _best(self, node: Node, scope: Scope, table: Name, source: Node) -> Expr:
-        return Best(*self._table_and_cards(table, source, scope))
+    @_checks(nodes.Best)
+    def _best(self, node: nodes.Best, scope: Scope) -> Expr:
+        return Best(*self._table_and_cards(node.table, node.source, scope))
 
-    def _table_and_cards(self, table: Name, source: Node, scope: Scope) -> tuple[Combos, Expr]:
+    def _table_and_cards(self, table: Name, source: Value, scope: Scope) -> tuple[Combos, Expr]:
         combos = self.context.lookup(table, Combos, "combo table")
         return combos, self.typed(source, Type.CARDS, scope, f"`{table.text}`")
 
-    def _reduce(
-        self, node: Node, scope: Scope, reducer: Phrase, key: Node | None, source: Node
-    ) -> Expr:
-        who = f"`{reducer.words}`"
+    @_checks(nodes.Reduce)
+    def _reduce(self, node: nodes.Reduce, scope: Scope) -> Expr:
+        word, source = node.reducer.words, node.source
+        who = f"`{word}`"
         items, item = self.items(source, scope, who)
-        if key is None and not convert(Read(item), Type.NUMBER):
-            hint = (
-                f"Name a column, counter or definition: {reducer.words} NAME of {source.span.text}"
-            )
-            raise mistake(f"The {reducer.words} what?", reducer.span, hint)
-        value = self.value(key, scope.about(item)) if key else Read(item)
-        return _REDUCERS[reducer.words](item, items, fit(value, Type.NUMBER, key or node, who))
+        if node.key is None and not convert(Read(item), Type.NUMBER):
+            hint = f"Name a column, counter or definition: {word} NAME of {source.span.text}"
+            raise mistake(f"The {word} what?", node.reducer.span, hint)
+        value = self.value(node.key, scope.about(item)) if node.key else Read(item)
+        return _REDUCERS[word](item, items, fit(value, Type.NUMBER, node.key or node, who))
 
-    def _top(self, node: Node, scope: Scope, count: Node, source: Node) -> Expr:
-        items, _ = self.items(source, scope, "`top`")
-        if isinstance(count, Name) and count.key == "card" and items.type is Type.CARDS:
+    @_checks(nodes.Top)
+    def _top(self, node: nodes.Top, scope: Scope) -> Expr:
+        items, _ = self.items(node.source, scope, "`top`")
+        if isinstance(node.count, Name) and node.count.key == "card" and items.type is Type.CARDS:
             return Top(items, Constant(ABSENT, Type.CARD))
-        return TopFew(items, self.typed(count, Type.NUMBER, scope, "`top`"))
+        return TopFew(items, self.typed(node.count, Type.NUMBER, scope, "`top`"))
 
-    def _position(self, node: Node, scope: Scope, place: Node, source: Node) -> Expr:
-        cards = self.typed(source, Type.CARDS, scope, "`position`")
-        return Position(cards, self.typed(place, Type.NUMBER, scope, "`position`"))
+    @_checks(nodes.Position)
+    def _position(self, node: nodes.Position, scope: Scope) -> Expr:
+        cards = self.typed(node.source, Type.CARDS, scope, "`position`")
+        return Position(cards, self.typed(node.place, Type.NUMBER, scope, "`position`"))
 
-    def _every(self, node: Node, scope: Scope, name: Name, source: Node | None) -> Expr:
-        if name.key == "card" and source is None:
+    @_checks(nodes.Every)
+    def _every(self, node: nodes.Every, scope: Scope) -> Expr:
+        if node.name.key == "card" and node.source is None:
             scope.usage.zones.update(self.context.rules.zones)
             return EveryCard()
         card, faces = Variable("", Type.CARD), self.context.rules.faces
         value: Expr
-        if name.key == "name":
+        if node.name.key == "name":
             type, value = Type.NAME, CardName(Read(card))
             values = [self.context.symbols[face.key].id for face in faces if not face.is_removed]
         else:
-            column = self.context.lookup(name, Column, "column")
+            column = self.context.lookup(node.name, Column, "column")
             type, value = column.type, column_of(column, Read(card))
             cells = zip(column.values, faces, strict=False)
             values = [cell for cell, face in cells if cell is not None and not face.is_removed]
         if type is Type.TRUTH:
-            raise mistake("`every` needs a column of names or numbers.", name.span, "Name one.")
+            raise mistake(
+                "`every` needs a column of names or numbers.", node.name.span, "Name one."
+            )
         distinct = tuple(sorted(set(values)))
-        if source is None:
+        if node.source is None:
             return Fixed(distinct, LIST_OF[type])
-        cards = self.typed(source, Type.CARDS, scope, "`every`")
+        cards = self.typed(node.source, Type.CARDS, scope, "`every`")
         return Among(Map(card, cards, value), distinct)
 
-    def _random(self, node: Node, scope: Scope, noun: Name, source: Node | None) -> Expr:
+    @_checks(nodes.Random)
+    def _random(self, node: nodes.Random, scope: Scope) -> Expr:
         if not scope.allows_chance:
             raise mistake(
                 "Chance can't be used here, as this is looked at again and again.",
                 node.span,
                 "Draw it once, in a step of the game: let x = a random ...",
             )
-        if source is None and noun.key != "player":
-            hint = f"Say from where: a random {noun.text} in my hand, or in (1 to 6)."
-            raise mistake(f"A random {noun.text} from where?", node.span, hint)
-        items = self.items(source, scope, "`random`")[0] if source else Players()
+        if node.source is None and node.noun.key != "player":
+            hint = f"Say from where: a random {node.noun.text} in my hand, or in (1 to 6)."
+            raise mistake(f"A random {node.noun.text} from where?", node.span, hint)
+        items = self.items(node.source, scope, "`random`")[0] if node.source else Players()
         item = Variable("", ITEM_OF[items.type])
-        if item.type is Type.CARD and noun.key in self.context.symbols:
-            is_match = self.conditions.fits(item, noun, scope, is_counted=True)
+        if item.type is Type.CARD and node.noun.key in self.context.symbols:
+            is_match = self.conditions.fits(item, node.noun, scope, is_counted=True)
             items = Filter(item, items, is_match) if is_match else items
         nothing = empty_value(item.type) or NoCombo()
         return Random(items, nothing)
+
+
+_checks.must_cover(Value)

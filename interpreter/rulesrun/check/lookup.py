@@ -52,7 +52,7 @@ from rulesrun.ir.values import (
 )
 from rulesrun.syntax import limits
 from rulesrun.syntax.diagnostics import RulesError, did_you_mean, mistake
-from rulesrun.syntax.tree import Name, Node
+from rulesrun.syntax.tree import Name, Node, Value
 from rulesrun.syntax.words import fold
 
 # For each type, its built-in properties.
@@ -74,7 +74,9 @@ _EVENT_PROPERTIES = {
 @define
 class Lookup:
     context: Context
-    check_value: Callable[[Node, Scope], Expr]
+    check_value: Callable[[Value, Scope], Expr]
+    # Checks an action's heading ahead of its turn, for a line that looks into it.
+    check_heading: Callable[[Routine], None]
 
     def bare(self, name: Name, scope: Scope) -> Expr:
         if name.key in scope.variables:
@@ -173,10 +175,10 @@ class Lookup:
         if context.definitions_open >= limits.EXPRESSION_DEPTH:
             message = f"Definitions rest on each other more than {limits.EXPRESSION_DEPTH} deep."
             raise mistake(message, name.span, "Join some of them.")
-        parameter_name, body = definition.declaration.parts
+        parameter_name, body = definition.declaration.parameter, definition.declaration.value
         scope = Scope(me=Read(ME), usage=Usage())
         parameter = None
-        if type:
+        if type and parameter_name:
             parameter = context.variable(parameter_name, type, may_be_absent=True)
             scope = scope.binding(parameter)
         definition.checked[type] = None
@@ -243,7 +245,7 @@ class Lookup:
             found = CounterOf(thing, present(owner))
         elif isinstance(thing, Column) and holder == "card":
             found = column_of(thing, owner)
-        elif isinstance(thing, Definition) and thing.declaration.parts[0]:
+        elif isinstance(thing, Definition) and thing.declaration.parameter:
             given = convert(owner, Type.CARDS) if owner.type is Type.ZONE else owner
             assert given
             function = self.definition(thing, given.type, name)
@@ -305,7 +307,7 @@ class Lookup:
         return Detail(name.span, fitted, empty_value(type) or NoCombo())
 
     def _details(self, routine: Routine) -> dict[str, Expr]:
-        self.context.need_heading(routine)
+        self.check_heading(routine)
         variables = [*routine.parameters, *(choice.variable for choice in routine.choices)]
         return {fold(variable.name): Read(variable) for variable in variables} | routine.details
 
@@ -321,7 +323,7 @@ class Lookup:
             return ZoneOf(thing, Constant(0))
         if isinstance(thing, Counter) and thing.holder == "table":
             return CounterOf(thing, Constant(0))
-        if isinstance(thing, Definition) and not thing.declaration.parts[0]:
+        if isinstance(thing, Definition) and not thing.declaration.parameter:
             function = self.definition(thing, None, name)
             me = scope.player(name.span, f"`{name.text}`") if function.uses_me else NOBODY
             return self._call(function, me, name, scope)

@@ -3,13 +3,15 @@
 from __future__ import annotations
 
 import os
+from dataclasses import replace
 from itertools import islice
+from typing import TypeVar
 
 from attrs import define, evolve, field
 
 from rulesrun.check.sources import Sources
 from rulesrun.check.tables import NamedRow, Sheet, read_tables
-from rulesrun.syntax import editions, limits
+from rulesrun.syntax import editions, limits, nodes
 from rulesrun.syntax.diagnostics import (
     Diagnostic,
     RulesError,
@@ -18,27 +20,14 @@ from rulesrun.syntax.diagnostics import (
     did_you_mean,
     mistake,
 )
+from rulesrun.syntax.nodes import Declaration
 from rulesrun.syntax.parser import parse
-from rulesrun.syntax.tree import (
-    Cell,
-    Command,
-    Declaration,
-    Name,
-    Node,
-    Operation,
-    Phrase,
-    rewrite,
-    walk,
-    wording_of,
-)
+from rulesrun.syntax.tree import Cell, Name, Node, Opener, constructs, rewrite, walk, wording_of
 from rulesrun.syntax.words import fold
 
-# The word that a designer writes for each kind of named thing.
-_WORDS = {"deck": "cards", "name_list": "names", "zones": "zone", "counters": "counter"}
-_WORDS |= {"winner_ranking": "winner", "winner_list": "winner", "title": "game", "seats": "players"}
-_REMOVABLE = ("cards", "combos", "zone", "counter", "option", "names", "define", "phase", "action")
-_REMOVABLE_TOO = ("reaction", "event", "test", "card", "combo")
-_RULES = ("trigger", "instead", "always", "ending", "final_round")
+_ROWS = ("card", "combo")
+_REMOVABLE = (*(kind.keyword() for kind in constructs(nodes.Thing)), *_ROWS)
+_Kind = TypeVar("_Kind", bound=Declaration)
 
 Key = tuple[str, str]
 
@@ -60,16 +49,16 @@ class Merged:
     # Each card that a variant took out: its deck, and the row that it had.
     removed_cards: dict[str, tuple[Key, NamedRow]] = field(factory=dict)
     # For each file that tests are inherited from, the `players` line that they were written for.
-    inherited_from: dict[str, Declaration | None] = field(factory=dict)
+    inherited_from: dict[str, nodes.Seats | None] = field(factory=dict)
     # The `use` lines that bring in a file with tests, which are not this game's.
     uses_with_tests: list[Span] = field(factory=list)
     # The files whose encoding had to be guessed.
     guessed: list[Source] = field(factory=list)
 
-    def is_inherited(self, test: Declaration) -> bool:
+    def is_inherited(self, test: nodes.Test) -> bool:
         return test.span.source.path in self.inherited_from
 
-    def cards_of(self, deck: Declaration) -> Sheet:
+    def cards_of(self, deck: nodes.Deck) -> Sheet:
         """A removed card stays on with no copies, so that the rules may still speak of it."""
         sheet = self.sheets[key_of(deck)]
         removed = {
@@ -79,8 +68,8 @@ class Merged:
         }
         return evolve(sheet, rows=sheet.rows | removed)
 
-    def of_kind(self, *kinds: str) -> list[Declaration]:
-        return [found for found in self.declarations.values() if found.kind in kinds]
+    def of_kind(self, kind: type[_Kind]) -> list[_Kind]:
+        return [found for found in self.declarations.values() if isinstance(found, kind)]
 
 
 def merge(sources: Sources, with_tests: bool) -> Merged:
@@ -94,11 +83,14 @@ def merge(sources: Sources, with_tests: bool) -> Merged:
 
 
 def key_of(declaration: Declaration) -> Key:
-    word = _WORDS.get(declaration.kind, declaration.kind)
-    if declaration.kind in _RULES:
-        # A rule has no name but its own first line.
-        return word, " if ".join(wording_of(part) for part in declaration.parts if part)
-    return word, declaration.name.key if declaration.name else ""
+    if isinstance(declaration, nodes.Rule):
+        # Only in a removal is what follows a colon part of the wording.
+        parts = declaration.contents()[: len(declaration.written)]
+        if declaration.edit == "remove" and isinstance(declaration, Opener):
+            parts += declaration.body
+        wordings = (wording_of(part) for part in parts if isinstance(part, Node))
+        return declaration.word, " if ".join(wordings)
+    return declaration.word, declaration.own_name.key if declaration.own_name else ""
 
 
 @define
@@ -125,15 +117,17 @@ class _Merger:
         self._seen.add(identity)
         self._open.append(identity)
         declarations = self._parse(source)
-        for link in (found for found in declarations if found.kind in ("extends", "use")):
+        for link in (found for found in declarations if isinstance(found, nodes.Link)):
             self._include(link)
         for declaration in declarations:
-            if declaration.kind in ("extends", "use"):
+            if isinstance(declaration, nodes.Link):
                 continue
-            if declaration.kind != "test" or (is_game and self.with_tests):
+            if not declaration.is_about(nodes.Test) or (is_game and self.with_tests):
                 self._apply_each(declaration)
         if self.with_tests:
-            self._find_tests(source, is_game, any(found.kind == "test" for found in declarations))
+            self._find_tests(
+                source, is_game, any(found.is_about(nodes.Test) for found in declarations)
+            )
         self._open.pop()
 
     def _parse(self, source: Source) -> tuple[Declaration, ...]:
@@ -151,89 +145,89 @@ class _Merger:
         if tests:
             self.add_tests(self.sources.read(tests))
         if source != self.merged.main:
-            seats = next(iter(self.merged.of_kind("seats")), None)
+            seats = next(iter(self.merged.of_kind(nodes.Seats)), None)
             self.merged.inherited_from |= dict.fromkeys(filter(None, (source.path, tests)), seats)
 
     def add_tests(self, source: Source, may_replace: bool = False) -> None:
         """`may_replace` allows for an edited copy of a bundled game's file of tests."""
         earlier = dict(self.merged.declarations) if may_replace else {}
         for declaration in self._parse(source):
-            if declaration.kind in ("test", "define"):
+            if declaration.is_about(nodes.Test, nodes.Define):
                 if earlier.pop(key_of(declaration), None):
-                    declaration = evolve(declaration, edit=declaration.edit or "change")
+                    declaration = replace(declaration, edit=declaration.edit or "change")
                 self._apply_each(declaration)
             else:
                 message = "A file of tests holds only tests, and `define` lines for them."
                 hint = "It belongs to the rules file of the same name. Put rules there."
                 self.merged.mistakes.append(Diagnostic(message, declaration.span, hint))
 
-    def _include(self, link: Declaration) -> None:
-        name = link.parts[0]
+    def _include(self, link: nodes.Link) -> None:
+        name = link.file
         try:
             path = self.sources.find_rules(name.value, name.span)
             source = self.sources.read(path, link.span)
         except RulesError as error:
             raise RulesError(*self.merged.mistakes, *error.diagnostics) from None
-        if link.kind == "extends":
+        if isinstance(link, nodes.Extends):
             self.merged.bases.append(path)
-        self.add_file(source, is_game=link.kind == "extends")
+        self.add_file(source, is_game=isinstance(link, nodes.Extends))
 
     def _apply_each(self, declaration: Declaration) -> None:
         singles = [declaration]
-        if declaration.kind in ("zones", "counters"):
-            holder, names, *rest = declaration.parts
-            singles = [evolve(declaration, name=name, parts=(holder, *rest)) for name in names]
+        if isinstance(declaration, nodes.Held):
+            singles = [replace(declaration, names=(name,)) for name in declaration.names]
         for single in singles:
             try:
                 self._apply(single)
             except RulesError as error:
                 self.merged.mistakes += error.diagnostics
-                if single.name and single.edit != "remove":
-                    self.merged.unread_words.add(single.name.key)
-                self.merged.has_unread_sheet |= single.kind == "deck" and bool(single.parts[0])
-                cells = (cell for table in single.tables for row in table for cell in row)
+                if single.own_name and single.edit != "remove":
+                    self.merged.unread_words.add(single.own_name.key)
+                self.merged.has_unread_sheet |= _has_card_list(single)
+                cells = (node for node in walk(single) if isinstance(node, Cell))
                 self.merged.unread_words.update(fold(cell.text) for cell in cells)
 
     def _apply(self, new: Declaration) -> None:
         declarations, sheets = self.merged.declarations, self.merged.sheets
         key = key_of(new)
-        if new.edit == "remove":
+        if isinstance(new, nodes.Removal):
             self._remove(new, key)
+        elif new.edit == "remove":
+            del declarations[self._existing(new, key)]
         elif new.edit == "change":
             old_key = self._existing(new, key)
             declarations[old_key] = _changed(declarations[old_key], new)
-            if old_key in sheets and (new.tables or (new.kind == "deck" and new.parts[0])):
+            if isinstance(new, nodes.Tabled) and (new.tables or _has_card_list(new)):
                 sheets[key] = read_tables(new, self.sources, sheets[key])
         else:
             old = declarations.get(key)
-            if old and new.kind in _RULES:
+            if old and isinstance(new, nodes.Rule):
                 key = (key[0], f"{key[1]} #{len(declarations)}")
-            elif old and (new.kind != "title" or old.span.source == new.span.source):
+            elif old and (not isinstance(new, nodes.Title) or old.span.source == new.span.source):
                 raise _declared_twice(old, new, key)
-            if new.kind in ("deck", "combos"):
+            if isinstance(new, nodes.Tabled):
                 sheets[key] = read_tables(new, self.sources)
             declarations[key] = new
-        if new.kind == "deck" and key in sheets:
+        if isinstance(new, nodes.Deck):
             for card in sheets[key].rows:
                 self.merged.removed_cards.pop(card, None)
 
-    def _remove(self, removal: Declaration, key: Key) -> None:
-        name = removal.name
-        if name and removal.kind not in _REMOVABLE + _REMOVABLE_TOO:
-            kinds = ", ".join(_REMOVABLE + _REMOVABLE_TOO)
-            message = f"`{removal.kind}` is not a kind of thing that can be removed."
-            raise mistake(message, removal.span, f"After `remove` comes one of: {kinds}.")
-        if name:
-            self.merged.removals[name.key] = removal.span
-        if name and removal.kind in ("card", "combo"):
-            self._remove_row(removal.kind, name)
+    def _remove(self, removal: nodes.Removal, key: Key) -> None:
+        name, word = removal.name, removal.word
+        if word not in _REMOVABLE:
+            message = f"`{word}` is not a kind of thing that can be removed."
+            hint = f"After `remove` comes one of: {', '.join(_REMOVABLE)}."
+            raise mistake(message, removal.span, hint)
+        self.merged.removals[name.key] = removal.span
+        if word in _ROWS:
+            self._remove_row(word, name)
             return
         key = self._existing(removal, key)
-        if name and removal.kind == "test":
-            if removal.parts[0] is None:
+        if removal.is_about(nodes.Test):
+            if removal.reason is None:
                 hint = 'Add: because "what your variant does instead".'
                 raise mistake("Say why this test no longer applies.", removal.span, hint)
-            self.merged.dropped_tests.append((name.text, removal.parts[0].value))
+            self.merged.dropped_tests.append((name.text, removal.reason.value))
         del self.merged.declarations[key]
         self.merged.sheets.pop(key, None)
 
@@ -253,7 +247,7 @@ class _Merger:
         if any(
             other[0] == key[0] and other[1].startswith(key[1] + " #")
             for other in self.merged.declarations
-            if edit.kind in _RULES
+            if isinstance(edit, nodes.Rule)
         ):
             hint = "In the base game, join them or give each its own `if`."
             raise mistake("Several rules are worded like this.", edit.span, hint)
@@ -263,40 +257,44 @@ class _Merger:
         known = [name for kind, name in self.merged.declarations if kind == word]
         if wanted in self.merged.unread_words:
             raise RulesError()
-        what = f"`{word} {edit.name.text}`" if edit.name else "rule worded like this"
+        what = f"`{word} {edit.own_name.text}`" if edit.own_name else "rule worded like this"
         hint = did_you_mean(wanted, known)
         if fuller := [name for name in known if name.startswith(wanted + " if ")]:
             hint = f"Write its `if` too: {fuller[0]}"
         if not hint and edit.edit == "change":
             hint = "To add something new, leave out `change`."
-        span = edit.name.span if edit.name else edit.span
+        span = (edit.own_name or edit).span
         raise mistake(f"There is no {what} to {edit.edit}.", span, hint)
 
 
+def _has_card_list(declaration: Declaration) -> bool:
+    return isinstance(declaration, nodes.Deck) and declaration.file is not None
+
+
 def _declared_twice(old: Declaration, new: Declaration, key: Key) -> RulesError:
-    what = f"{key[0]} {new.name.text}" if new.name else key[0]
+    what = f"{key[0]} {new.own_name.text}" if new.own_name else key[0]
     is_same_file = old.span.source == new.span.source
     hint = "Keep one of them." if is_same_file else "To replace it, start this line with `change`."
-    span: Span = new.name.span if new.name else new.span
+    span = (new.own_name or new).span
     return mistake(f"`{what}` is already declared, at {old.span}.", span, hint)
 
 
 def _changed(old: Declaration, new: Declaration) -> Declaration:
     """The new declaration, with `as before` standing for the old one's lines or value."""
-    if new.kind == "deck":
-        return evolve(old, parts=(*old.parts, *new.parts[1:]))
-    if new.kind == "combos":
-        return evolve(old, parts=new.parts or old.parts)
+    if isinstance(old, nodes.Deck) and isinstance(new, nodes.Deck):
+        return replace(old, traits=(*old.traits, *new.traits))
+    if isinstance(old, nodes.Combos) and isinstance(new, nodes.Combos):
+        return replace(old, traits=new.traits or old.traits)
 
     def previous(node: Node) -> Node | None:
-        if isinstance(node, Command) and node.verb == "as_before":
-            return Command(node.span, "block", body=old.body)
-        has_value = old.kind == new.kind and old.kind in ("define", "score", "winner_list")
-        if isinstance(node, Phrase) and node.words == "previous" and has_value:
-            return Operation(node.span, "group", (old.parts[-1],))
+        match node, old:
+            case nodes.AsBefore(), Opener(body=body):
+                return nodes.EarlierLines(node.span, body)
+            case nodes.Previous(), nodes.Define() | nodes.Score() | nodes.WinnerList() as valued:
+                return nodes.Group(node.span, valued.value) if type(old) is type(new) else None
         return None
 
-    changed = evolve(new, parts=rewrite(new.parts, previous), body=rewrite(new.body, previous))
+    changed = rewrite(new, previous)
     if next(islice(walk(changed), limits.LINES, None), None):
         message = "With all that `as before` stands for, this is too long."
         raise mistake(message, new.span, "Move the shared lines to a `phase` or a `define`.")

@@ -26,10 +26,10 @@ from rulesrun.ir.rules import Rules
 from rulesrun.ir.things import Zone
 from rulesrun.ir.types import ABSENT, Type
 from rulesrun.ir.values import CardsIn, Constant, Equal, Left, Next, Right, ZoneOf
-from rulesrun.syntax import tree
+from rulesrun.syntax import nodes, tree
 from rulesrun.syntax.diagnostics import Span
 from rulesrun.syntax.habits import WHOLE_DECK
-from rulesrun.syntax.tree import Command, Name, Node, Operation, Phrase, Property, wording_of
+from rulesrun.syntax.tree import Name, Node, Value, wording_of
 
 Finding = tuple[str, Span, str]
 # Operations that leave some cards of a pile for the next time.
@@ -37,13 +37,13 @@ _TAKES_SOME = (Top, First, TopFew, Position, Random, WithHighest, WithLowest, Pr
 
 
 def compared_with_itself(
-    test: Operation, scope: Scope, holds: Callable[[Type, Name], bool]
+    test: nodes.Condition, scope: Scope, holds: Callable[[Type, Name], bool]
 ) -> Iterator[Finding]:
     """In `suit is its suit`, both sides are about the innermost item."""
-    if not scope.subjects or test.operator not in ("is", "is_bound"):
+    if not scope.subjects or not isinstance(test, nodes.Is | nodes.IsBound):
         return
     *outer, item = scope.subjects
-    sides = test.operands[0], test.operands[-1]
+    sides = test.subject, test.last if isinstance(test, nodes.Is) else test.limit
     owners = [set(_owners(side, item.type, holds)) for side in sides]
     left, right = (wording_of(side).removeprefix("its ") for side in sides)
     is_nested = any(subject.type is item.type for subject in outer)
@@ -57,26 +57,29 @@ def compared_with_itself(
         )
 
 
-def _owners(node: Any, type: Type, holds: Callable[[Type, Name], bool]) -> Iterator[str]:
+def _owners(node: Value, type: Type, holds: Callable[[Type, Name], bool]) -> Iterator[str]:
     """For each mention of the item looked at, whether it says `it` or leaves that implied."""
-    if isinstance(node, Phrase) and node.words == "it":
-        yield "it"
-    elif isinstance(node, Name) and holds(type, node):
-        yield "implied"
-    elif isinstance(node, Property):
-        yield from _owners(node.owner, type, holds)
-    elif isinstance(node, Operation) and node.operator in ("binary", "minus", "group"):
-        for operand in node.operands:
-            yield from _owners(operand, type, holds)
+    match node:
+        case nodes.It():
+            yield "it"
+        case Name() if holds(type, node):
+            yield "implied"
+        case nodes.Property(owner=inner) | nodes.Minus(number=inner) | nodes.Group(inner=inner):
+            yield from _owners(inner, type, holds)
+        case nodes.Arithmetic(left=left, right=right) | nodes.Except(items=left, left_out=right):
+            yield from _owners(left, type, holds)
+            yield from _owners(right, type, holds)
 
 
-def shared_unevenly(line: Command, steps: Sequence[Statement], rules: Rules) -> Iterator[Finding]:
+def shared_unevenly(
+    line: nodes.Effect, steps: Sequence[Statement], rules: Rules
+) -> Iterator[Finding]:
     """A line with `each player` runs for one player after another, on what the last one left."""
-    if line.verb not in ("move", "move_some", "deal") or rules.players == 1:
+    if not isinstance(line, nodes.Move | nodes.MoveSome | nodes.Deal) or rules.players == 1:
         return
-    source = line.parts[0 if line.verb == "move" else 2]
+    source = line.cards if isinstance(line, nodes.Move) else line.source
     if not _is_of_each(source):
-        if line.verb == "move" and not uses_any(_TAKES_SOME, steps):
+        if isinstance(line, nodes.Move) and not uses_any(_TAKES_SOME, steps):
             message = "This moves all these cards to each player in turn, so one gets them all."
             yield message, line.span, WHOLE_DECK
         return
@@ -95,7 +98,7 @@ def shared_unevenly(line: Command, steps: Sequence[Statement], rules: Rules) -> 
 
 
 def _is_of_each(node: Node) -> bool:
-    return any(isinstance(part, tree.Quantified) for part in tree.walk(node))
+    return any(isinstance(part, nodes.Quantified) for part in tree.walk(node))
 
 
 def looks_without_refilling(rules: Rules) -> Iterator[Finding]:

@@ -5,40 +5,41 @@ A routine that takes values is checked once its first call has shown what they a
 
 from __future__ import annotations
 
-from collections import deque
-
 from attrs import evolve
 
 from rulesrun.check.coercion import snapshot
 from rulesrun.check.context import Context, Scope, no_player
+from rulesrun.check.dispatch import Checks
 from rulesrun.check.expressions import Expressions
-from rulesrun.check.statements import HEADINGS, Statements, named_by
+from rulesrun.check.statements import Statements
 from rulesrun.ir.reading import variables_in, zones_of
 from rulesrun.ir.rules import Rules
 from rulesrun.ir.steps import Assign, Cost, Require, Routine
 from rulesrun.ir.things import Zone
 from rulesrun.ir.types import CARD, IT, ME, Type, Variable
 from rulesrun.ir.values import YES, CounterOf, Read
+from rulesrun.syntax import nodes
 from rulesrun.syntax.diagnostics import Diagnostic, mistake
-from rulesrun.syntax.tree import Command, Declaration, Name
 from rulesrun.syntax.words import fold
+
+_checks: Checks[Routines, [Routine, Scope], Scope] = Checks()
+Lines = list[nodes.Step]
 
 
 class Routines:
-    def __init__(self, context: Context, expressions: Expressions, statements: Statements) -> None:
+    def __init__(self, context: Context) -> None:
         self._context = context
-        self._expressions = expressions
-        self._statements = statements
-        self._lines: dict[Routine, tuple[list[Command], list[Command]]] = {}
+        self.expressions = Expressions(context, self._check_heading)
+        self.statements = Statements(context, self.expressions)
+        self._typed = self.expressions.typed
+        self._lines: dict[Routine, tuple[Lines, Lines]] = {}
         self._scopes: dict[Routine, Scope] = {}
-        self._waiting: deque[Routine] = deque()
-        self._queued: set[Routine] = set()
-        context.need_heading = self._check_heading
-        context.need_body = self._queue
 
-    def declare(self, declaration: Declaration, played: dict[str, tuple[Zone, Zone]]) -> None:
-        context, name = self._context, declaration.name
-        routine = self.new(name.text if name else "play", declaration, declaration.kind)
+    def declare(
+        self, declaration: nodes.Play | nodes.Routine, played: dict[str, tuple[Zone, Zone]]
+    ) -> None:
+        context, name = self._context, declaration.own_name
+        routine = self.new(name.text if name else "play", declaration)
         self._lines[routine] = _split(declaration.body, routine)
         if name is None:
             return
@@ -47,35 +48,35 @@ class Routines:
             del self._lines[routine]
             raise mistake(message, name.span, "Pick another name.")
         context.routines[name.key] = context.mention(name.span, routine)
-        parameters = declaration.parts[0] or ()
+        parameters = declaration.names_given()
         if parameters and routine.kind in ("action", "reaction"):
             hint = "Give it `choose` lines. A call can still fill in the first, using `with`."
             raise mistake("An action takes no values.", parameters[0].span, hint)
         routine.parameters = [
             context.variable(p, Type.NOTHING, may_be_absent=True) for p in parameters
         ]
-        for command in self._lines[routine][0]:
-            for group in command.parts[0] if command.verb == "counts_as" else ():
+        for line in self._lines[routine][0]:
+            for group in line.groups if isinstance(line, nodes.CountsAs) else ():
                 context.groups.setdefault(group.key, []).append(routine)
                 routine.groups.append(group.text)
         if routine.kind in ("action", "reaction"):
             self._link_to_card(routine, played)
 
-    def new(self, name: str, declaration: Declaration, kind: str) -> Routine:
+    def new(self, name: str, declaration: nodes.Declaration) -> Routine:
         routines = self._context.rules.routines
-        span = declaration.name.span if declaration.name else declaration.span
-        routines.append(Routine(name, span, kind, len(routines)))
+        span = (declaration.own_name or declaration).span
+        routines.append(Routine(name, span, declaration.word, len(routines)))
         return routines[-1]
 
     def check(self, *kinds: str) -> None:
         for routine in list(self._lines):
             if routine.kind in kinds and not routine.parameters:
-                self._queue(routine)
+                self._context.queue(routine)
         self.catch_up()
 
     def catch_up(self) -> None:
-        while self._waiting:
-            routine = self._waiting.popleft()
+        while self._context.waiting:
+            routine = self._context.waiting.popleft()
             self._check_heading(routine)
             scope = self._scopes[routine]
             fixed = {key: snapshot(value) for key, value in routine.details.items()}
@@ -83,7 +84,7 @@ class Routines:
                 key: Variable(key, value.type, may_be_absent=True) for key, value in fixed.items()
             }
             scope = evolve(scope, variables={**scope.variables, **kept})
-            body = self._statements.block(tuple(self._lines[routine][1]), scope)
+            body = self.statements.block(tuple(self._lines[routine][1]), scope)
             used = variables_in(body if kept else ())
             start = (
                 Assign(routine.span, Read(v), fixed[key]) for key, v in kept.items() if v in used
@@ -105,11 +106,6 @@ class Routines:
             if routine.uses_me:
                 self._context.mistakes += no_player(span, f"`{routine.name}`").diagnostics
 
-    def _queue(self, routine: Routine) -> None:
-        if routine not in self._queued:
-            self._queued.add(routine)
-            self._waiting.append(routine)
-
     def _link_to_card(self, routine: Routine, played: dict[str, tuple[Zone, Zone]]) -> None:
         rules, symbol = self._context.rules, self._context.symbols.get(fold(routine.name))
         for index in sorted(symbol.faces if symbol else ()):
@@ -130,19 +126,24 @@ class Routines:
             scope = scope.binding(variable)
         self._scopes[routine] = scope
         heading = self._lines[routine][0]
-        if routine.kind == "reaction" and not any(line.verb == "reacts_to" for line in heading):
-            if not any(line.verb == "unread" for line in heading):
+        if routine.kind == "reaction" and not any(
+            isinstance(line, nodes.ReactsTo) for line in heading
+        ):
+            if not any(isinstance(line, nodes.Unread) for line in heading):
                 message = f"`{routine.name}` does not say what it reacts to."
                 hint = "Start it with a line like: to Attack"
                 self._context.mistakes.append(Diagnostic(message, routine.span, hint))
             self._lines[routine] = ([], [])
             return
-        for command in sorted(heading, key=lambda line: line.verb != "reacts_to"):
+        for line in sorted(heading, key=lambda line: not isinstance(line, nodes.ReactsTo)):
             inner = scope
-            if name := named_by(command):
+            if name := line.name_for_later:
                 scope = evolve(scope, variables={**scope.variables, name.key: None})
-            with self._context.recovering(command.parts[0] if command.verb == "detail" else None):
-                scope = self._heading_line(routine, command, inner)
+            with self._context.recovering(line.name if isinstance(line, nodes.Detail) else None):
+                if routine.kind == "event" and isinstance(line, nodes.OnlyIf | nodes.Costs):
+                    hint = "An event just happens. Make it an `action`, or use `if`."
+                    raise mistake("An event has no conditions or costs.", line.span, hint)
+                scope = _checks.of(line)(self, line, routine, inner)
             if routine.kind == "reaction" and scope.it is None:
                 self._lines[routine] = ([], [])
                 break
@@ -150,61 +151,78 @@ class Routines:
         with self._context.recovering():
             _check_no_dead_ends(routine, self._context.rules)
 
-    def _heading_line(self, routine: Routine, command: Command, scope: Scope) -> Scope:
-        typed, span, parts = self._expressions.typed, command.span, command.parts
-        if routine.kind == "event" and command.verb in ("only_if", "costs"):
-            hint = "An event just happens. Make it an `action`, or use `if`."
-            raise mistake("An event has no conditions or costs.", span, hint)
-        match command.verb:
-            case "choose":
-                choice = self._statements.choices.choose(command, scope)
-                routine.heading.append(choice)
-                return scope.binding(choice.variable)
-            case "reacts_to":
-                return self._reacts_to(routine, command, scope)
-            case "only_if":
-                routine.heading.append(
-                    Require(span, typed(parts[0], Type.TRUTH, scope, "`only if`"))
-                )
-            case "costs":
-                amount = typed(parts[0], Type.NUMBER, scope, "`costs`")
-                counter = (
-                    typed(parts[1], Type.NUMBER, scope, "`costs ... from`") if parts[1] else None
-                )
-                if routine.kind == "reaction" and not counter:
-                    hint = "Say what it is paid from, like: costs 1 from my coins"
-                    raise mistake("A reaction uses none of a turn's actions.", span, hint)
-                if counter is not None and not isinstance(counter, CounterOf):
-                    raise mistake("A cost is paid from a counter.", parts[1].span, "Name one.")
-                condition = typed(parts[2], Type.TRUTH, scope, "`if`") if parts[2] else YES
-                routine.heading.append(Cost(span, amount, counter, condition))
-            case "detail":
-                name: Name = parts[0]
-                routine.details[name.key] = self._expressions.value(parts[1], scope)
-            case "description":
-                routine.text = parts[0].value
-            case "only_once":
-                if routine.kind != "reaction":
-                    hint = "To limit an action, keep count with a counter and `only if`."
-                    raise mistake("This line is for reactions.", span, hint)
-                routine.is_once_for_each_action = True
-            case "no_reactions":
-                routine.allows_reactions = False
+    @_checks(nodes.CountsAs)
+    @_checks(nodes.Then)
+    @_checks(nodes.Unread)
+    def _settled_already(self, line: nodes.Step, routine: Routine, scope: Scope) -> Scope:
         return scope
 
-    def _reacts_to(self, routine: Routine, command: Command, scope: Scope) -> Scope:
+    @_checks(nodes.Choose)
+    def _choose(self, line: nodes.Choose, routine: Routine, scope: Scope) -> Scope:
+        choice = self.statements.choices.choose(line, scope)
+        routine.heading.append(choice)
+        return scope.binding(choice.variable)
+
+    @_checks(nodes.OnlyIf)
+    def _only_if(self, line: nodes.OnlyIf, routine: Routine, scope: Scope) -> Scope:
+        condition = self._typed(line.test, Type.TRUTH, scope, "`only if`")
+        routine.heading.append(Require(line.span, condition))
+        return scope
+
+    @_checks(nodes.Costs)
+    def _costs(self, line: nodes.Costs, routine: Routine, scope: Scope) -> Scope:
+        amount, counter = self._typed(line.amount, Type.NUMBER, scope, "`costs`"), None
+        if line.counter:
+            purse = self._typed(line.counter, Type.NUMBER, scope, "`costs ... from`")
+            if not isinstance(purse, CounterOf):
+                raise mistake("A cost is paid from a counter.", line.counter.span, "Name one.")
+            counter = purse
+        elif routine.kind == "reaction":
+            hint = "Say what it is paid from, like: costs 1 from my coins"
+            raise mistake("A reaction uses none of a turn's actions.", line.span, hint)
+        condition = self._typed(line.test, Type.TRUTH, scope, "`if`") if line.test else YES
+        routine.heading.append(Cost(line.span, amount, counter, condition))
+        return scope
+
+    @_checks(nodes.Detail)
+    def _detail(self, line: nodes.Detail, routine: Routine, scope: Scope) -> Scope:
+        routine.details[line.name.key] = self.expressions.value(line.value, scope)
+        return scope
+
+    @_checks(nodes.Description)
+    def _description(self, line: nodes.Description, routine: Routine, scope: Scope) -> Scope:
+        routine.text = line.text.value
+        return scope
+
+    @_checks(nodes.OnlyOnce)
+    def _only_once(self, line: nodes.OnlyOnce, routine: Routine, scope: Scope) -> Scope:
+        if routine.kind != "reaction":
+            hint = "To limit an action, keep count with a counter and `only if`."
+            raise mistake("This line is for reactions.", line.span, hint)
+        routine.is_once_for_each_action = True
+        return scope
+
+    @_checks(nodes.NoReactions)
+    def _no_reactions(self, line: nodes.NoReactions, routine: Routine, scope: Scope) -> Scope:
+        routine.allows_reactions = False
+        return scope
+
+    @_checks(nodes.ReactsTo)
+    def _reacts_to(self, line: nodes.ReactsTo, routine: Routine, scope: Scope) -> Scope:
         if routine.kind != "reaction" or routine.reacts_to:
             hint = "A reaction has one `to` line. Join several actions with `or`."
-            raise mistake("This `to` line is out of place.", command.span, hint)
-        menu, test = command.parts
-        named = self._expressions.lookup.routines_named
-        routine.reacts_to = frozenset(found for item in menu for found in named(item.parts[0]))
+            raise mistake("This `to` line is out of place.", line.span, hint)
+        named = self.expressions.lookup.routines_named
+        routine.reacts_to = frozenset(found for item in line.menu for found in named(item.name))
         scope = evolve(scope, it=Read(IT), it_routines=routine.reacts_to)
-        if test:
+        if line.test:
             with self._context.recovering():
-                condition = self._expressions.typed(test, Type.TRUTH, scope, "`if`")
-                routine.heading.append(Require(command.span, condition))
+                condition = self._typed(line.test, Type.TRUTH, scope, "`if`")
+                routine.heading.append(Require(line.span, condition))
         return scope
+
+
+_checks.must_cover(nodes.Heading)
 
 
 def _check_no_dead_ends(routine: Routine, rules: Rules) -> None:
@@ -235,22 +253,22 @@ def _check_no_dead_ends(routine: Routine, rules: Rules) -> None:
                 )
 
 
-def _split(body: tuple[Command, ...], routine: Routine) -> tuple[list[Command], list[Command]]:
+def _split(body: tuple[nodes.Step, ...], routine: Routine) -> tuple[Lines, Lines]:
     """An action's heading, which is settled before it is announced, and its effect."""
-    opening = HEADINGS | {"unread"} | (set() if routine.kind == "event" else {"choose"})
-    heading: list[Command] = []
-    effect: list[Command] = []
+    opening = (nodes.Heading, nodes.Unread, *(() if routine.kind == "event" else (nodes.Choose,)))
+    heading: Lines = []
+    effect: Lines = []
     is_heading = routine.is_announced
     for line in body:
-        if line.verb == "block":
+        if isinstance(line, nodes.EarlierLines):
             # `as before`: the old heading stays a heading, wherever the line stands.
             old_heading, old_effect = _split(line.body, routine)
             heading += old_heading
             effect += old_effect
             is_heading = is_heading and not old_effect
-        elif is_heading and line.verb == "then":
+        elif is_heading and isinstance(line, nodes.Then):
             is_heading = False
         else:
-            is_heading = is_heading and line.verb in opening
+            is_heading = is_heading and isinstance(line, opening)
             (heading if is_heading else effect).append(line)
     return heading, effect

@@ -2,19 +2,23 @@
 
 from __future__ import annotations
 
-from typing import Any
+from typing import assert_never
 
-from attrs import field, frozen
+from attrs import evolve, frozen
 
+from rulesrun.check import scenario_steps as checked
 from rulesrun.check.checker import Checker
 from rulesrun.check.coercion import convert, fit, misfit, snapshot
 from rulesrun.check.context import Lifted, Scope
+from rulesrun.check.dispatch import Checks
 from rulesrun.check.labels import current_label
 from rulesrun.check.move_words import MoveWords
+from rulesrun.check.scenario_steps import Placement, Step
 from rulesrun.ir.declaring import Expr
 from rulesrun.ir.steps import Routine
 from rulesrun.ir.types import ITEM_OF, Type
 from rulesrun.ir.values import Constant, CounterOf, Function, SlotOf
+from rulesrun.syntax import nodes
 from rulesrun.syntax.diagnostics import (
     Diagnostic,
     RulesError,
@@ -23,17 +27,7 @@ from rulesrun.syntax.diagnostics import (
     mistake,
     refusing_deep_nesting,
 )
-from rulesrun.syntax.tree import (
-    Command,
-    Declaration,
-    Name,
-    Node,
-    Number,
-    Operation,
-    Phrase,
-    Property,
-    wording_of,
-)
+from rulesrun.syntax.tree import Name, Node, Number, Value, wording_of
 
 
 @frozen
@@ -46,62 +40,45 @@ class Setting:
     bots: tuple[str, ...] = ()
 
 
-@frozen
-class Placement:
-    """Cards for a zone, top first, or (with `faces` None) a value for a counter."""
-
-    span: Span
-    place: Function
-    faces: tuple[int, ...] | None = None
-    is_on_top: bool = False
-    value: Function | None = None
-    is_kept: bool = False
-
-
-@frozen
-class Step:
-    """`kind` is the line's name in the grammar. `about` is described beside each in this file."""
-
-    span: Span
-    kind: str
-    about: dict[str, Any] = field(factory=dict)
-
-
-def setting_of(test: Declaration) -> Setting:
-    first = test.body[0] if test.body else None
-    found: dict[str, Any] = {}
-    options = []
-    for part in filter(None, first.parts if first and first.verb == "given" else ()):
-        if part.words in ("players", "player", "seed"):
-            found["seed" if part.words == "seed" else "players"] = part.parts[0].value
-        elif part.words == "=":
-            options.append((part.parts[0].key, part.parts[1].span.text.strip('"')))
-        elif part.words == "played by":
-            found["bots"] = tuple(name.text for name in part.parts[0])
-    return Setting(options=tuple(options), **found)
+def setting_of(test: nodes.Test) -> Setting:
+    first, setting = test.body[0] if test.body else None, Setting()
+    for part in first.settings if isinstance(first, nodes.Given) else ():
+        match part:
+            case nodes.WithPlayers():
+                setting = evolve(setting, players=part.count)
+            case nodes.WithSeed():
+                setting = evolve(setting, seed=part.seed)
+            case nodes.WithOption():
+                option = part.name.key, part.value.span.text.strip('"')
+                setting = evolve(setting, options=(*setting.options, option))
+            case nodes.PlayedBy():
+                setting = evolve(setting, bots=tuple(name.text for name in part.bots))
+            case nodes.AtPhase() | nodes.AtTurn():
+                pass
+            case _:
+                assert_never(part)
+    return setting
 
 
-def check_scenario(checker: Checker, test: Declaration) -> list[Step]:
+def check_scenario(checker: Checker, test: nodes.Test) -> list[Step]:
     lines = _ScenarioChecker(checker)
     steps: list[Step] = []
     mistakes: list[Diagnostic] = []
-    for command in test.body:
+    for line in (line for line in test.body if not isinstance(line, nodes.Unread)):
         try:
-            with refusing_deep_nesting(command.span):
-                about = getattr(lines, command.verb)(command, *command.parts)
-            kind = about.pop("kind", command.verb)
-            steps.append(Step(command.span, kind, about))
+            with refusing_deep_nesting(line.span):
+                steps.append(_checks.of(line)(lines, line))
         except RulesError as error:
             mistakes += error.diagnostics
-        if command.verb == "given" and command is not test.body[0]:
-            settings = [part for part in command.parts if part and "start" not in part.words]
-            if settings:
+        if isinstance(line, nodes.Given) and line is not test.body[0]:
+            late = [
+                one for one in line.settings if not isinstance(one, nodes.AtPhase | nodes.AtTurn)
+            ]
+            if late:
                 hint = "Move it to the test's first line."
-                mistakes += mistake("This is settled already.", settings[0].span, hint).diagnostics
-    if not mistakes and not any(
-        step.kind.startswith(("expect", "step", "attempt", "play")) for step in steps
-    ):
-        mistakes += mistake("This test checks nothing.", test.span, "Add an `expect`.").diagnostics
+                mistakes.append(Diagnostic("This is settled already.", late[0].span, hint))
+    if not mistakes and all(isinstance(step, checked.Given) for step in steps):
+        mistakes.append(Diagnostic("This test checks nothing.", test.span, "Add an `expect`."))
     mistakes += _check_many_games(steps)
     if mistakes:
         raise RulesError(*mistakes)
@@ -109,18 +86,16 @@ def check_scenario(checker: Checker, test: Declaration) -> list[Step]:
 
 
 def _check_many_games(steps: list[Step]) -> list[Diagnostic]:
-    is_about_many = [step.kind in ("expect_wins", "expect_average") for step in steps]
+    is_about_many = [isinstance(step, checked.OverManyGames) for step in steps]
     for step, is_many in zip(steps, is_about_many, strict=True):
-        is_setting = step.kind == "given" and not any(
-            v not in (None, []) for v in step.about.values()
-        )
+        is_setting = isinstance(step, checked.Given) and step.is_only_settings
         if any(is_about_many) and not is_many and not is_setting:
             message = "A test over many games plays each from the start, so this line can't apply."
             return [Diagnostic(message, step.span, "Put it in a test of its own.")]
     return []
 
 
-About = dict[str, Any]
+_checks: Checks[_ScenarioChecker, [], Step] = Checks()
 
 
 class _ScenarioChecker:
@@ -128,57 +103,64 @@ class _ScenarioChecker:
         self._context = checker.context
         self._expressions = checker.expressions
 
-    def given(self, command: Command, *settings: Phrase | None) -> About:
-        """`phase` or `turn` (a seat) to play up to, then `placements`, and the `players` in."""
+    @_checks(nodes.Given)
+    def _given(self, line: nodes.Given) -> Step:
         phase: Routine | None = None
         turn = None
-        for setting in (part for part in settings if part and part.words.startswith("at start")):
-            if setting.words.endswith("turn"):
-                turn = self._seat(setting.parts[0])
-            else:
-                phase = self._context.phase(setting.parts[0])
+        for setting in line.settings:
+            if isinstance(setting, nodes.AtTurn):
+                turn = self._seat(setting.player)
+            elif isinstance(setting, nodes.AtPhase):
+                phase = self._context.phase(setting.phase)
         placements, players = [], None
-        for line in command.body:
-            if isinstance(line.parts[0], Name) and line.parts[0].key == "players":
-                players = self._players_in(line.parts[1])
+        for one in (one for one in line.body if isinstance(one, nodes.Placement)):
+            if isinstance(one.place, Name) and one.place.key == "players":
+                players = self._players_in(one.items)
             else:
-                placements.append(self._placement(line.span, *line.parts))
-        return {"phase": phase, "turn": turn, "placements": placements, "players": players}
+                placements.append(self._placement(one.span, one.place, one.items))
+        return checked.Given(line.span, phase, turn, placements, players)
 
-    def _players_in(self, items: tuple[Phrase, ...]) -> tuple[int, ...]:
+    def _players_in(self, items: tuple[nodes.Item, ...]) -> tuple[int, ...]:
         if [wording_of(item) for item in items] == ["everyone"]:
             return tuple(range(self._context.rules.players))
         for item in items:
-            if item.parts[0] or not isinstance(item.parts[1], Name):
+            if item.count or not isinstance(item.thing, Name):
                 hint = "List them, like `players: P1, P3`, or write `players: everyone`."
                 raise mistake("This line says who is still in.", item.span, hint)
-        return tuple(sorted({self._seat(item.parts[1]) for item in items}))
+        return tuple(
+            sorted({self._seat(one.thing) for one in items if isinstance(one.thing, Name)})
+        )
 
-    def step(self, command: Command, player: Name, *answers: Node) -> About:
-        return {"seat": self._seat(player), "words": self._words(answers)}
+    @_checks(nodes.MakesMove)
+    def _makes_move(self, line: nodes.MakesMove) -> Step:
+        return checked.MakeMove(line.span, self._seat(line.player), self._words(line.answers))
 
-    def attempt(self, command: Command, player: Name, *answers: Node) -> About:
-        return {"seat": self._seat(player), "words": self._known_words(answers)}
+    @_checks(nodes.Attempt)
+    def _attempt(self, line: nodes.Attempt) -> Step:
+        return checked.Attempt(line.span, self._seat(line.player), self._known_words(line.answers))
 
-    def play_on(self, command: Command) -> About:
-        return {}
+    @_checks(nodes.PlayOn)
+    def _play_on(self, line: nodes.PlayOn) -> Step:
+        return checked.PlayOn(line.span)
 
-    def play_to_end(self, command: Command) -> About:
-        return {}
+    @_checks(nodes.PlayToEnd)
+    def _play_to_end(self, line: nodes.PlayToEnd) -> Step:
+        return checked.PlayToEnd(line.span)
 
-    def play_until(self, command: Command, name: Name) -> About:
-        return {"phase": self._context.phase(name)}
+    @_checks(nodes.PlayUntil)
+    def _play_until(self, line: nodes.PlayUntil) -> Step:
+        return checked.PlayUntil(line.span, self._context.phase(line.phase))
 
-    def expect(self, command: Command, claim: Node) -> About:
-        """`holds`, and the values that it `compares`: (wording, function) pairs."""
-        if isinstance(claim, Operation) and claim.operator == "is":
-            subject, negated, other = claim.operands
-            is_name = isinstance(other, Name) and other.key in self._context.symbols
+    @_checks(nodes.Expect)
+    def _expect(self, line: nodes.Expect) -> Step:
+        claim = line.claim
+        if isinstance(claim, nodes.Is):
+            subject, other = claim.subject, claim.last
             found = self._value(subject, Scope(is_test=True, lifted=Lifted()))
-            if is_name and not negated and found.type in (Type.ZONE, Type.CARDS):
-                return self.expect_items(
-                    command, subject, (Phrase(other.span, "item", (None, other)),)
-                )
+            is_of_pile = not claim.negated and found.type in (Type.ZONE, Type.CARDS)
+            if is_of_pile and isinstance(other, Name) and other.key in self._context.symbols:
+                items = (nodes.Item(other.span, None, other),)
+                return self._expect_items(nodes.ExpectItems(line.span, subject, items))
         holds = self._expressions.typed(claim, Type.TRUTH, Scope(is_test=True), "`expect`")
         compares = []
         for node in _compared(claim):
@@ -186,10 +168,11 @@ class _ScenarioChecker:
                 compares.append((node.span.text, self._function(node, self._value(node))))
             except RulesError:
                 continue  # `each player's ...` has no one value to show.
-        return {"holds": self._function(claim, holds), "compares": compares}
+        return checked.Expect(line.span, self._function(claim, holds), compares)
 
-    def expect_items(self, command: Command, subject: Node, items: tuple[Phrase, ...]) -> About:
-        """The list `actual` must hold exactly `expected`: faces, for cards."""
+    @_checks(nodes.ExpectItems)
+    def _expect_items(self, line: nodes.ExpectItems) -> Step:
+        subject, items = line.subject, line.items
         actual = self._value(subject)
         actual = convert(actual, Type.CARDS) or actual
         if actual.type not in ITEM_OF or actual.type is Type.COMBOS:
@@ -197,21 +180,16 @@ class _ScenarioChecker:
         if actual.type is Type.CARDS:
             expected = self._faces(items)
         else:
-            expected = tuple(self._constant(item, ITEM_OF[actual.type]) for item in items)
+            expected = tuple(self._fixed_item(item, ITEM_OF[actual.type]) for item in items)
         function = self._function(subject, actual)
-        wording = subject.span.text
-        return {
-            "kind": "expect_items",
-            "wording": wording,
-            "actual": function,
-            "expected": expected,
-        }
+        return checked.ExpectItems(line.span, subject.span.text, function, expected)
 
-    def expect_move(self, command: Command, player: Name, ability: Phrase, *answers: Node) -> About:
-        words = self._known_words(answers)
-        return {"seat": self._seat(player), "words": words, "can": ability.words == "can"}
+    @_checks(nodes.ExpectMove)
+    def _expect_move(self, line: nodes.ExpectMove) -> Step:
+        words, can = self._known_words(line.answers), line.ability.words == "can"
+        return checked.ExpectMove(line.span, self._seat(line.player), words, can)
 
-    def _known_words(self, answers: tuple[Node, ...]) -> tuple[str, ...]:
+    def _known_words(self, answers: tuple[nodes.Answer, ...]) -> tuple[str, ...]:
         """A misspelt name must not make `cannot` or `tries` pass for the wrong reason."""
         words = MoveWords(self._context.rules)
         for name in (part for part in answers if isinstance(part, Name)):
@@ -224,50 +202,42 @@ class _ScenarioChecker:
             raise self._context.unknown(name, words.known)
         return self._words(answers)
 
-    def _words(self, answers: tuple[Node, ...]) -> tuple[str, ...]:
+    def _words(self, answers: tuple[nodes.Answer, ...]) -> tuple[str, ...]:
         return tuple(current_label(_answer(node), self._context.rules) for node in answers)
 
-    def expect_asked(self, command: Command, player: Name, negated: Phrase | None) -> About:
-        return {"seat": self._seat(player), "is_so": not negated}
+    @_checks(nodes.ExpectAsked)
+    def _expect_asked(self, line: nodes.ExpectAsked) -> Step:
+        return checked.ExpectAsked(line.span, self._seat(line.player), not line.negated)
 
-    def expect_heard(
-        self, command: Command, player: Name, never: Phrase | None, text: Any
-    ) -> About:
+    @_checks(nodes.ExpectHeard)
+    def _expect_heard(self, line: nodes.ExpectHeard) -> Step:
+        text = line.text
         if not text.value.strip():
             raise mistake("There are no words here to listen for.", text.span, "Write some.")
-        return {"seat": self._seat(player), "text": text.value, "is_so": not never}
+        return checked.ExpectHeard(line.span, self._seat(line.player), text.value, not line.never)
 
-    def expect_status(self, command: Command, negated: Phrase | None, status: Phrase) -> About:
-        return {"status": status.words, "is_so": not negated}
+    @_checks(nodes.ExpectStatus)
+    def _expect_status(self, line: nodes.ExpectStatus) -> Step:
+        return checked.ExpectStatus(line.span, line.status.words, not line.negated)
 
-    def expect_wins(
-        self, command: Command, who: Phrase, low: Number, high: Number, games: Number
-    ) -> About:
-        """Each of `seats` wins from `low` to `high` percent of `games`."""
-        seats = [self._seat(who.parts[0])] if who.parts else range(self._context.rules.players)
-        return {"seats": tuple(seats), "low": low.value, "high": high.value, "games": _games(games)}
+    @_checks(nodes.ExpectWins)
+    def _expect_wins(self, line: nodes.ExpectWins) -> Step:
+        player, low, high = line.who.player, line.low.value, line.high.value
+        seats = [self._seat(player)] if player else range(self._context.rules.players)
+        return checked.ExpectWins(line.span, tuple(seats), low, high, _games(line.games))
 
-    def expect_average(
-        self, command: Command, subject: Node, low: Node, high: Node, games: Number
-    ) -> About:
-        """`figure`, taken at the end of each of `games`, averages from `low` to `high`."""
-        figure = fit(self._value(subject), Type.NUMBER, subject, "`averages`")
-        ends = [
-            self._constant(Phrase(end.span, "item", (None, end)), Type.NUMBER)
-            for end in (low, high)
-        ]
-        return {
-            "wording": subject.span.text,
-            "figure": self._function(subject, figure),
-            "low": ends[0],
-            "high": ends[1],
-            "games": _games(games),
-        }
+    @_checks(nodes.ExpectAverage)
+    def _expect_average(self, line: nodes.ExpectAverage) -> Step:
+        subject = line.subject
+        value = fit(self._value(subject), Type.NUMBER, subject, "`averages`")
+        low, high = (self._fixed(end, Type.NUMBER, end) for end in (line.low, line.high))
+        figure, games = self._function(subject, value), _games(line.games)
+        return checked.ExpectAverage(line.span, subject.span.text, figure, low, high, games)
 
-    def _value(self, node: Node, scope: Scope | None = None) -> Expr:
+    def _value(self, node: Value, scope: Scope | None = None) -> Expr:
         return self._expressions.value(node, scope or Scope(is_test=True))
 
-    def _function(self, node: Node, value: Expr) -> Function:
+    def _function(self, node: Value, value: Expr) -> Function:
         return self._context.function(node.span, snapshot(value), Scope().usage)
 
     def _seat(self, name: Name) -> int:
@@ -277,25 +247,25 @@ class _ScenarioChecker:
             raise mistake(f"There is no player called `{name.text}`.", name.span, hint)
         return seats.index(name.key)
 
-    def _placement(self, span: Span, node: Node, items: tuple[Phrase, ...]) -> Placement:
-        is_on_top = isinstance(node, Property) and node.name.key == "top"
-        place = self._value(node.owner if isinstance(node, Property) and is_on_top else node)
+    def _placement(self, span: Span, node: Value, items: tuple[nodes.Item, ...]) -> Placement:
+        is_on_top = isinstance(node, nodes.Property) and node.name.key == "top"
+        place = self._value(node.owner if isinstance(node, nodes.Property) and is_on_top else node)
         if place.type is Type.ZONE:
             function = self._context.function(span, place, Scope().usage)
             if [wording_of(item) for item in items] == ["unchanged"]:
                 return Placement(span, function, (), is_kept=True)
             return Placement(span, function, self._faces(items), is_on_top)
-        if not isinstance(place, CounterOf) or len(items) > 1 or items[0].parts[0]:
+        if not isinstance(place, CounterOf) or len(items) > 1 or items[0].count:
             hint = "Give a zone its cards, or a counter one value."
             raise mistake(f"`{node.span.text}` can't be set up like this.", node.span, hint)
-        value = fit(self._value(items[0].parts[1]), place.type, items[0], f"`{node.span.text}`")
+        value = fit(self._value(items[0].thing), place.type, items[0], f"`{node.span.text}`")
         slot = SlotOf(place.counter, place.holder)
         return Placement(span, self._function(node, slot), value=self._function(node, value))
 
-    def _faces(self, items: tuple[Phrase, ...]) -> tuple[int, ...]:
+    def _faces(self, items: tuple[nodes.Item, ...]) -> tuple[int, ...]:
         all_faces = self._context.rules.faces
         faces: list[int] = []
-        for count, name in (item.parts for item in items):
+        for count, name in ((item.count, item.thing) for item in items):
             if isinstance(name, Number):
                 raise mistake("Which card?", name.span, "Write a card's name after the number.")
             if name.key == "nothing":
@@ -315,11 +285,24 @@ class _ScenarioChecker:
             faces += exact * min(count.value if count else 1, all_faces[exact[0]].count + 1)
         return tuple(faces)
 
-    def _constant(self, item: Phrase, type: Type) -> int:
-        value = fit(self._value(item.parts[1]), type, item, "this list")
-        if not isinstance(value, Constant) or item.parts[0]:
-            raise mistake("This must be a fixed value.", item.span, "Write the value itself.")
+    def _fixed_item(self, item: nodes.Item, type: Type) -> int:
+        value = self._fixed(item.thing, type, item)
+        if item.count:
+            raise _not_fixed(item)
+        return value
+
+    def _fixed(self, node: Value, type: Type, whole: Node) -> int:
+        value = fit(self._value(node), type, whole, "this list")
+        if not isinstance(value, Constant):
+            raise _not_fixed(whole)
         return int(value.value)
+
+
+_checks.must_cover(nodes.TestLine)
+
+
+def _not_fixed(node: Node) -> RulesError:
+    return mistake("This must be a fixed value.", node.span, "Write the value itself.")
 
 
 def _games(games: Number) -> int:
@@ -328,19 +311,27 @@ def _games(games: Number) -> int:
     return games.value
 
 
-def _answer(node: Any) -> str:
-    if isinstance(node, Operation):
-        return str(-node.operands[0].value)
+def _answer(node: nodes.Answer) -> str:
     return node.text if isinstance(node, Name) else str(node.value)
 
 
-def _compared(claim: Node) -> list[Node]:
-    if not isinstance(claim, Operation):
-        return [claim]
-    if claim.operator in ("and", "or", "not", "group"):
-        return [node for operand in claim.operands for node in _compared(operand)]
-    first, last = claim.operands[0], claim.operands[-1]
-    if claim.operator in ("knows", "can"):
-        return [last] if claim.operator == "knows" else []
-    is_value = claim.operator.startswith("is") and isinstance(last, Property | Operation)
-    return [node for node in (first, last if is_value else None) if isinstance(node, Node)]
+def _compared(claim: Value) -> list[Value]:
+    """The parts whose values are worth showing when the claim is not so."""
+    match claim:
+        case nodes.And() | nodes.Or():
+            return _compared(claim.left) + _compared(claim.right)
+        case nodes.Not() | nodes.Group():
+            return _compared(claim.inner)
+        case nodes.Knows():
+            return [claim.cards]
+        case nodes.Can():
+            return []
+        case nodes.Has() | nodes.Makes():
+            return [claim.subject]
+        case nodes.Comparison(last=nodes.Property() | nodes.Operation() as last):
+            return [claim.subject, last]
+        case nodes.Comparison():
+            return [claim.subject]
+        case nodes.Conditional():
+            return [claim.then]
+    return [claim]

@@ -10,6 +10,7 @@ from rulesrun.check.checker import Checker
 from rulesrun.check.merge import Merged
 from rulesrun.check.scenarios import setting_of
 from rulesrun.check.sources import RULES, TESTS, Sources, holds_tests, is_bundled, own_tests_for
+from rulesrun.syntax import nodes
 from rulesrun.syntax.diagnostics import Diagnostic, RulesError, Source, Span
 from rulesrun.syntax.paths import is_same_file, names_in
 
@@ -43,9 +44,8 @@ def tests_never_run(sources: Sources, merged: Merged) -> Iterator[Diagnostic]:
         message = "This file's tests are not run, because `use` brings in only its rules."
         hint = f"Move them to {home}, or write `extends` to inherit them."
         yield Diagnostic(message, line, hint, severity="warning")
-    for test in merged.of_kind("test"):
-        verbs = {line.verb for line in test.body}
-        if setting_of(test).bots and not verbs & {"expect_wins", "expect_average"}:
+    for test in merged.of_kind(nodes.Test):
+        if setting_of(test).bots and not test.is_over_many_games:
             message = "These bots are not used: only a test over many games has bots play."
             hint = "Take out `played by`. Any moves that this test leaves open are random."
             yield Diagnostic(message, test.body[0].span, hint, severity="warning")

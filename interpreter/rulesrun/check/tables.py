@@ -6,12 +6,12 @@ import re
 
 from attrs import define, evolve, field
 
-from rulesrun.check.card_lists import PLACEHOLDER, CardList, read_list, text_after
+from rulesrun.check.card_lists import PLACEHOLDER, CardList, read_list
 from rulesrun.check.sources import Sources
-from rulesrun.syntax import limits
+from rulesrun.syntax import limits, nodes
 from rulesrun.syntax.cell_words import COUNT_TITLES
 from rulesrun.syntax.diagnostics import Diagnostic, did_you_mean, mistake
-from rulesrun.syntax.tree import Cell, Declaration, Table, Text
+from rulesrun.syntax.tree import Cell, Table, Text
 from rulesrun.syntax.words import fold
 
 NamedRow = dict[str, Cell]
@@ -32,17 +32,18 @@ class Sheet:
     faults: dict[str, Diagnostic] = field(factory=dict)
 
 
-def read_tables(declaration: Declaration, sources: Sources, old: Sheet | None = None) -> Sheet:
+def read_tables(declaration: nodes.Tabled, sources: Sources, old: Sheet | None = None) -> Sheet:
     """The declaration's rows, laid over `old` if it changes a table."""
     tables = declaration.tables
-    is_deck, listed = declaration.kind == "deck", None
-    if is_deck and declaration.parts[0]:
+    deck = declaration if isinstance(declaration, nodes.Deck) else None
+    is_deck, listed = deck is not None, None
+    if deck and deck.file:
         if tables:
             hint = "Keep either the `from` or the table."
             raise mistake("These cards come from a file and a table.", declaration.span, hint)
-        listed = read_list(declaration, sources)
+        listed = read_list(deck, deck.file, sources)
         tables = (listed.table,)
-    elif is_deck and (wanted := text_after(declaration, "sheet")):
+    elif deck and (wanted := deck.sheet):
         hint = 'Name it first, like: from "cards.xlsx", sheet "Goods"'
         raise mistake("This line names a sheet, but no workbook.", wanted.span, hint)
     if not tables or not all(tables):
@@ -59,7 +60,7 @@ def read_tables(declaration: Declaration, sources: Sources, old: Sheet | None = 
         rows = [row | extra for extra in more for row in rows]
     if not rows and is_deck:
         raise mistake("This table has no cards in it.", tables[0][0][0].span, "Add a row for each.")
-    pattern = text_after(declaration, "named") if is_deck else None
+    pattern = deck.pattern if deck else None
     if old and pattern is None and "name" not in headers and next(iter(headers)) in old.headers:
         rows = _spread(rows, next(iter(headers)), old)
     elif pattern is None and "name" not in headers:

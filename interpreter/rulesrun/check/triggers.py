@@ -2,86 +2,82 @@
 
 from __future__ import annotations
 
-from typing import Any
+from typing import Any, assert_never
 
 from attrs import evolve
 
 from rulesrun.check.context import Context, Scope, Usage
-from rulesrun.check.expressions import Expressions
 from rulesrun.check.routines import Routines
-from rulesrun.check.statements import Statements
 from rulesrun.ir.declaring import Expr
 from rulesrun.ir.rules import Trigger
 from rulesrun.ir.steps import GAME, TURN
 from rulesrun.ir.things import Counter, Zone
 from rulesrun.ir.types import IT, IT_CARD, ME, Type
 from rulesrun.ir.values import YES, And, AtLeast, Constant, MaybeNobody, Read, Some
+from rulesrun.syntax import nodes
 from rulesrun.syntax.diagnostics import mistake
-from rulesrun.syntax.tree import Declaration, Name, Node, Phrase, Property
+from rulesrun.syntax.tree import Name, Value
 
 
-def check_trigger(
-    context: Context,
-    declaration: Declaration,
-    expressions: Expressions,
-    statements: Statements,
-    routines: Routines,
-) -> Trigger:
-    head, test = declaration.parts
-    happening, parts = head.words, head.parts
+def check_trigger(context: Context, declaration: nodes.Response, routines: Routines) -> Trigger:
+    head, test, expressions = declaration.happening, declaration.test, routines.expressions
+    happening = head.rule
     faces: frozenset[int] = frozenset()
     subjects: list[Any] = []
     scope = Scope(me=Read(ME))
-    if happening in ("enters", "leaves", "draws"):
-        faces = _faces(context, parts[0])
-        scope = evolve(scope, it=Read(IT_CARD))
-        if happening != "draws":
-            subjects = [zone := named_zone(context, parts[1])]
-            scope = scope if zone.is_personal else evolve(scope, me=None)
-    elif happening in ("does", "happens"):
-        happening, subjects = "does", expressions.lookup.routines_named(parts[0])
-        scope = evolve(scope, it=Read(IT), it_routines=frozenset(subjects))
-    elif happening.endswith("changes"):
-        happening, counter = "changes", context.lookup(parts[0], Counter, "counter")
-        subjects = [counter]
-        if (counter.holder == "player") != (head.words == "mine_changes"):
-            whose = "my " if counter.holder == "player" else ""
-            hint = f"Write `when {whose}{counter.name} changes`."
-            raise mistake(f"This is not how a rule names `{counter.name}`.", head.span, hint)
-        it = Read(IT_CARD) if counter.holder == "card" else None
-        scope = evolve(scope, me=scope.me if counter.holder == "player" else None, it=it)
-    elif happening == "eliminated":
-        subjects = [GAME]
-    elif happening == "turn_edge":
-        happening, subjects = parts[0].words, [TURN]
-    else:
-        name, edge = parts
-        happening = edge.words
-        subjects = [context.built_in_stretch(name) or context.phase(name)]
-        scope = scope if name.key == TURN else evolve(scope, me=None)
-    if head.words == "happens" and any(routine.kind == "event" for routine in subjects):
-        # An event may happen to nobody in particular, so `me` is checked when it is used.
-        scope = evolve(scope, me=Some(MaybeNobody(Read(ME))))
-    is_instead = declaration.kind == "instead"
+    match head:
+        case nodes.Draws():
+            faces, scope = _faces(context, head.card), evolve(scope, it=Read(IT_CARD))
+        case nodes.Enters() | nodes.Leaves():
+            faces, subjects = _faces(context, head.card), [zone := named_zone(context, head.zone)]
+            scope = evolve(scope, it=Read(IT_CARD), me=scope.me if zone.is_personal else None)
+        case nodes.Does() | nodes.Happens():
+            happening, subjects = "does", expressions.lookup.routines_named(head.action)
+            scope = evolve(scope, it=Read(IT), it_routines=frozenset(subjects))
+            if isinstance(head, nodes.Happens) and any(one.kind == "event" for one in subjects):
+                # An event may happen to nobody in particular, so `me` is checked when it is used.
+                scope = evolve(scope, me=Some(MaybeNobody(Read(ME))))
+        case nodes.Changes() | nodes.MineChanges():
+            happening, counter = "changes", context.lookup(head.counter, Counter, "counter")
+            subjects = [counter]
+            if (counter.holder == "player") != isinstance(head, nodes.MineChanges):
+                whose = "my " if counter.holder == "player" else ""
+                hint = f"Write `when {whose}{counter.name} changes`."
+                raise mistake(f"This is not how a rule names `{counter.name}`.", head.span, hint)
+            it = Read(IT_CARD) if counter.holder == "card" else None
+            scope = evolve(scope, me=scope.me if counter.holder == "player" else None, it=it)
+        case nodes.Eliminated():
+            subjects = [GAME]
+        case nodes.TurnEdge():
+            happening, subjects = head.edge.words, [TURN]
+        case nodes.PhaseEdge():
+            happening = head.edge.words
+            subjects = [context.built_in_stretch(head.phase) or context.phase(head.phase)]
+            scope = scope if head.phase.key == TURN else evolve(scope, me=None)
+        case _:
+            assert_never(head)
+    is_instead = isinstance(declaration, nodes.Instead)
     wording = f"{'instead of' if is_instead else 'when'} {head.span.text}"
-    routine = routines.new(wording, declaration, declaration.kind)
+    routine = routines.new(wording, declaration)
     condition: Expr = YES
     usage = Usage()
     with context.recovering():
         if test:
             condition = expressions.typed(test, Type.TRUTH, evolve(scope, usage=usage), "`if`")
-    if head.words == "does":
+    if isinstance(head, nodes.Does):
         has_player = AtLeast(Read(ME), Constant(0))
         condition = And(has_player, condition)
-    routine.body = statements.block(declaration.body, evolve(scope, routine=routine))
+    routine.body = routines.statements.block(declaration.body, evolve(scope, routine=routine))
     function = context.function(declaration.span, condition, usage, IT)
     return Trigger(happening, frozenset(subjects), faces, function, routine, is_instead)
 
 
-def waits_for_a_call(context: Context, declaration: Declaration) -> bool:
+def waits_for_a_call(context: Context, declaration: nodes.Response) -> bool:
     """Whether it is about an event whose values no call has shown yet."""
-    head = declaration.parts[0]
-    event = context.routines.get(head.parts[0].key) if head.words in ("does", "happens") else None
+    head = declaration.happening
+    if not isinstance(head, nodes.Does | nodes.Happens):
+        return False
+    event = context.routines.get(head.action.key)
     return event is not None and any(p.type is Type.NOTHING for p in event.parameters)
 
 
@@ -91,9 +87,9 @@ def _faces(context: Context, name: Name) -> frozenset[int]:
     return frozenset(context.card_symbol(name).faces)
 
 
-def named_zone(context: Context, node: Node) -> Zone:
-    name = node.name if isinstance(node, Property) else node
-    is_mine = isinstance(node, Property) and isinstance(node.owner, Phrase)
+def named_zone(context: Context, node: Value) -> Zone:
+    name = node.name if isinstance(node, nodes.Property) else node
+    is_mine = isinstance(node, nodes.Property) and isinstance(node.owner, nodes.Pronoun)
     if isinstance(name, Name):
         zone = context.lookup(name, Zone, "zone")
         if zone.is_personal == is_mine and (is_mine or name is node):

@@ -9,10 +9,11 @@ from attrs import frozen
 
 from rulesrun.check.merge import Merged
 from rulesrun.check.sources import holds_tests
-from rulesrun.syntax.tree import Cell, Declaration, Name, Text, walk
+from rulesrun.syntax import nodes
+from rulesrun.syntax.tree import Cell, Name, Text, walk
 from rulesrun.syntax.words import fold, singulars, split_words
 
-_VALUES = ("zones", "counters", "option", "name_list", "define", "combos")
+_VALUES = (nodes.Held, nodes.Option, nodes.NameList, nodes.Define, nodes.Combos)
 
 
 @frozen
@@ -30,10 +31,10 @@ class Vocabulary:
 
 
 def vocabulary_of(merged: Merged) -> Vocabulary:
-    rules: list[Declaration] = []
-    tests: list[Declaration] = []
+    rules: list[nodes.Declaration] = []
+    tests: list[nodes.Declaration] = []
     for found in merged.declarations.values():
-        is_test = found.kind == "test" or holds_tests(found.span.source.path)
+        is_test = isinstance(found, nodes.Test) or holds_tests(found.span.source.path)
         (tests if is_test else rules).append(found)
     words = {word for found in rules for word in _words_of(found)}
     for (kind, _), sheet in merged.sheets.items():
@@ -41,10 +42,8 @@ def vocabulary_of(merged: Merged) -> Vocabulary:
             cells = (cell for key, cell in row.items() if key in _RULE_CELLS[kind])
             words.update(word for cell in cells for word in _words_in(cell.text, cell))
     tested = {word for found in tests for word in _words_of(found)}
-    declared = {
-        found.name.key: found.kind for found in rules if found.name and found.kind in _VALUES
-    }
-    zones = (name for name, kind in declared.items() if kind == "zones")
+    declared = {found.own_name.key: found for found in rules if isinstance(found, _VALUES)}
+    zones = (name for name, found in declared.items() if isinstance(found, nodes.Zones))
     return Vocabulary(
         _with_singulars(words),
         _with_singulars(words | tested),
@@ -56,9 +55,10 @@ def vocabulary_of(merged: Merged) -> Vocabulary:
 _RULE_CELLS = {"cards": ("counts as",), "combos": ("needs", "worth")}
 
 
-def _words_of(declaration: Declaration) -> Iterator[str]:
-    for node in walk((declaration.parts, declaration.body)):
-        if isinstance(node, Name):
+def _words_of(declaration: nodes.Declaration) -> Iterator[str]:
+    own_name = declaration.own_name
+    for node in walk(declaration):
+        if isinstance(node, Name) and node is not own_name:
             yield node.key
         elif isinstance(node, Text):
             for inside in re.findall(r"\{([^{}]*)\}", node.value):

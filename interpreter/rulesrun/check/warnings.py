@@ -21,7 +21,7 @@ from rulesrun.ir.steps import AtOnce, Call, Offer, Routine
 from rulesrun.ir.things import Symbol, Zone
 from rulesrun.ir.types import ABSENT, Type
 from rulesrun.ir.values import ByFace, Constant, Equal, Players, ZoneOf
-from rulesrun.syntax import tree
+from rulesrun.syntax import nodes, tree
 from rulesrun.syntax.decoding import note_on_guess
 from rulesrun.syntax.diagnostics import Diagnostic, Span
 
@@ -70,7 +70,7 @@ def _own_quantities(checker: Checker) -> Iterator[Diagnostic]:
 def _unused(checker: Checker) -> Iterator[Finding]:
     """A shared part offers more than any one game needs, so only the game's own files count."""
     rules, merged = checker.rules, checker.merged
-    tests = (node for test in merged.of_kind("test") for node in tree.walk(test))
+    tests = (node for test in merged.of_kind(nodes.Test) for node in tree.walk(test))
     tested = {node.key for node in tests if isinstance(node, tree.Name)}
     own_files = {merged.main.path, *merged.bases}
     used = {id(thing) for span, thing in rules.mentions.items() if span != thing.span}

@@ -12,10 +12,11 @@ from rulesrun.check.merge import Merged, merge
 from rulesrun.check.scenarios import check_scenario, setting_of
 from rulesrun.check.sources import Sources
 from rulesrun.ir.things import Named
+from rulesrun.syntax import nodes
 from rulesrun.syntax.diagnostics import Diagnostic, RulesError, Source, Span, refusing_deep_nesting
 from rulesrun.syntax.tree import Name, walk
 
-_SIGNS_OF_A_GAME = ("title", "seats", "play")
+_SIGNS_OF_A_GAME = (nodes.Title, nodes.Seats, nodes.Play)
 
 
 @frozen
@@ -59,7 +60,7 @@ def analyse(path: str, texts: dict[str, str], is_used: bool) -> Analysis:
         nothing = Merged(Source(path, ""), sources.edition)
         context = _ForgivingChecker(nothing, None, is_part=True).context
         return Analysis(sources, nothing, context, {}, error.diagnostics, False)
-    is_part = not merged.bases and (is_used or not merged.of_kind(*_SIGNS_OF_A_GAME))
+    is_part = not merged.bases and (is_used or not any(map(merged.of_kind, _SIGNS_OF_A_GAME)))
     if is_part:
         names = walk(tuple(merged.declarations.values()))
         merged.unread_words.update(node.key for node in names if isinstance(node, Name))
@@ -71,7 +72,7 @@ def analyse(path: str, texts: dict[str, str], is_used: bool) -> Analysis:
 
 def _mentions_in_tests(merged: Merged) -> dict[Span, Named]:
     checkers: dict[int | None, _ForgivingChecker] = {}
-    for test in merged.of_kind("test"):
+    for test in merged.of_kind(nodes.Test):
         players = setting_of(test).players
         if players not in checkers:
             checkers[players] = _ForgivingChecker(merged, players, is_part=False)

@@ -13,25 +13,29 @@ from rulesrun.editor.names import Meaning
 from rulesrun.ir.rules import Rules
 from rulesrun.ir.things import Column, Counter, Symbol
 from rulesrun.ir.types import Variable
+from rulesrun.syntax import nodes
 from rulesrun.syntax.diagnostics import RulesError, Source, Span
 from rulesrun.syntax.lines import Line, read_lines
 from rulesrun.syntax.parser import parse
-from rulesrun.syntax.tree import Declaration
+from rulesrun.syntax.tree import constructs
 from rulesrun.syntax.words import fold
 
 _MOST_SHOWN = 12
 _Kind = types.SymbolKind
-_KINDS = {
-    **dict.fromkeys(("deck", "combos"), _Kind.Struct),
-    **dict.fromkeys(("zones", "counters"), _Kind.Variable),
-    **dict.fromkeys(("option", "define"), _Kind.Constant),
-    **dict.fromkeys(("play", "phase", "action", "reaction"), _Kind.Function),
-    **dict.fromkeys(("event", "trigger", "instead"), _Kind.Event),
-    **dict.fromkeys(("extends", "use"), _Kind.File),
-    "name_list": _Kind.Enum,
-    "test": _Kind.Method,
+_ICONS: dict[type[nodes.Declaration], _Kind] = {
+    nodes.Tabled: _Kind.Struct,
+    nodes.Held: _Kind.Variable,
+    nodes.Option: _Kind.Constant,
+    nodes.Define: _Kind.Constant,
+    nodes.Play: _Kind.Function,
+    nodes.Routine: _Kind.Function,
+    nodes.Event: _Kind.Event,
+    nodes.Response: _Kind.Event,
+    nodes.Link: _Kind.File,
+    nodes.NameList: _Kind.Enum,
+    nodes.Test: _Kind.Method,
 }
-_WORDS = {"deck": "cards", "zones": "zone", "counters": "counter", "name_list": "names"}
+_KINDS = {kind.keyword(): icon for family, icon in _ICONS.items() for kind in constructs(family)}
 
 
 def hover(meaning: Meaning, rules: Rules, path: str) -> str:
@@ -108,24 +112,24 @@ def _last_line(line: Line) -> int:
 
 
 def _symbols(
-    declaration: Declaration, document: Document, whole: types.Range
+    declaration: nodes.Declaration, document: Document, whole: types.Range
 ) -> list[types.DocumentSymbol]:
-    kind = declaration.kind
-    names = declaration.parts[1] if kind in ("zones", "counters") else [declaration.name]
+    kind = declaration.word
+    names = declaration.names if isinstance(declaration, nodes.Held) else [declaration.own_name]
     return [
         types.DocumentSymbol(
             name=(name and name.text.strip()) or declaration.span.text,
-            detail=f"{declaration.edit} {_WORDS.get(kind, kind) if name else ''}".strip(),
+            detail=f"{declaration.edit} {kind if name else ''}".strip(),
             kind=_KINDS.get(kind, _Kind.Property),
             range=whole,
             selection_range=document.range((name or declaration).span),
-            children=_rows(declaration, document),
+            children=_rows(declaration, document) if isinstance(declaration, nodes.Tabled) else [],
         )
         for name in names
     ]
 
 
-def _rows(declaration: Declaration, document: Document) -> list[types.DocumentSymbol]:
+def _rows(declaration: nodes.Tabled, document: Document) -> list[types.DocumentSymbol]:
     return [
         types.DocumentSymbol(cell.text, _Kind.EnumMember, place, place)
         for table in declaration.tables

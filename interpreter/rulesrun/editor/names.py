@@ -19,9 +19,11 @@ from rulesrun.editor.analysis import Analysis
 from rulesrun.ir.steps import Routine
 from rulesrun.ir.things import Named, Symbol
 from rulesrun.ir.types import Variable
+from rulesrun.syntax import nodes
 from rulesrun.syntax.diagnostics import RulesError, Source, Span
+from rulesrun.syntax.nodes import Declaration
 from rulesrun.syntax.parser import parse, parse_fragment
-from rulesrun.syntax.tree import Cell, Command, Declaration, Name, Node, Phrase, Table, Text, walk
+from rulesrun.syntax.tree import Cell, Name, Node, Opener, Table, Text, constructs, walk
 from rulesrun.syntax.words import fold
 
 # Each has its own way to write a name of several words.
@@ -29,10 +31,8 @@ Setting = Literal["line", "braces", "cell", "bare"]
 # Names of different families can share a spelling.
 Family = Literal["value", "routine", "symbol", "local", "detail", "group"]
 
-ROUTINE_KINDS = ("phase", "action", "reaction", "event")
+ROUTINE_KINDS = tuple(kind.keyword() for kind in constructs(nodes.Routine))
 RECIPE_WORDS = re.compile(r"(?i)\b(to|at|same|different|running|totall?ing|longest|more|total)\b")
-# Which part of a line is the name that it introduces.
-_INTRODUCED = {"choose": 2, "let": 0, "for_each": 0}
 
 
 @frozen
@@ -109,10 +109,11 @@ class _Finder:
             ):
                 return local
         tables: list[dict[str, Any]] = [context.values, context.symbols, context.routines]
-        is_own_name = declaration.name is not None and declaration.name.span == name.span
-        if declaration.kind == "test" or (is_own_name and declaration.kind in ROUTINE_KINDS):
+        is_own_name = name is declaration.own_name
+        is_routine = is_own_name and declaration.word in ROUTINE_KINDS
+        if is_routine or declaration.is_about(nodes.Test):
             tables.reverse()
-        elif is_own_name and declaration.kind in ("deck", "cards", "card", "combo"):
+        elif is_own_name and declaration.word in ("cards", "card", "combo"):
             tables = [context.symbols]
         for table in tables:
             if key in table:
@@ -125,15 +126,17 @@ class _Finder:
     def _written(self, declaration: Declaration) -> Iterator[tuple[Name, Setting]]:
         for node in walk(declaration):
             if isinstance(node, Name):
-                if declaration.kind != "test" or node is not declaration.name:
+                if node is not declaration.own_name or not declaration.is_about(nodes.Test):
                     yield node, "line"
-            elif isinstance(node, Command) and node.verb == "say":
-                yield from ((name, "braces") for name in _names_in_braces(node.parts[0]))
-            elif isinstance(node, Phrase) and node.words == "named":
-                for found, span in _braces(node.parts[0]):
+            elif isinstance(node, nodes.Say):
+                yield from ((name, "braces") for name in _names_in_braces(node.text))
+            elif isinstance(node, nodes.NamedBy):
+                for found, span in _braces(node.pattern):
                     yield Name(span, found), "bare"
-        for table in filter(None, declaration.tables):
-            yield from self._in_table(table, is_deck=declaration.kind == "deck")
+        for table in filter(
+            None, declaration.tables if isinstance(declaration, nodes.Tabled) else ()
+        ):
+            yield from self._in_table(table, is_deck=isinstance(declaration, nodes.Deck))
 
     def _in_table(self, table: Table, is_deck: bool) -> Iterator[tuple[Name, Setting]]:
         header, *rows = table
@@ -177,23 +180,15 @@ def _names_in_braces(text: Text) -> Iterator[Name]:
         # Spaces stand in for the backslashes, so that every name keeps its columns.
         fragment = re.sub(r'\\"(.*?)\\"', r'"\1  "', written)
         with contextlib.suppress(RulesError):
-            nodes = walk(parse_fragment(fragment, span, "_IN_TEXT"))
-            yield from (node for node in nodes if isinstance(node, Name))
+            parts = walk(parse_fragment(fragment, span, "_IN_TEXT"))
+            yield from (node for node in parts if isinstance(node, Name))
 
 
 def introduced_by(node: Node) -> list[Meaning]:
     """The names that one line gives to values, for the lines after it."""
-    names: list[Name] = []
-    if isinstance(node, Command) and node.verb == "detail":
-        return [Meaning("detail", node.parts[0].text, node.parts[0].span)]
-    if isinstance(node, Command) and node.verb in _INTRODUCED:
-        names = [node.parts[_INTRODUCED[node.verb]]]
-    elif isinstance(node, Declaration) and node.edit != "remove":
-        if node.kind in ROUTINE_KINDS:
-            names = list(node.parts[0] or ())
-        elif node.kind == "define" and node.parts[0]:
-            names = [node.parts[0]]
-    return [Meaning("local", name.text, name.span) for name in names]
+    if isinstance(node, nodes.Detail):
+        return [Meaning("detail", node.name.text, node.name.span)]
+    return [Meaning("local", name.text, name.span) for name in node.names_given()]
 
 
 def _introduced(declaration: Declaration) -> Iterator[Meaning]:
@@ -203,10 +198,10 @@ def _introduced(declaration: Declaration) -> Iterator[Meaning]:
 def _heading_names(declarations: tuple[Declaration, ...]) -> dict[str, Meaning]:
     """Details and `counts as` groups, which other actions and rules can name."""
     found: dict[str, Meaning] = {}
-    for line in (line for declaration in declarations for line in declaration.body):
-        if line.verb == "detail":
-            found.setdefault(line.parts[0].key, introduced_by(line)[0])
-        for name in line.parts[0] if line.verb == "counts_as" else ():
+    for line in (line for one in declarations if isinstance(one, Opener) for line in one.body):
+        if isinstance(line, nodes.Detail):
+            found.setdefault(line.name.key, introduced_by(line)[0])
+        for name in line.groups if isinstance(line, nodes.CountsAs) else ():
             found.setdefault(name.key, Meaning("group", name.text, name.span))
     return found
 
@@ -225,8 +220,8 @@ def occurrence_at(analyses: list[Analysis], path: str, line: int, column: int) -
 def link_at(analysis: Analysis, path: str, line: int) -> Span | None:
     """The start of the file that this line extends, uses or takes its cards from."""
     for declaration in declarations_in(analysis, path):
-        if declaration.span.line == line and declaration.kind in ("extends", "use", "deck"):
-            links, name = analysis.sources.links.get(path, {}), declaration.parts[0]
+        if declaration.span.line == line and isinstance(declaration, nodes.Link | nodes.Deck):
+            links, name = analysis.sources.links.get(path, {}), declaration.file
             if name and name.value in links:
                 return Span.at(Source(links[name.value], ""), 1, width=0)
     return None

@@ -23,10 +23,11 @@ from rulesrun.editor.names import RECIPE_WORDS, Meaning, Occurrence
 from rulesrun.editor.project import Project
 from rulesrun.editor.references import Test, means, reach
 from rulesrun.scenarios.suite import Scenario, Suite
+from rulesrun.syntax import nodes
 from rulesrun.syntax.diagnostics import Diagnostic, Span, printable
 from rulesrun.syntax.formatter import format_text
 from rulesrun.syntax.grammar import keywords
-from rulesrun.syntax.tree import Command, walk
+from rulesrun.syntax.tree import walk
 from rulesrun.syntax.words import FORMS, RESERVED, SKIPPED, WORD_PATTERN, fold
 
 _LINKED_FAMILIES = {
@@ -35,7 +36,6 @@ _LINKED_FAMILIES = {
     "detail": ("local", "detail"),
 }
 _CARD_FAMILIES = ("symbol", "routine", "group", "local")
-_MANY_GAMES = ("expect_wins", "expect_average")
 
 Changes = dict[Span, str]
 
@@ -186,7 +186,7 @@ class _Trial:
         for game in (game for game in self._games if not self._project.analysis(game).is_part):
             old, new = (Suite.load(game, project.buffers) for project in (self._project, after))
             for before, now in zip(old.scenarios, new.scenarios, strict=True):
-                is_slow = any(line.verb in _MANY_GAMES for line in now.declaration.body)
+                is_slow = now.declaration.is_over_many_games
                 if is_slow or now.setting.bots or new.run(now).status == "passed":
                     continue
                 if old.run(before).status == "passed":
@@ -197,9 +197,9 @@ class _Trial:
         """What a player hears has names in it."""
         name = re.compile(rf"(?i)(?<![\w-]){re.escape(self._old)}(?![\w-])")
         return {
-            line.parts[-1].span: name.sub(self._new, line.parts[-1].span.text)
+            line.text.span: name.sub(self._new, line.text.span.text)
             for line in walk(tuple(test.declaration for test in tests))
-            if isinstance(line, Command) and line.verb == "expect_heard"
+            if isinstance(line, nodes.ExpectHeard)
             if not self._project.is_installed(line.span.source.path)
         }
 

@@ -3,15 +3,15 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
+from dataclasses import replace
 from typing import Any
-
-import attrs
 
 from rulesrun.api.game import Game
 from rulesrun.check.merge import Key
 from rulesrun.check.tables import NamedRow, Sheet
 from rulesrun.lab.wording import option_value
-from rulesrun.syntax.tree import Declaration, Name, Node
+from rulesrun.syntax import nodes
+from rulesrun.syntax.tree import Name, Node
 
 
 def rule_changes(base: Game, variant: Game) -> list[str]:
@@ -63,10 +63,10 @@ def _cell(row: NamedRow | None, column: str) -> str:
     return " ".join(row[column].text.split()) if row and column in row else ""
 
 
-def _title(key: Key, declaration: Declaration) -> str:
+def _title(key: Key, declaration: nodes.Declaration) -> str:
     span = declaration.span
-    if declaration.name:
-        return f"{key[0]} {declaration.name.text}"
+    if declaration.own_name:
+        return f"{key[0]} {declaration.own_name.text}"
     return "`" + span.source.line(span.line).strip().removeprefix("change ") + "`"
 
 
@@ -74,10 +74,10 @@ def _shape(value: Any) -> Any:
     """The meaning of a piece of syntax, without its place, spelling or tables."""
     if isinstance(value, Name):
         return value.key
-    if isinstance(value, Declaration):
-        # A deck's first part is the file that its rows come from.
-        parts = value.parts[1:] if value.kind == "deck" else value.parts
-        return value.kind, _shape(parts), _shape(value.body)
+    if isinstance(value, nodes.Deck | nodes.Combos):
+        return _shape(value.traits)
+    if isinstance(value, nodes.Declaration) and value.edit:
+        return _shape(replace(value, edit=""))
     if isinstance(value, Node):
-        return type(value), _shape(attrs.astuple(value, recurse=False)[1:])
+        return type(value), _shape(value.contents())
     return tuple(map(_shape, value)) if isinstance(value, tuple | list) else value

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from rulesrun.api.state import State
-from rulesrun.check.scenarios import Placement
+from rulesrun.check.scenario_steps import Placement
 from rulesrun.engine import knowledge, secrets
 from rulesrun.engine.machine import Machine
 from rulesrun.ir.types import BOX

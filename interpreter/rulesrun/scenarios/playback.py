@@ -4,13 +4,15 @@ from __future__ import annotations
 
 import random
 from collections.abc import Callable
-from typing import Any
+from typing import assert_never
 
 from attrs import evolve
 
 from rulesrun.api.game import Game
 from rulesrun.api.state import State
-from rulesrun.check.scenarios import Placement, Setting, Step
+from rulesrun.check import scenario_steps as checked
+from rulesrun.check.scenario_steps import Placement, Step
+from rulesrun.check.scenarios import Setting
 from rulesrun.engine import play
 from rulesrun.engine.machine import AT_TURN, DECIDING, OVER, UNFINISHED, Machine
 from rulesrun.engine.records import EVERYONE
@@ -50,7 +52,7 @@ class Playback:
         for done, step in enumerate(steps, 1):
             self.span = step.span
             try:
-                is_finished = getattr(self, f"_{step.kind}")(**step.about)
+                is_finished = self._carry_out(step)
                 if self._state and self._state.is_over:
                     # Working these out can go wrong too.
                     _ = self._state.scores, self._state.winners
@@ -61,6 +63,41 @@ class Playback:
             if is_finished:
                 return steps[done:]
         return []
+
+    def _carry_out(self, step: Step) -> bool:
+        """Whether it ends the test."""
+        match step:
+            case checked.Given():
+                self._given(step.phase, step.turn, step.placements, step.players)
+            case checked.MakeMove():
+                self._step(step.seat, step.words)
+            case checked.Attempt():
+                return not self._make_move(step.seat, step.words)
+            case checked.PlayOn():
+                self._play_on()
+            case checked.PlayUntil():
+                self._play_until(step.phase)
+            case checked.PlayToEnd():
+                self._play_to_end()
+            case checked.Expect():
+                self._expect(step.holds, step.compares)
+            case checked.ExpectItems():
+                self._expect_items(step.wording, step.actual, step.expected)
+            case checked.ExpectMove():
+                self._expect_move(step.seat, step.words, step.can)
+            case checked.ExpectAsked():
+                self._expect_asked(step.seat, step.is_so)
+            case checked.ExpectHeard():
+                self._expect_heard(step.seat, step.text, step.is_so)
+            case checked.ExpectStatus():
+                self._expect_status(step.status, step.is_so)
+            case checked.ExpectWins():
+                self._expect_wins(step)
+            case checked.ExpectAverage():
+                self._expect_average(step)
+            case _:
+                assert_never(step)
+        return False
 
     @property
     def events(self) -> tuple[Event, ...]:
@@ -185,10 +222,6 @@ class Playback:
             message = f"{player_name(seat)} can't do that here."
             raise self._fail(message, f"expected: {' '.join(words)}", self._status())
 
-    def _attempt(self, seat: int, words: Words) -> bool:
-        """A move that is not offered ends the test, which passes."""
-        return not self._make_move(seat, words)
-
     def _make_move(self, seat: int, words: Words) -> bool:
         resume(self.state)
         while True:
@@ -311,10 +344,14 @@ class Playback:
         if (self.state.play.m.pause == (OVER if status == "over" else UNFINISHED)) != is_so:
             raise self._fail(f"The game is {'not ' if is_so else ''}{status}.", self._status())
 
-    def _expect_wins(self, **about: Any) -> None:
-        if problem := balance.check_wins(self._game, self._setting, **about):
+    def _expect_wins(self, step: checked.ExpectWins) -> None:
+        if problem := balance.check_wins(
+            self._game, self._setting, step.seats, step.low, step.high, step.games
+        ):
             raise self._fail(*problem)
 
-    def _expect_average(self, **about: Any) -> None:
-        if problem := balance.check_average(self._game, self._setting, **about):
+    def _expect_average(self, step: checked.ExpectAverage) -> None:
+        if problem := balance.check_average(
+            self._game, self._setting, step.wording, step.figure, step.low, step.high, step.games
+        ):
             raise self._fail(*problem)

@@ -13,12 +13,14 @@ from attrs import define, evolve, field, frozen
 from rulesrun.api.game import Game
 from rulesrun.check.checker import Checker
 from rulesrun.check.merge import Merged, merge
-from rulesrun.check.scenarios import Setting, Step, check_scenario, setting_of
+from rulesrun.check.scenario_steps import Expectation, Step
+from rulesrun.check.scenarios import Setting, check_scenario, setting_of
 from rulesrun.check.sources import Sources
 from rulesrun.check.stray_tests import refuse_changes_by_tests
 from rulesrun.lower.build import lower
 from rulesrun.scenarios import inheriting
 from rulesrun.scenarios.playback import Playback
+from rulesrun.syntax import nodes
 from rulesrun.syntax.diagnostics import (
     Diagnostic,
     RulesError,
@@ -26,7 +28,6 @@ from rulesrun.syntax.diagnostics import (
     UsageError,
     refusing_deep_nesting,
 )
-from rulesrun.syntax.tree import Declaration
 from rulesrun.wording.events import Event
 
 
@@ -36,7 +37,7 @@ class Scenario:
     span: Span
     is_inherited: bool
     setting: Setting
-    declaration: Declaration
+    declaration: nodes.Test
 
 
 @frozen
@@ -84,7 +85,7 @@ class Suite:
     def of(cls, sources: Sources) -> Suite:
         with refusing_deep_nesting(None):
             merged = merge(sources, with_tests=True)
-        scenarios = [_scenario(test, merged) for test in merged.of_kind("test")]
+        scenarios = [_scenario(test, merged) for test in merged.of_kind(nodes.Test)]
         suite = cls(sources, merged, scenarios)
         suite.game(Setting())
         return suite
@@ -132,7 +133,7 @@ class Suite:
         except RulesError as error:
             return self._failure(scenario, error, playback)
         note = ""
-        if playback.span and any(step.kind.startswith("expect") for step in unrun):
+        if playback.span and any(isinstance(step, Expectation) for step in unrun):
             note = f"stopped at line {playback.span.line}, where the move tried is not offered"
         return Result(scenario, "passed", events=playback.events, note=note)
 
@@ -181,8 +182,7 @@ class Suite:
         return self._builds[key]
 
 
-def _scenario(test: Declaration, merged: Merged) -> Scenario:
-    assert test.name
+def _scenario(test: nodes.Test, merged: Merged) -> Scenario:
     setting = setting_of(test)
     if setting.players is None:
         setting = evolve(setting, players=inheriting.players_written_for(test, merged))

@@ -11,7 +11,6 @@ import re
 from collections.abc import Iterator
 from typing import Any, Literal
 
-import attrs
 from attrs import define
 from rich.cells import cell_len
 
@@ -73,12 +72,11 @@ def meaning(source: Source) -> list[Any]:
         item = pending.pop()
         if isinstance(item, Node):
             flat.append(type(item))
-            fields = attrs.fields(type(item))
-            pending += [getattr(item, field.name) for field in fields if field.eq]
+            pending += item.contents()
         elif isinstance(item, tuple):
             flat.append((len(item),))
             pending += item
-        elif not isinstance(item, Span):
+        else:
             flat.append(item)
     return flat
 

@@ -2,49 +2,47 @@
 
 from __future__ import annotations
 
-from typing import Any
+from collections.abc import Callable
+from dataclasses import replace
+from typing import Any, Literal, overload
 
-from attrs import evolve
+from attrs import field, frozen
 
-from rulesrun.syntax import limits
+from rulesrun.syntax import limits, nodes
 from rulesrun.syntax.builder import Builder
 from rulesrun.syntax.diagnostics import Diagnostic, RulesError, Source, Span, mistake
 from rulesrun.syntax.explain import explain
 from rulesrun.syntax.grammar import Stuck, parse_words
 from rulesrun.syntax.lines import Line, read_lines
 from rulesrun.syntax.recognising import habit_at
-from rulesrun.syntax.tree import Command, Declaration, File
+from rulesrun.syntax.tree import Node, Opener, Value
 from rulesrun.syntax.words import SKIPPED, Word, check_words, fold, split_words
 
 _TOP = ("_AT_TOP",)
-_BLOCK = ("_IN_BLOCK",)
-_TEST = ("_TEST_FACT", "_IN_TEST", "_TEST_LIST")
-_GIVEN = ("_IN_GIVEN",)
 
-# Lines that hold a block. All but `play`, `test` and `given` may have it after a colon instead.
-_NEEDS_BLOCK = frozenset(
-    {
-        "if",
-        "otherwise",
-        "repeat",
-        "repeat_until",
-        "repeat_forever",
-        "for_each",
-        "in_turn",
-        "at_once",
-        "turns",
-        "as",
-    }
-    | {"together", "phase", "trigger", "instead", "play", "test"}
-)
-_MAY_HAVE_BLOCK = frozenset({"may", "action", "reaction", "event", "given"})
-_NO_COLON_FORM = frozenset({"play", "test", "given"})
+
+@frozen
+class File:
+    source: Source
+    declarations: tuple[nodes.Declaration, ...]
+    mistakes: tuple[Diagnostic, ...] = ()
+    # Words on lines that could not be read. They may have declared something, so later stages
+    # keep quiet about them.
+    unread_words: frozenset[str] = field(factory=frozenset)
 
 
 def parse(source: Source) -> File:
     return _FileParser(source).parse()
 
 
+@overload
+def parse_fragment(text: str, span: Span, context: Literal["_IN_TEXT"]) -> Value: ...
+@overload
+def parse_fragment(text: str, span: Span, context: Literal["_IN_NEEDS"]) -> nodes.Term: ...
+@overload
+def parse_fragment(text: str, span: Span, context: Literal["_IN_WORTH"]) -> nodes.Worth: ...
+@overload
+def parse_fragment(text: str, span: Span, context: str) -> Node: ...
 def parse_fragment(text: str, span: Span, context: str) -> Any:
     """Parses part of a cell or of a text, which starts at `span`."""
     words = split_words(text, span.source, span.line, span.column)
@@ -65,11 +63,11 @@ def _parse_line(all_words: list[Word], span: Span, contexts: tuple[str, ...]) ->
             failures.append(stuck)
             continue
         late = {index: _explainer(why, words, source) for index, why in as_names.items()}
-        return Builder(source, late).build(tree)
+        return Builder(words, source, late).build(tree.children[0])
     raise RulesError(explain(max(failures, key=lambda stuck: stuck.index), words, source))
 
 
-def _explainer(stuck: Stuck, words: list[Word], source: Source) -> Any:
+def _explainer(stuck: Stuck, words: list[Word], source: Source) -> Callable[[], Diagnostic]:
     return lambda: explain(stuck, words, source)
 
 
@@ -102,18 +100,17 @@ class _FileParser:
         for child in line.children:
             self._note_unread(child)
 
-    def _with_block(self, node: Command | Declaration, line: Line, depth: int) -> Any:
-        kind = node.verb if isinstance(node, Command) else node.kind
-        is_removal = isinstance(node, Declaration) and node.edit == "remove"
-        if isinstance(node, Declaration) and kind in ("deck", "combos") and not is_removal:
-            node = evolve(node, tables=tuple(map(tuple, line.tables)))
+    def _with_block(self, node: Node, line: Line, depth: int) -> Node:
+        is_removal = isinstance(node, nodes.Declaration) and node.edit == "remove"
+        if isinstance(node, nodes.Tabled):
+            node = replace(node, tables=tuple(map(tuple, line.tables)))
         elif line.tables:
             raise mistake(
                 "A table can't go under this line.",
                 node.span,
                 "Tables go under `cards NAME` or `combos NAME`.",
             )
-        if is_removal or kind not in _NEEDS_BLOCK | _MAY_HAVE_BLOCK:
+        if is_removal or not isinstance(node, Opener):
             at_start = Stuck("_IN_BLOCK", [], 0)
             if line.children and (habit := habit_at(at_start, line.words, self._source)):
                 raise RulesError(habit)
@@ -125,46 +122,46 @@ class _FileParser:
                     "before a word like `and`, `or`, `where` or `is`.",
                 )
             return node
-        if kind not in _NO_COLON_FORM:
-            inline = node.parts[-1]
-            node = evolve(node, parts=node.parts[:-1])
-            if inline and depth >= limits.BLOCK_DEPTH:
+        if node.body:
+            if depth >= limits.BLOCK_DEPTH:
                 raise mistake("This line holds too many blocks.", node.span, "Split it up.")
-            if inline:
-                return evolve(node, body=(self._with_block(inline, line, depth + 1),))
-        if not line.children and kind in _NEEDS_BLOCK:
+            return replace(node, body=(self._with_block(node.body[0], line, depth + 1),))
+        if not line.children and node.needs_block:
             raise mistake(
                 "Nothing is indented under this line.",
                 node.span,
                 "Indent the lines that belong to it, or write `do nothing` there.",
             )
-        contexts = {"test": _TEST, "given": _GIVEN}.get(kind, _BLOCK)
-        return evolve(node, body=self._block(line.children, contexts))
+        return replace(node, body=self._block(line.children, node.contexts))
 
-    def _block(self, lines: list[Line], contexts: tuple[str, ...]) -> tuple[Command, ...]:
-        commands = [
-            self._line(line, contexts) or Command(line.span(self._source), "unread")
-            for line in lines
+    def _block(self, lines: list[Line], contexts: tuple[str, ...]) -> tuple[Node, ...]:
+        read: list[Node] = [
+            self._line(line, contexts) or nodes.Unread(line.span(self._source)) for line in lines
         ]
         # From the end, so that each `otherwise if` already holds the branches after it.
-        block: list[Command] = []
-        waiting: Command | None = None
-        for command in reversed(commands):
-            if waiting and command.verb != "unread":
-                condition = command.verb == "otherwise" and command.parts[0]
-                if condition or command.verb in ("if", "may"):
-                    is_chained = waiting.parts[0] is not None
-                    rest = (evolve(waiting, verb="if"),) if is_chained else waiting.body
-                    command = evolve(command, otherwise=rest)
+        block: list[Node] = []
+        waiting: nodes.Otherwise | None = None
+        for node in reversed(read):
+            if waiting and not isinstance(node, nodes.Unread):
+                is_last_branch = isinstance(node, nodes.Otherwise) and node.test is None
+                if isinstance(node, nodes.Branching) and not is_last_branch:
+                    node = replace(node, otherwise=_steps_of(waiting))
                 else:
-                    self._stray_otherwise(waiting)
-            waiting = command if command.verb == "otherwise" else None
+                    self._mistakes.append(stray_otherwise(waiting))
+            waiting = node if isinstance(node, nodes.Otherwise) else None
             if not waiting:
-                block.append(command)
+                block.append(node)
         if waiting:
-            self._stray_otherwise(waiting)
+            self._mistakes.append(stray_otherwise(waiting))
         return tuple(reversed(block))
 
-    def _stray_otherwise(self, command: Command) -> None:
-        hint = "Line it up with the `if` or `may` that it answers."
-        self._mistakes.append(Diagnostic("This `otherwise` follows no `if`.", command.span, hint))
+
+def _steps_of(branch: nodes.Otherwise) -> tuple[nodes.Step, ...]:
+    if branch.test is None:
+        return branch.body
+    return (nodes.If(branch.span, branch.test, body=branch.body, otherwise=branch.otherwise),)
+
+
+def stray_otherwise(line: nodes.Otherwise) -> Diagnostic:
+    hint = "Line it up with the `if` or `may` that it answers."
+    return Diagnostic("This `otherwise` follows no `if`.", line.span, hint)

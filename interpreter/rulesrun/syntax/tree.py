@@ -1,99 +1,132 @@
-"""The syntax tree. Every node knows where it was written."""
+"""What every node of the syntax tree has, and the nodes that all the others are made of.
+
+The language's own constructs are in nodes/. Every node knows where it was written.
+"""
 
 from __future__ import annotations
 
+import dataclasses
+import re
 from collections.abc import Callable, Iterator
-from typing import Any
+from dataclasses import field
+from typing import Any, ClassVar, Generic, Self, TypeVar, cast, dataclass_transform
 
-import attrs
-from attrs import field, frozen
-
-from rulesrun.syntax.diagnostics import Diagnostic, Source, Span
+from rulesrun.syntax.diagnostics import Diagnostic, Span
 from rulesrun.syntax.words import SKIPPED, fold, split_words
 
+_T = TypeVar("_T")
+_Line = TypeVar("_Line", covariant=True)
+_Words = TypeVar("_Words", bound=str, covariant=True)
+_Node = TypeVar("_Node", bound="Node")
+# As the type of a node's last field, it takes all the remaining parts of the rule.
+Several = tuple[_T, ...]
 
-@frozen
-class Node:
+
+@dataclass_transform(eq_default=False, frozen_default=True, field_specifiers=(field,))
+class _Declared:
+    """Makes each subclass a plain dataclass, which is the quickest kind to create at start-up."""
+
+    # The class's name, as the grammar spells it.
+    rule: ClassVar[str]
+    # The fields that the rule's parts fill, in order. The others are keyword-only.
+    written: ClassVar[tuple[str, ...]]
+    _content: ClassVar[tuple[str, ...]]
+    _naming: ClassVar[tuple[str, ...]]
+    _ends_with_several: ClassVar[bool]
+
+    def __init_subclass__(cls) -> None:
+        super().__init_subclass__()
+        # Without one, dataclasses would take time to make it up.
+        cls.__doc__ = cls.__doc__ or cls.__name__
+        every = dataclasses.fields(cast(Any, dataclasses.dataclass(eq=False, repr=False)(cls)))[1:]
+        written = [one for one in every if not one.kw_only]
+        cls.rule = re.sub("(?<=.)(?=[A-Z])", "_", cls.__name__).lower()
+        cls.written = tuple(one.name for one in written)
+        cls._content = (*cls.written, *(one.name for one in every if one.kw_only and one.compare))
+        cls._naming = tuple(one.name for one in written if "NewName" in str(one.type))
+        cls._ends_with_several = any(str(one.type).startswith("Several") for one in written[-1:])
+
+
+class Node(_Declared):
     span: Span
 
+    @classmethod
+    def read(cls, span: Span, *parts: Any) -> Self:
+        """From the parts of its rule in the grammar."""
+        if cls._ends_with_several:
+            fixed = len(cls.written) - 1
+            parts = (*parts[:fixed], tuple(filter(None, parts[fixed:])))
+        return cls(span, *parts)
 
-@frozen
-class Number(Node):
+    def contents(self) -> tuple[object, ...]:
+        """All that it says, in the order written."""
+        return tuple([getattr(self, name) for name in self._content])
+
+    def names_given(self) -> list[Name]:
+        """What stands in its fields of the type NewName."""
+        given = tuple([getattr(self, name) for name in self._naming])
+        return [name for name in walk(given) if isinstance(name, Name)] if given else []
+
+    def __repr__(self) -> str:
+        return f"{type(self).__name__}({', '.join(map(repr, self.contents()))})"
+
+
+class Opener(Node, Generic[_Line]):
+    """A line with a block under it."""
+
+    body: tuple[_Line, ...] = field(default=(), kw_only=True)
+    needs_block: ClassVar[bool] = True
+    # Whether its rule ends in `[inline]`, for a block of one line after a colon.
+    has_colon_form: ClassVar[bool] = True
+    # The grammar's markers for the block's lines, in the order to try them.
+    contexts: ClassVar[tuple[str, ...]] = ("_IN_BLOCK",)
+
+    @classmethod
+    def read(cls, span: Span, *parts: Any) -> Self:
+        if not cls.has_colon_form:
+            return super().read(span, *parts)
+        *own, inline = parts
+        node = super().read(span, *own)
+        return dataclasses.replace(node, body=(inline,)) if inline else node
+
+
+class Keywords(Node, Generic[_Words]):
+    """Which of some fixed words were written: `highest`, `at least`, `secretly`."""
+
+    words: _Words
+
+
+# Words that are either there or not.
+Flag = Keywords[str] | None
+
+
+class Value(Node):
+    """An expression."""
+
+
+class Number(Value):
     value: int
 
 
-@frozen
-class Name(Node):
+class Name(Value):
     text: str
     # Set when this word is a keyword that made no sense as one. If it names nothing either,
     # that first failure is the mistake to report.
-    as_keyword: Callable[[], Diagnostic] | None = field(default=None, eq=False)
+    as_keyword: Callable[[], Diagnostic] | None = field(default=None, compare=False, kw_only=True)
 
     @property
     def key(self) -> str:
         return fold(self.text)
 
 
-@frozen
+# As a field's type, it says that the line gives this name to a value.
+NewName = Name
+
+
 class Text(Node):
     value: str
 
 
-@frozen
-class Phrase(Node):
-    """Fixed words, with whatever stood between them: `face up`, `starts with X`, `me`."""
-
-    words: str
-    parts: tuple[Any, ...] = ()
-
-
-@frozen
-class Quantified(Node):
-    """`each player`, `any other player`: repeats the comparison or line that holds it."""
-
-    quantifier: str
-    others_only: bool
-
-
-@frozen
-class Property(Node):
-    """`my hand`, `p's hand`, `its player`, `rank of card`."""
-
-    name: Name
-    owner: Node
-
-
-@frozen
-class Operation(Node):
-    """Any other expression, named as in the grammar, with its operands in written order."""
-
-    operator: str
-    operands: tuple[Any, ...]
-
-
-@frozen
-class Amount(Node):
-    """How many. A missing bound is open."""
-
-    least: Node | None
-    most: Node | None
-
-    @property
-    def is_article(self) -> bool:
-        return self.span.text.lower() in ("a", "an")
-
-
-@frozen
-class Command(Node):
-    """A line in a block, named as in the grammar, with the lines indented under it."""
-
-    verb: str
-    parts: tuple[Any, ...] = ()
-    body: tuple[Command, ...] = ()
-    otherwise: tuple[Command, ...] = ()
-
-
-@frozen
 class Cell(Node):
     text: str
 
@@ -102,26 +135,10 @@ Row = tuple[Cell, ...]
 Table = tuple[Row, ...]
 
 
-@frozen
-class Declaration(Node):
-    """A top-level line, with its block or tables. `edit` is "", "change" or "remove"."""
-
-    kind: str
-    name: Name | None = None
-    parts: tuple[Any, ...] = ()
-    body: tuple[Command, ...] = ()
-    tables: tuple[Table, ...] = ()
-    edit: str = ""
-
-
-@frozen
-class File:
-    source: Source
-    declarations: tuple[Declaration, ...]
-    mistakes: tuple[Diagnostic, ...] = ()
-    # Words on lines that could not be read. They may have declared something, so later stages
-    # keep quiet about them.
-    unread_words: frozenset[str] = field(factory=frozenset)
+def constructs(family: type[_Node]) -> list[type[_Node]]:
+    """The classes of a family that have no subclasses, in the order declared."""
+    below = [kind for child in family.__subclasses__() for kind in constructs(child)]
+    return list(dict.fromkeys(below)) or [family]
 
 
 def wording_of(node: Node) -> str:
@@ -130,21 +147,24 @@ def wording_of(node: Node) -> str:
     return " ".join(word.keyword or fold(word.text) for word in words if word.keyword != SKIPPED)
 
 
-def walk(value: Any) -> Iterator[Node]:
+def walk(value: object) -> Iterator[Node]:
     pending = [value]
     while pending:
         item = pending.pop()
         if isinstance(item, Node):
             yield item
-            pending.extend(reversed(attrs.astuple(item, recurse=False)))
+            pending += reversed(item.contents())
         elif isinstance(item, tuple):
-            pending.extend(reversed(item))
+            pending += reversed(item)
 
 
-def rewrite(value: Any, replace: Callable[[Node], Node | None]) -> Any:
-    """A copy in which each node that `replace` answers for is swapped for its answer."""
-    if isinstance(value, tuple):
-        return tuple(rewrite(item, replace) for item in value)
-    if not isinstance(value, Node):
-        return value
-    return replace(value) or type(value)(*rewrite(attrs.astuple(value, recurse=False), replace))
+def rewrite(node: _Node, replace: Callable[[Node], Node | None]) -> _Node:
+    """A copy in which each node inside that `replace` answers for is swapped for its answer."""
+
+    def changed(part: object) -> Any:
+        if isinstance(part, tuple):
+            return tuple(map(changed, part))
+        return (replace(part) or rewrite(part, replace)) if isinstance(part, Node) else part
+
+    parts = {name: changed(getattr(node, name)) for name in node._content}
+    return dataclasses.replace(node, **parts)
