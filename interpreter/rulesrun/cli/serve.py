@@ -9,15 +9,23 @@ import sys
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from rulesrun.api.styles import own_css
 from rulesrun.check.sources import Sources
 from rulesrun.cli import common
 from rulesrun.shell import command_line
-from rulesrun.syntax.diagnostics import UsageError, printable
+from rulesrun.syntax.diagnostics import RulesError, UsageError, printable
 from rulesrun.terminal.output import print_json, report
 
 if TYPE_CHECKING:
+    from socket import socket
+
     from rulesrun.table.autosave import Autosave
     from rulesrun.table.session import Session, Setup
+
+_TUNNEL_LOST = (
+    "The tunnel has closed, so the links no longer work. The game is saved: "
+    "press Ctrl+C, and run the same command again for new links."
+)
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -35,6 +43,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         metavar="NAME",
         help="also answer to this name, as behind a tunnel or proxy",
     )
+    add("--invite", action="store_true", help="links for guests anywhere, through cloudflared")
     start = parser.add_mutually_exclusive_group().add_argument
     start("--fresh", action="store_true", help="start a new game, and keep the last one")
     start("--earlier", action="store_true", help="list the earlier games, and stop")
@@ -48,7 +57,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def run(args: argparse.Namespace) -> int:
     import webbrowser
 
-    from rulesrun.table import server
+    from rulesrun.table import server, tunnel
     from rulesrun.table.autosave import Autosave
     from rulesrun.table.hub import Hub
     from rulesrun.table.session import Setup
@@ -61,17 +70,27 @@ def run(args: argparse.Namespace) -> int:
     if args.resume is not None and setup != Setup(seats=seats):
         hint = "Leave out --players, --set and --seed."
         raise common.bad_call("A resumed game has its own settings.", hint)
+    cloudflared = tunnel.find_cloudflared() if args.invite else None
     with (
         server.listen(args.host, args.port) as listener,
         contextlib.closing(Autosave(path, setup, args.autosave)) as autosave,
+        contextlib.ExitStack() as closing,
     ):
+        names, address = [args.host, *args.allow_host], server.address_of(listener, args.host)
+        if cloudflared:
+            _tell("Opening a tunnel with cloudflared...")
+            origin = server.address_here(listener, args.host)
+            address = closing.enter_context(
+                tunnel.tunnel_to(origin, cloudflared, lambda: _tell(_TUNNEL_LOST))
+            )
+            names.append(address.removeprefix("https://"))
         session = _open_table(setup, autosave, args)
         common.note_guessed_encodings(session.latest, args)
         hub = Hub(session, autosave)
-        table = server.server_for(hub, listener, [args.host, *args.allow_host], args.bot_delay)
-        link = _print_links(session, server.address_of(listener, args.host), args.json)
-        if server.is_private(listener):
-            _tell("The links work on this computer only. To let others join, add --host ADDRESS.")
+        table = server.server_for(hub, listener, names, args.bot_delay)
+        has_codes = args.invite or (sys.stdout.isatty() and not server.is_private(listener))
+        link = _print_links(session, address, args.json, has_codes)
+        _say_who_can_join(session, listener, args)
         _tell("Save the rules to reload them. Press Ctrl+C to stop.")
         if sys.stdout.isatty() and not args.no_open and _has_desktop():
             webbrowser.open(link)
@@ -84,6 +103,7 @@ def run(args: argparse.Namespace) -> int:
 
 def _open_table(setup: Setup, autosave: Autosave, args: argparse.Namespace) -> Session:
     from rulesrun.table.autosave import AnotherGame
+    from rulesrun.table.seating import GUEST, YOU
 
     session = None
     if args.resume is not None:
@@ -106,6 +126,9 @@ def _open_table(setup: Setup, autosave: Autosave, args: argparse.Namespace) -> S
         report(session.problems)
     else:
         session = autosave.start_afresh()
+    has_room = len(session.chairs) > 1 and not session.moves and not _has_guests(session)
+    if args.invite and not args.seats and has_room:
+        session.reseat([YOU, GUEST])
     try:
         if kept := autosave.make_room():
             _tell(f"The last game is kept in {kept}")
@@ -118,6 +141,10 @@ def _open_table(setup: Setup, autosave: Autosave, args: argparse.Namespace) -> S
         _tell(f"{games} can be resumed: press Earlier games, or run {_again(args, '--earlier')}")
     for problem in session.catalogue.image_problems:
         _tell(problem)
+    try:
+        own_css(session.match.game)
+    except RulesError as error:
+        report(error.diagnostics)
     return session
 
 
@@ -142,18 +169,44 @@ def _again(args: argparse.Namespace, *flags: object) -> str:
     return command_line("serve", args.file, *autosave, *flags)
 
 
-def _print_links(session: Session, address: str, as_json: bool) -> str:
+def _print_links(session: Session, address: str, as_json: bool, has_codes: bool) -> str:
+    from rulesrun.terminal.qr import qr_code
+
     host = f"{address}/t/{session.host_secret}/"
     seats = [f"{address}/t/{c.secret}/" if c.kind == "guest" else None for c in session.chairs]
     if as_json:
         print_json({"host": host, "seats": seats})
     else:
+        # The codes come first, or they would push the links off the screen.
+        for number, link in enumerate(seats, 1):
+            if link and has_codes:
+                print(f"\nP{number}\n{qr_code(link, sys.stdout.isatty())}\n")
         print(f"{printable(session.match.game.title)}\n  Host: {host}")
         for number, link in enumerate(seats, 1):
             if link:
                 print(f"  {f'P{number}:':5} {link}")
     sys.stdout.flush()
     return host
+
+
+def _say_who_can_join(session: Session, listener: socket, args: argparse.Namespace) -> None:
+    from rulesrun.table import server
+
+    if args.invite:
+        _tell("Send each guest their own link. It may take a minute to start working.")
+        if not _has_guests(session):
+            _tell("No seat is a guest's yet: press Seats on your page.")
+    elif server.is_private(listener):
+        _tell(
+            "The links work on this computer only. For guests, add --invite, "
+            "or on your own network --host 0.0.0.0"
+        )
+    elif others := server.other_addresses(listener):
+        _tell(f"If guests can't connect, try this computer's other addresses: {', '.join(others)}")
+
+
+def _has_guests(session: Session) -> bool:
+    return any(chair.kind == "guest" for chair in session.chairs)
 
 
 def _has_desktop() -> bool:

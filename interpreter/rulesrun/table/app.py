@@ -17,6 +17,8 @@ from starlette.websockets import WebSocket, WebSocketDisconnect
 
 from rulesrun.api import saved
 from rulesrun.api.looks import IMAGE_TYPES, card_css
+from rulesrun.api.styles import own_css
+from rulesrun.syntax.diagnostics import RulesError
 from rulesrun.table.autosave import saved_seats
 from rulesrun.table.hub import LINK_CLOSED, Hub, Page
 from rulesrun.table.robots import Robots
@@ -71,7 +73,11 @@ async def _table_page(request: Request) -> Response:
 async def _static(request: Request) -> Response:
     name = request.path_params["name"]
     if name == "card.css":
-        return Response(card_css(), media_type="text/css")
+        css = card_css()
+        # A mistake in the designer's style sheet is told when the table starts.
+        with contextlib.suppress(RulesError):
+            css += own_css(request.app.state.hub.session.match.game)
+        return Response(css, media_type="text/css")
     for path in _STATIC.iterdir():
         if path.name == name and path.suffix in _STATIC_TYPES:
             return FileResponse(path, media_type=_STATIC_TYPES[path.suffix])

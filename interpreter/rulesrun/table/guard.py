@@ -11,8 +11,8 @@ from starlette.responses import PlainTextResponse
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 _HEADERS = {
-    "content-security-policy": "default-src 'self'; img-src 'self' data:; base-uri 'none'; "
-    "form-action 'self'; frame-ancestors 'none'",
+    "content-security-policy": "default-src 'self'; img-src 'self' data:; font-src data:; "
+    "base-uri 'none'; form-action 'self'; frame-ancestors 'none'",
     # The address of a page is its secret.
     "referrer-policy": "no-referrer",
     "x-content-type-options": "nosniff",

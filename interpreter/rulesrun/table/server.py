@@ -10,6 +10,7 @@ from collections.abc import Sequence
 import uvicorn
 
 from rulesrun.syntax.diagnostics import Diagnostic, UsageError
+from rulesrun.table.addresses import own_addresses
 from rulesrun.table.app import make_app
 from rulesrun.table.guard import Guard
 from rulesrun.table.hub import Hub
@@ -21,9 +22,10 @@ LARGEST_MESSAGE = 65_536
 def listen(host: str, port: int | None) -> socket.socket:
     """Without a port, takes the first of the usual ones that is free."""
     family = socket.AF_INET6 if ":" in host else socket.AF_INET
+    is_dual = family == socket.AF_INET6 and not host.strip(":0") and socket.has_dualstack_ipv6()
     for candidate in USUAL_PORTS if port is None else [port]:
         try:
-            return socket.create_server((host, candidate), family=family)
+            return socket.create_server((host, candidate), family=family, dualstack_ipv6=is_dual)
         except (OSError, TypeError, UnicodeError) as error:
             if getattr(error, "errno", None) != errno.EADDRINUSE:
                 message = f"I can't listen on `{host}`, port {candidate}."
@@ -34,7 +36,20 @@ def listen(host: str, port: int | None) -> socket.socket:
 
 
 def address_of(listener: socket.socket, host: str) -> str:
-    name = socket.gethostname() if _is_everywhere(listener) else host
+    """Where others on the network find it. Few phones can look up a computer by its name."""
+    found = own_addresses() if _is_everywhere(listener) else []
+    return _url(found[0], listener) if found else address_here(listener, host)
+
+
+def address_here(listener: socket.socket, host: str) -> str:
+    return _url("127.0.0.1" if _is_everywhere(listener) else host, listener)
+
+
+def other_addresses(listener: socket.socket) -> list[str]:
+    return own_addresses()[1:] if _is_everywhere(listener) else []
+
+
+def _url(name: str, listener: socket.socket) -> str:
     return f"http://{f'[{name}]' if ':' in name else name}:{listener.getsockname()[1]}"
 
 
