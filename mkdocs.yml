@@ -51,6 +51,7 @@ nav:
   - Use:
       - Playing at a terminal: playing.md
       - Playing in a browser: browser.md
+      - Guests on other computers: inviting.md
       - Testing: testing.md
       - Balance: balance.md
       - Bots: bots.md
