@@ -73,6 +73,32 @@ def test_a_slip_among_several_names_is_pointed_out(game, cell):
     assert "cards.csv:4:" in findings(game(rows, count("Haste")))
 
 
+@pytest.mark.parametrize(
+    "cell",
+    [
+        *("Flying and Haste", "Haste & Flying", "Flying+Haste", "Flying\nHaste", "Flying."),
+        *("Flying. Haste.", "Reach, Haste and Flying"),
+    ],
+)
+def test_a_name_that_the_rules_use_is_not_silently_lost_in_a_longer_one(game, cell):
+    rows = f'name,kind\nA,Flying\nB,"{cell}"'
+    assert "so this card is not `Flying`" in findings(game(rows, count("Flying")))
+
+
+@pytest.mark.parametrize(
+    "cell", ["Non-Flying", "Gives a beast Flying for a turn", '""Not Flying""']
+)
+def test_a_cell_may_only_mention_a_name(game, cell):
+    assert findings(game(f'name,kind\nA,Flying\nB,"{cell}"', count("Flying"))) == ""
+
+
+@pytest.mark.parametrize(("title", "typed"), [("Fragile?", "fragile"), ("Is Rare", "is-rare")])
+def test_a_title_is_offered_as_a_rule_must_spell_it(game, title, typed):
+    rows = f"name,{title}\nA,Y\nB,N"
+    assert f'Did you mean `"{title}"`?' in findings(game(rows, count(typed)))
+    assert score_of(game(rows, count(f'"{title}"'))) == 1
+
+
 def test_neither_a_test_nor_a_counter_makes_it_so(game):
     test = 'test "Copies"\n  expect total qty of the deck is 25\n'
     assert main(["test", str(game("name,qty\nOtter,3\nHeron,4", more=test))]) == 0
@@ -86,12 +112,33 @@ def test_neither_a_test_nor_a_counter_makes_it_so(game):
     [
         ("name,Num\nA,8\nB,4\nC,4", True),
         ("name,qty,copies\nA,1,2\nB,3,4\nC,5,6", True),
+        ("name,Number\nA,2\nB,4\nC,8", True),
+        ("name,Qty (base game)\nA,8\nB,4\nC,4", True),
+        ("name,print_count\nA,8\nB,4\nC,4", True),
+        ("name,Quanity\nA,8\nB,4\nC,4", True),
+        ("name,Qty\nA,four\nB,two\nC,one", True),
         ("name,Number\nA,1\nB,2\nC,3", False),
+        ("name,Quality,Country,Mount\nA,8,8,8\nB,4,4,4\nC,4,4,4", False),
     ],
 )
 def test_a_column_that_may_be_the_copies_is_pointed_out(game, rows, is_doubtful):
     assert score_of(game(rows)) == 3
     assert ("not read as the number of copies" in findings(game(rows))) == is_doubtful
+
+
+@pytest.mark.parametrize("cells", ["small large", "$5 $100", "-5 3"])
+def test_an_amount_that_cannot_be_the_copies_is_a_column_like_any_other(game, cells):
+    assert copies_in(game("name,Amount\nA,{}\nB,{}".format(*cells.split()))) == {"A": 1, "B": 1}
+
+
+def test_an_amount_in_the_rules_file_is_not_silently_the_copies(game):
+    path = game("name\nA", more="cards Money\n  | name | amount |\n  | Five | 5 |\n")
+    assert "so it is read as the number of copies" in findings(path)
+
+
+def test_of_two_quantities_the_one_that_no_rule_reads_is_the_copies(game):
+    path = game("name,Qty,Amount\nA,4,10\nB,2,20", "total amount of the deck")
+    assert (score_of(path), findings(path)) == (80, "")
 
 
 def test_variants_change_the_copies_by_either_title(game, tmp_path):
@@ -149,7 +196,7 @@ def test_a_column_with_blanks_still_says_whether_it_is_filled_in(game):
 
 
 @pytest.mark.parametrize(
-    "cell", ['"Flying, Haste"', "Haste;Flying", "Flying / Haste", "Flying|Haste"]
+    "cell", ['"Flying, Haste"', "Haste;Flying", "Flying / Haste", "Flying|Haste", "Flying • Haste"]
 )
 @pytest.mark.parametrize(
     ("condition", "cards"),
@@ -160,6 +207,8 @@ def test_a_column_with_blanks_still_says_whether_it_is_filled_in(game):
         ("keywords is not Flying", 1),
         ("keywords has Flying or Haste", 7),
         ("keywords is wanted", 6),
+        ("keywords is in (Flying, Goods)", 6),
+        ("keywords is not in (Haste, Goods)", 2),
     ],
 )
 def test_several_names_in_a_cell(game, cell, condition, cards):
@@ -255,7 +304,7 @@ def test_a_range_is_not_silently_one_card(game):
 
     assert "cards.csv:2:1: error: `3 to 35` is read as one name" in found("3 to 35")
     assert found("1 to 3\n4 to 6").count("warning: ") == 2
-    assert found("3 to 35", count('"3 to 35"')) == found("1-2\n1-3") == ""
+    assert found("3 to 35", count('"3 to 35"')) == found("1-2\n1-3") == found("50-50") == ""
 
 
 @pytest.mark.parametrize(("encoding", "word"), [("mac-roman", "BŠr"), ("cp1252", "Bär")])

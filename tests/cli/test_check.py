@@ -55,6 +55,7 @@ def test_a_copy_does_not_hide_the_bundled_game(folder):
     "words",
     [
         "bear.rules",
+        "print bear.rules",
         "simulate bear.rules --games 2 --jobs 1",
         "compare bear.rules cub.rules --games 2 --jobs 1",
     ],

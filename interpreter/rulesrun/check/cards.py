@@ -14,7 +14,13 @@ from rulesrun.check.tables import BLANK, NamedRow, Sheet, unquoted
 from rulesrun.check.vocabulary import Vocabulary
 from rulesrun.ir.things import Face, Value
 from rulesrun.syntax import editions, limits, nodes
-from rulesrun.syntax.cell_words import COUNT_TITLES, DOUBTFUL_COUNT_TITLES, NONE
+from rulesrun.syntax.cell_words import (
+    COUNT_TITLES,
+    DOUBTFUL_COUNT_TITLES,
+    FAILED_FORMULA,
+    NONE,
+    hints_at_copies,
+)
 from rulesrun.syntax.diagnostics import Source, did_you_mean, mistake
 from rulesrun.syntax.tree import Cell, Name
 from rulesrun.syntax.words import fold
@@ -25,7 +31,9 @@ LOOKS = ("text", "image", "symbol", "corner")
 _NOTES = ("notes", "flavour", "flavor")
 _BUILT_IN = ("name", "count", "counts as", *LOOKS)
 _OFF_THE_CARD = "left off the card"
-_RANGE = re.compile(r"[0-9]+ ?(to|\.\.+|\u2026|-) ?[0-9]+", re.IGNORECASE)
+# `x3` and `3x` are how deck lists say it.
+_TIMES = "xX\u00d7 "
+_RANGE = re.compile(r"([0-9]{1,9}) ?(to|\.\.+|\u2026|-) ?([0-9]{1,9})", re.IGNORECASE)
 
 
 @frozen
@@ -73,24 +81,49 @@ def _counting_title(context: Context, sheet: Sheet, words: Vocabulary) -> str:
     """The column that says how many copies there are, where a row has no `count`."""
     if context.rules.edition == editions.FIRST:
         return "count"
-    title = sheet.quantity if sheet.quantity and not words.reads(sheet.quantity) else "count"
+    titles = [sheet.quantity] if sheet.quantity or "count" in sheet.headers else sheet.headers
+    found = [k for k in titles if k in COUNT_TITLES and not words.reads(k) and _counts(k, sheet)]
+    title = found[0] if len(found) == 1 else "count"
     counts = sheet.headers.get(title)
+    hint = "If it is that, title it `count`. If not, give it another title."
+    # Nothing else says how a table in the rules was read, and this word is as likely a price.
+    if counts and title == "amount" and not counts.span.source.is_card_list:
+        message = f"No rule uses `{counts.text}`, so it is read as the number of copies."
+        context.misreadings.append((message, counts.span, hint))
     for key, header in sheet.headers.items():
         if key == title or (counts and counts.span.source == header.span.source):
             continue
         if not words.reads(key) and _could_count(key, sheet):
             message = f"No rule uses `{header.text}`, and it is not read as the number of copies."
-            hint = "If it is that, title it `count`. If not, give it another title."
             context.misreadings.append((message, header.span, hint))
     return title
 
 
-def _could_count(key: str, sheet: Sheet) -> bool:
-    texts = [row[key].text for row in sheet.rows.values() if key in row]
-    if key not in (*COUNT_TITLES, *DOUBTFUL_COUNT_TITLES) or not all(map(str.isdecimal, texts)):
+def _texts(key: str, sheet: Sheet) -> list[str]:
+    return [row[key].text for row in sheet.rows.values() if key in row]
+
+
+def _counts(key: str, sheet: Sheet) -> bool:
+    """Whatever its title, a column of words, prices or losses is not the copies."""
+    texts = _texts(key, sheet)
+    numbers = [text for text in texts if NUMBER_LIKE.fullmatch(text.strip(_TIMES))]
+    if any(number.startswith("-") for number in numbers):
         return False
-    is_serial = len(texts) > 2 and texts == sorted(set(texts), key=lambda text: (len(text), text))
-    return key in COUNT_TITLES or (set(texts) - {"1"} != set() and not is_serial)
+    return bool(numbers) or all(map(FAILED_FORMULA.fullmatch, texts))
+
+
+def _could_count(key: str, sheet: Sheet) -> bool:
+    texts = _texts(key, sheet)
+    if key in COUNT_TITLES or not all(map(str.isdecimal, texts)):
+        return key in COUNT_TITLES
+    words = re.findall(r"[^\W_]+", key)
+    if key not in DOUBTFUL_COUNT_TITLES and not any(map(hints_at_copies, words)):
+        return False
+    # Serial numbers go up, with few gaps.
+    numbers = [int(text[:18]) for text in texts]
+    is_rising = len(numbers) > 2 and numbers == sorted(set(numbers))
+    is_serial = is_rising and numbers[-1] - numbers[0] < 2 * len(numbers)
+    return bool(set(numbers) - {1}) and not is_serial
 
 
 def _add_deck(context: Context, deck: nodes.Deck, sheet: Sheet, counting: str) -> list[NamedRow]:
@@ -125,8 +158,7 @@ def _is_blank(key: str, cell: Cell) -> bool:
 def _copies(cell: Cell | None) -> int:
     if cell is None:
         return 1
-    # `x3` and `3x` are how deck lists say it.
-    number = Cell(cell.span, cell.text.strip("xX\u00d7 "))
+    number = Cell(cell.span, cell.text.strip(_TIMES))
     if not NUMBER_LIKE.fullmatch(number.text):
         hint = "Write it in digits, like 2, or 0 for none."
         raise mistake(f"`{cell.text}` is not a number of copies.", cell.span, hint)
@@ -168,9 +200,9 @@ def _check_ranges(context: Context, deck: nodes.Deck, sheet: Sheet, words: Vocab
                 continue
             message = f"`{cell.text}` is read as one name, not as a card for each number."
             hint = f'Write a row for each number. If it is a name, put it in quotes: "{cell.text}".'
-            if is_alone:
+            if is_alone and int(found[1]) < int(found[3]):
                 raise mistake(message, cell.span, hint)
-            if found[1] != "-":
+            if found[2] != "-":
                 context.misreadings.append((message, cell.span, hint))
 
 

@@ -14,7 +14,7 @@ from rulesrun.syntax import editions
 from rulesrun.syntax.cell_words import answers_in, is_no
 from rulesrun.syntax.diagnostics import mistake
 from rulesrun.syntax.tree import Node
-from rulesrun.syntax.words import fold
+from rulesrun.syntax.words import as_written, fold
 
 
 def as_yes_or_no(context: Context, value: Expr) -> Expr | None:
@@ -46,7 +46,7 @@ def check_own_column(context: Context, value: Expr, node: Node) -> None:
     names = [context.rules.symbols[cell].name for cell in sorted(cells - {ABSENT})]
     column, listed = node.span.text.strip("() "), ", ".join(f"`{name[:30]}`" for name in names[:4])
     message = f"`{column}` holds names ({listed}{', ...' * (len(names) > 4)}), not yes or no"
-    hint = f"Ask for one, like `{column} is {_written(names[0])}`"
+    hint = f"Ask for one, like `{column} is {as_written(names[0])}`"
     has_blanks = ABSENT in _column_behind(value)[:-1]
     if not has_blanks or any(is_no(fold(name)) for name in names):
         hint += ", or make every cell of the column a yes or a no."
@@ -107,7 +107,3 @@ def _is_one_of(value: Expr, names: set[int]) -> Expr:
     if isinstance(value, ByFace):
         return ByFace(tuple(cell in names for cell in value.table), value.card, Type.TRUTH)
     return Contains(Fixed(tuple(sorted(names)), Type.NAMES), value)
-
-
-def _written(name: str) -> str:
-    return name if name.isalpha() else f'"{name}"'

@@ -33,6 +33,7 @@ NUMBER_LIKE = re.compile(r"[+-]?\s*[0-9]*[.,]?[0-9]+")
 # A list with more unused columns than this is kept for other tools as well.
 _SPARE_COLUMNS = 3
 _SHORT_NAME = re.compile(r"(?=.{1,30}$)[^\s.:!?#\\<>{}]+(?: [^\s.:!?#\\<>{}]+){0,2}")
+_BETWEEN_NAMES = re.compile("[,;/|\u2022\u3001\uff0c\uff1b]")
 _TITLE_FOR_A_TOOL = re.compile(
     r"[_@#.]|\b(?:id|uuid|index|url|link|file|filename|path|img|art|artwork|artist|font|size|x|y"
     r"|width|height|template|layout|back|background|status|version|comments?|remarks?|note|todo)\b"
@@ -226,8 +227,9 @@ class Columns:
             if parts:
                 context.listed_names[context.symbols[fold(cell.text)].id] = tuple(parts)
                 context.mention(cell.span, context.symbols[fold(cell.text)])
+        asked_for = self._names(cells) & self.words.in_rules & context.symbols.keys()
         for cell in {fold(cell.text): cell for cell in reversed(cells.values())}.values():
-            self._warn_if_run_together(cell, wholes)
+            self._warn_if_run_together(cell, asked_for)
 
     def _warn_of_namesake(self, cell: Cell, header: Cell, name: str) -> None:
         key = fold(header.text)
@@ -239,17 +241,27 @@ class Columns:
             hint = f"To ask about those cells, write `{header.text} has {name}`."
             self.context.misreadings.append((message, header.span, hint))
 
-    def _warn_if_run_together(self, cell: Cell, wholes: set[str]) -> None:
+    def _warn_if_run_together(self, cell: Cell, asked_for: set[str]) -> None:
+        """`asked_for` holds the names in this column that the rules use."""
         text, used = fold(cell.text), self.words.in_rules
-        if text in used or _listed(text) or text.startswith('"'):
+        if text in used or text.startswith('"'):
             return
-        words = set(filter(None, re.split(r" and |[ +&]+", text)))
-        clauses = {clause.strip(" .") for clause in re.split("[,;/|]", text)}
-        lost = words if wholes.issuperset(words) else clauses & wholes
-        if (len(words) > 1 or len(clauses) > 1) and lost & used:
-            hint = "If it is several, write just the names, with commas. If not, put it in quotes."
-            message = f"`{cell.text[:60]}` is read as one name."
-            self.context.misreadings.append((message, cell.span, hint))
+        # A name in the middle of a sentence is only mentioned.
+        pieces = _listed(text) or [p for p in _BETWEEN_NAMES.split(text) if len(p.split()) < 6]
+        for piece in (piece for piece in pieces if not _listed(text) or piece not in used):
+            if lost := [name for name in sorted(asked_for) if _spaced(name) in _spaced(piece)]:
+                name = self.context.symbols[lost[0]].name
+                whole = next((n for n in _listed(cell.text) if fold(n) == piece), cell.text)
+                message = f"`{whole[:60]}` is read as one name, so this card is not `{name}`."
+                hint = (
+                    "If it is several, write just the names, with commas. If not, put it in quotes."
+                )
+                self.context.misreadings.append((message, cell.span, hint))
+                return
+
+
+def _spaced(text: str) -> str:
+    return f" {' '.join(re.split(r'[ +&.!()]+', text)).strip()} "
 
 
 def _is_built_in(context: Context, key: str) -> bool:
@@ -258,6 +270,6 @@ def _is_built_in(context: Context, key: str) -> bool:
 
 def _listed(text: str) -> list[str]:
     """The names in a cell that lists several. A sentence with a comma in it lists none."""
-    names = [name.strip() for name in re.split("[,;/|]", text) if name.strip()]
+    names = [name.strip() for name in _BETWEEN_NAMES.split(text) if name.strip()]
     is_list = names != [text] and '"' not in text and all(map(_SHORT_NAME.fullmatch, names))
     return names if is_list and fold(text) not in NONE else []

@@ -269,6 +269,8 @@ class Conditions:
         items = as_list(self.value(node.items, scope), node.items, "`is in`")
         item = Variable("", ITEM_OF[items.type])
         wanted = self.value(node.subject, scope)
+        if item.type is Type.NAME and (lists := compare_cell(self.context, wanted, Read(item))):
+            return _unless(node.negated, AnyOf(item, items, lists))
         if wanted.type is item.type and wanted.type is not Type.COMBO:
             return _unless(node.negated, Contains(items, wanted))
         pair = (wanted, Read(item)) if wanted.type is Type.CARD else (Read(item), wanted)

@@ -27,7 +27,7 @@ from rulesrun.syntax.diagnostics import (
 )
 from rulesrun.syntax.recognising import habit_around
 from rulesrun.syntax.tree import Name
-from rulesrun.syntax.words import fold, singulars
+from rulesrun.syntax.words import as_written, fold, singulars
 
 LITERALS = ("yes", "no", "nobody", "nothing")
 BUILT_IN_VALUES = (*LITERALS, "players", "everyone")
@@ -252,7 +252,8 @@ class Context:
         if name.key in self.unread_words or self.has_unread_sheet:
             return RulesError()
         known = list(known)
-        close = did_you_mean(name.text, known)
+        is_quoted = name.span.text.startswith('"')
+        close = did_you_mean(name.text, known, str if is_quoted else as_written)
         is_whole_line = name.span.source.line(name.span.line).strip() == name.text
         if name.as_keyword and not close and not is_whole_line:
             return RulesError(name.as_keyword())

@@ -53,7 +53,7 @@ from rulesrun.ir.values import (
 from rulesrun.syntax import limits
 from rulesrun.syntax.diagnostics import RulesError, did_you_mean, mistake
 from rulesrun.syntax.tree import Name, Node, Value
-from rulesrun.syntax.words import fold
+from rulesrun.syntax.words import article, fold
 
 # For each type, its built-in properties.
 PROPERTIES: dict[Type, dict[str, Callable[[Expr], Expr]]] = {
@@ -96,7 +96,7 @@ class Lookup:
         if symbol := self.context.find_symbol(name):
             return Constant(symbol.id, Type.NAME)
         if routine := self.context.routines.get(name.key):
-            message = f"`{name.text}` is a {routine.kind}, not a value."
+            message = f"`{name.text}` is {article(routine.kind)} {routine.kind}, not a value."
             raise mistake(message, name.span, "To run it, put it on a line of its own.")
         raise self.context.unknown(name, self._in_reach(scope))
 

@@ -54,6 +54,7 @@ def run(args: argparse.Namespace) -> int:
         if getattr(args, flag) is not None and not is_pdf:
             raise common.bad_call(f"`--{flag}` is for a PDF.", "Add: --out cards.pdf")
     game = load(rules_for(args.file))
+    common.note_guessed_encodings(game, args)
     earlier = _earlier_game(game, args)
     with_tokens = is_pdf and not args.no_tokens
     if earlier:

@@ -3,6 +3,7 @@
 
 from __future__ import annotations
 
+import difflib
 import re
 from collections.abc import Iterable
 
@@ -26,6 +27,7 @@ COUNT_TITLES = _words(
 )
 # These title a serial number or a card's face value just as often.
 DOUBTFUL_COUNT_TITLES = _words("number, num, no, no., nr, nr., #, n, x, freq, frequency, total")
+_FOR_COPIES = _words("count, cnt, qty, qnty, quantity, copies, anzahl")
 
 TRUTHS = {"yes": True, "no": False, "true": True, "false": False}
 _TICKS = _words("✓, ✔, ✅, ☑, 🗸, √")
@@ -51,6 +53,11 @@ FAILED_FORMULA = re.compile(
     r"#(?!.*[a-z])[¡¿]?[^\W\d][\w/. ]*[!?]|#[A-ZН]/[A-ZД]|#NV|#GETTING_DATA|#{6,}"
     r"|(?:Err|Fehler) ?:[0-9]{3}|=[A-Z]+\(.*\)"
 )
+
+
+def hints_at_copies(word: str) -> bool:
+    """For a word of a title like `Qty (base game)`, `Print count` or `Quanity`."""
+    return bool(difflib.get_close_matches(word, _FOR_COPIES, n=1, cutoff=0.9))
 
 
 def is_no(word: str) -> bool:

@@ -6,7 +6,7 @@ import contextlib
 import difflib
 import functools
 import unicodedata
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from typing import Any, Literal
 
 from attrs import field, frozen
@@ -144,12 +144,12 @@ def refusing_deep_nesting(span: Span | None) -> Iterator[None]:
         raise mistake("These rules are nested too deeply.", span, hint) from None
 
 
-def did_you_mean(word: str, known: Iterable[str]) -> str:
+def did_you_mean(word: str, known: Iterable[str], spell: Callable[[str], str] = str) -> str:
     by_key = {name.casefold(): name for name in known}
     # One wrong letter in three is a slip. Any looser, and `create` would pass for `repeat`.
     cutoff = 0.65 if len(word) <= 3 else 0.7
     close = difflib.get_close_matches(word.casefold(), by_key, n=1, cutoff=cutoff)
-    return f"Did you mean `{by_key[close[0]]}`?" if close else ""
+    return f"Did you mean `{spell(by_key[close[0]])}`?" if close else ""
 
 
 def printable(text: str) -> str:

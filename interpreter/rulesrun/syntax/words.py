@@ -83,6 +83,11 @@ def split_words(text: str, source: Source, line: int, column: int = 1) -> list[W
     return words
 
 
+def as_written(name: str) -> str:
+    """A name as a rule has to spell it."""
+    return name if re.fullmatch(WORD_PATTERN, name) else f'"{name}"'
+
+
 def article(noun: str) -> str:
     return "an" if _TAKES_AN.match(unicodedata.normalize("NFD", noun.lower())) else "a"
 
