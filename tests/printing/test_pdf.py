@@ -12,6 +12,9 @@ from PIL import Image
 
 from rulesrun.api.game import load
 from rulesrun.printing import browser
+from rulesrun.printing.pack import Extras, changed_pack, whole_pack
+from rulesrun.printing.pdf import is_our_pdf
+from rulesrun.printing.pictures import Back
 from rulesrun.printing.sizes import CARD_SIZES, PAPERS, Grid
 from rulesrun.printing.tokens import tokens_for
 
@@ -68,8 +71,12 @@ def test_every_alphabet_is_drawn_inside_the_safe_area_and_flaws_are_named(
 
 
 def test_a_back_lies_behind_its_front_the_same_way_up(command, game_with, write, chrome):
-    game_with("cards Goods\n  | name | colour |\n  | Coin | #c00000 |\ncounter pot = 0\n")
-    write("game.cards.css", ".card-back { border: 0; background: url(top.png) 0 0 / 100% 100% }")
+    game_with("""
+        cards Goods, back "top.png"
+          | name | colour  |
+          | Coin | #c00000 |
+        counter pot = 0
+    """)
     top_is_blue = Image.new("RGB", (20, 20), "yellow")
     top_is_blue.paste("blue", (0, 0, 20, 10))
     top_is_blue.save("top.png")
@@ -84,12 +91,32 @@ def test_a_back_lies_behind_its_front_the_same_way_up(command, game_with, write,
     assert colour_at(back, 210 - 12, 78) == (255, 255, 0)
     assert "".join(letter for letter, _ in letters_of(tokens)).startswith("pot1" * 4 + "pot5")
 
-    assert command("game", "-o", "cards.pdf", "--no-tokens")[0] == 0
+    assert is_our_pdf(Path("cards.pdf").read_bytes())
     annotated = Path("cards.pdf").read_bytes() + b"9 0 obj <<>> endobj\nstartxref\n9\n%%EOF\n"
     for mine in (annotated, b"%PDF-1.4 my own"):
         write("cards.pdf", mine)
         assert command("game", "-o", "cards.pdf")[0] == 2
         assert Path("cards.pdf").read_bytes() == mine
+
+
+def test_a_variant_can_change_a_back_and_other_decks_keep_the_shared_one(game_with, write):
+    game_with(COIN + 'cards Events, back "Dark Green"\n  | name | back |\n  | Back | yes |\n')
+    write("red.rules", 'extends "game"\nchange cards Events, back "#f00"\n')
+    game, red, extras = load("game.rules"), load("red.rules"), Extras(backs=True)
+    backs = [design.back for design in whole_pack(game, extras).designs]
+    assert backs == [Back(), Back("Events", "darkgreen")]
+    assert [d.back for d in changed_pack(red, game, extras).designs] == [Back("Events", "#f00")]
+    assert changed_pack(red, game, Extras()).designs == []
+
+
+@pytest.mark.parametrize(
+    ("back", "words"),
+    [("gren", "neither a colour nor"), ("../a.png", "inside the folder"), ("a.png", "be found")],
+)
+def test_a_back_that_cannot_be_used_is_an_error(command, game_with, back, words):
+    game_with(COIN.replace("Goods", f'Goods, back "{back}"'))
+    status, _, err = command("game", "-o", "cards.pdf")
+    assert status == 1 and words in err and "game.rules:1" in err
 
 
 def test_a_page_can_neither_fetch_nor_read_a_file(write, chrome):

@@ -141,7 +141,12 @@ def _look(
 
 def _colour(face: Face) -> str:
     written = next((face.attributes[key] for key in COLOUR_COLUMNS if key in face.attributes), "")
-    word = str(written).lower().replace(" ", "")
+    return ink_of(str(written))
+
+
+def ink_of(written: str) -> str:
+    """A colour that is safe in a style, or ""."""
+    word = written.lower().replace(" ", "")
     return INKS.get(word, word) if _SAFE_COLOUR.fullmatch(word) else ""
 
 

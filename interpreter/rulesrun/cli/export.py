@@ -13,7 +13,7 @@ from rulesrun.check.sources import rules_for
 from rulesrun.cli import common
 from rulesrun.cli.card_flags import add_card_flags, bleed, explaining_failure
 from rulesrun.printing.folder import fill_folder
-from rulesrun.printing.pack import whole_pack
+from rulesrun.printing.pack import Extras, whole_pack
 from rulesrun.printing.sizes import CARD_SIZES, INCH, SHOP_MARGIN
 from rulesrun.syntax.diagnostics import printable
 from rulesrun.terminal.output import report
@@ -50,7 +50,7 @@ def run(args: argparse.Namespace) -> int:
     folder = args.out or Path(f"{name}-{args.target}")
     if os.path.isfile(folder):
         raise common.bad_call(f"`{folder}` is a file.", "Name a folder with --out.")
-    pack = whole_pack(game, args.references)
+    pack = whole_pack(game, Extras(args.references, backs=True))
     if not (decks := decks_of(pack)):
         print("There is nothing to export: it has no cards.", file=sys.stderr)
         return 0

@@ -12,7 +12,7 @@ from rulesrun.api.game import Game, load
 from rulesrun.check.sources import rules_for
 from rulesrun.cli import common
 from rulesrun.cli.card_flags import add_card_flags, bleed, explaining_failure
-from rulesrun.printing.pack import Pack, changed_pack, whole_pack
+from rulesrun.printing.pack import Extras, Pack, changed_pack, whole_pack
 from rulesrun.printing.page import SIGNATURE, WEB_GRID, Sheet, render, sheets_of
 from rulesrun.printing.pdf import is_our_pdf, pdf_of
 from rulesrun.printing.sizes import CARD_SIZES, PAPERS, Grid
@@ -56,11 +56,8 @@ def run(args: argparse.Namespace) -> int:
     game = load(rules_for(args.file))
     common.note_guessed_encodings(game, args)
     earlier = _earlier_game(game, args)
-    with_tokens = is_pdf and not args.no_tokens
-    if earlier:
-        pack = changed_pack(game, earlier, args.references, with_tokens)
-    else:
-        pack = whole_pack(game, args.references, with_tokens)
+    extras = Extras(args.references, is_pdf and not args.no_backs, is_pdf and not args.no_tokens)
+    pack = changed_pack(game, earlier, extras) if earlier else whole_pack(game, extras)
     if not (pack.designs or pack.references or pack.tokens):
         reason = f"it needs no card that {earlier.title} lacks" if earlier else "it has no cards"
         print(printable(f"There is nothing to print: {reason}."), file=sys.stderr)

@@ -1,1 +1,1 @@
-"""Cards on paper."""
+"""Cards on paper, and as pictures."""

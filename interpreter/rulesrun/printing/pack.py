@@ -9,18 +9,19 @@ from attrs import evolve, frozen
 from rulesrun.api.game import Game
 from rulesrun.api.looks import Look, looks_of
 from rulesrun.api.styles import own_css
-from rulesrun.printing.pictures import read_pictures
+from rulesrun.printing.pictures import Back, Pictures
 from rulesrun.printing.reference import Entry, Reference, reference_cards, spread
 from rulesrun.printing.tokens import Token, tokens_for
+from rulesrun.syntax import nodes
 
 
 @frozen
-class Back:
-    """As it stands, the back that all decks share, so that they can be shuffled together."""
+class Extras:
+    """What is wanted besides the cards' fronts."""
 
-    label: str = ""
-    colour: str = ""
-    picture: str = ""
+    references: int = 1
+    backs: bool = False
+    tokens: bool = False
 
 
 @frozen
@@ -29,7 +30,7 @@ class Design:
 
     look: Look
     picture: str
-    back: Back = Back()
+    back: Back
 
 
 @frozen
@@ -47,17 +48,24 @@ class Pack:
         return sum(design.look.count for design in self.designs)
 
 
-def whole_pack(game: Game, references: int = 1, with_tokens: bool = False) -> Pack:
-    """Raises RulesError if an image or the style sheet can't be used."""
-    looks = looks_of(game.rules)
-    designs = map(Design, looks, read_pictures(game.rules.faces, looks))
-    printed = [design for design in designs if design.look.count]
-    tokens = tokens_for(game) if with_tokens else []
-    return Pack(game.title, printed, reference_cards(game) * references, [], tokens, own_css(game))
+def whole_pack(game: Game, extras: Extras) -> Pack:
+    """Raises RulesError if an image, a back or the style sheet can't be used."""
+    pictures = Pictures()
+    decks = (d for d in game.merged.declarations.values() if isinstance(d, nodes.Deck))
+    backs = {deck.name.text: pictures.back_of(deck) if extras.backs else Back() for deck in decks}
+    designs = [
+        Design(look, pictures.of_card(face, look), backs[look.deck])
+        for face, look in zip(game.rules.faces, looks_of(game.rules), strict=True)
+        if look.count
+    ]
+    pictures.check()
+    references = reference_cards(game) * extras.references
+    tokens = tokens_for(game) if extras.tokens else []
+    return Pack(game.title, designs, references, [], tokens, own_css(game))
 
 
-def changed_pack(game: Game, earlier: Game, references: int = 1, with_tokens: bool = False) -> Pack:
-    old, new = whole_pack(earlier, 1, with_tokens), whole_pack(game, 1, with_tokens)
+def changed_pack(game: Game, earlier: Game, extras: Extras) -> Pack:
+    old, new = (whole_pack(each, evolve(extras, references=1)) for each in (earlier, game))
     reusable, wanted = _counts(old, earlier), _counts(new, game)
     designs = [
         evolve(design, look=evolve(design.look, count=count - reusable.get(face, 0)))
@@ -69,8 +77,8 @@ def changed_pack(game: Game, earlier: Game, references: int = 1, with_tokens: bo
         for design, (face, count) in zip(old.designs, reusable.items(), strict=True)
         if count > wanted.get(face, 0)
     ]
-    cards = [card for card in new.references if card not in old.references] * references
-    if taken_out and references:
+    cards = [card for card in new.references if card not in old.references] * extras.references
+    if taken_out and extras.references:
         cards += spread("Take out", [Entry(name, str(count)) for name, count in taken_out])
     tokens = list((Counter(new.tokens) - Counter(old.tokens)).elements())
     return Pack(game.title, designs, cards, taken_out, tokens, new.own_css)

@@ -1,45 +1,80 @@
-"""Reads the cards' images, to be embedded in the page."""
+"""Reads the cards' images and the decks' backs, to be embedded in the page."""
 
 from __future__ import annotations
 
 import base64
 import re
-from collections.abc import Sequence
 from pathlib import Path
 
-from rulesrun.api.looks import IMAGE_TYPES, Look
+from attrs import frozen
+
+from rulesrun.api.looks import IMAGE_TYPES, Look, file_beside, ink_of
 from rulesrun.ir.things import Face
-from rulesrun.syntax import limits
-from rulesrun.syntax.diagnostics import Diagnostic, RulesError
+from rulesrun.syntax import limits, nodes
+from rulesrun.syntax.diagnostics import Diagnostic, RulesError, Span
 
 LARGEST_IMAGE = 10_000_000
 ALL_IMAGES = 200_000_000
 # Browsers go by a picture's first bytes, whatever its name says.
 _PIXELS = re.compile(rb"\x89PNG|\xff\xd8\xff|GIF8|RIFF....WEBP|....ftyp", re.DOTALL)
 _HINT = "Mend the card's `image` cell, or empty it."
+_BACK_HINT = 'Write a colour or a picture, like: back "green", or back "art/back.png"'
 
 
-def read_pictures(faces: Sequence[Face], looks: Sequence[Look]) -> list[str]:
-    """A data URL for each look, or "". Raises RulesError for every image that can't be used."""
-    urls: dict[Path | None, str] = {None: ""}
-    problems = []
-    room = ALL_IMAGES
-    for face, look in zip(faces, looks, strict=True):
-        problem = look.image_problem if look.count else ""
-        if look.count and look.image and look.image not in urls:
+@frozen
+class Back:
+    """As it stands, the back that all decks share, so that they can be shuffled together."""
+
+    label: str = ""
+    colour: str = ""
+    picture: str = ""
+
+
+class Pictures:
+    """Reads each file once, as a data URL. What can't be used is kept for `check`."""
+
+    def __init__(self) -> None:
+        self._urls: dict[Path, str] = {}
+        self._room = ALL_IMAGES
+        self._problems: list[Diagnostic] = []
+
+    def of_card(self, face: Face, look: Look) -> str:
+        if look.image_problem:
+            self._problems.append(Diagnostic(look.image_problem, face.span, _HINT))
+        lead = f"The image of `{look.name}`"
+        return self._url(look.image, lead, face.span, _HINT) if look.image else ""
+
+    def back_of(self, deck: nodes.Deck) -> Back:
+        from tinycss2.color3 import parse_color
+
+        if deck.back is None:
+            return Back()
+        written, span = deck.back.value, deck.back.span
+        if (colour := ink_of(written)) and parse_color(colour):
+            return Back(deck.name.text, colour)
+        lead = f"The back of `{deck.name.text}`"
+        path, problem = file_beside(span.source.path, written, IMAGE_TYPES)
+        if path:
+            return Back(picture=self._url(path, lead, span, _BACK_HINT))
+        problem = problem if "." in written else "is neither a colour nor a picture."
+        self._problems.append(Diagnostic(f"{lead}, `{written}`, {problem}", span, _BACK_HINT))
+        return Back()
+
+    def check(self) -> None:
+        if self._problems:
+            raise RulesError(*self._problems[: limits.MISTAKES_REPORTED])
+
+    def _url(self, path: Path, lead: str, span: Span, hint: str) -> str:
+        if path not in self._urls:
             try:
-                data = _read(look.image, room)
+                data = _read(path, self._room)
             except ValueError as error:
-                problem = f"The image of `{look.name}`, `{look.image.name}`, {error}."
-            else:
-                room -= len(data)
-                encoded = base64.b64encode(data).decode()
-                urls[look.image] = f"data:{IMAGE_TYPES[look.image.suffix.lower()]};base64,{encoded}"
-        if problem:
-            problems.append(Diagnostic(problem, face.span, _HINT))
-    if problems:
-        raise RulesError(*problems[: limits.MISTAKES_REPORTED])
-    return [urls.get(look.image, "") for look in looks]
+                self._problems.append(Diagnostic(f"{lead}, `{path.name}`, {error}.", span, hint))
+                return ""
+            self._room -= len(data)
+            encoded = base64.b64encode(data).decode()
+            self._urls[path] = f"data:{IMAGE_TYPES[path.suffix.lower()]};base64,{encoded}"
+        return self._urls[path]
 
 
 def _read(path: Path, room: int) -> bytes:

@@ -42,7 +42,10 @@ def find_cloudflared() -> str:
 @contextlib.contextmanager
 def tunnel_to(origin: str, program: str, if_lost: Callable[[], None]) -> Iterator[str]:
     """Gives the public address, for as long as the block runs. Raises UsageError."""
-    with tempfile.TemporaryDirectory(prefix="rulesrun-", ignore_cleanup_errors=True) as folder:
+    with contextlib.ExitStack() as closing:
+        folder = closing.enter_context(
+            tempfile.TemporaryDirectory(prefix="rulesrun-", ignore_cleanup_errors=True)
+        )
         # The user's settings for other tunnels could send guests somewhere else.
         settings = Path(folder, "config.yml")
         settings.write_text("no-autoupdate: true\n")
@@ -65,11 +68,9 @@ def tunnel_to(origin: str, program: str, if_lost: Callable[[], None]) -> Iterato
             message = f"I can't run `{program}`: {error.strerror}."
             raise UsageError(Diagnostic(message, None, "Install it again.")) from None
         tunnel = _Tunnel(process, if_lost)
-        try:
-            with _before_being_ended(tunnel.close):
-                yield tunnel.address()
-        finally:
-            tunnel.close()
+        closing.callback(tunnel.close)
+        with _before_being_ended(closing.close):
+            yield tunnel.address()
 
 
 class _Tunnel:

@@ -123,6 +123,10 @@ class NamedBy(Node):
     pattern: Text
 
 
+class BackedBy(Node):
+    back: Text
+
+
 class OnSheet(Node):
     sheet: Text
 
@@ -131,7 +135,7 @@ class Showing(Node):
     columns: Several[Name]
 
 
-DeckTrait = PlayedFrom | NamedBy | OnSheet | Showing
+DeckTrait = PlayedFrom | NamedBy | OnSheet | BackedBy | Showing
 
 
 class StartsWith(Node):
@@ -181,6 +185,11 @@ class Deck(Tabled):
     @property
     def sheet(self) -> Text | None:
         return next((trait.sheet for trait in self.traits if isinstance(trait, OnSheet)), None)
+
+    @property
+    def back(self) -> Text | None:
+        """The last, which is a variant's if it gives one."""
+        return next((t.back for t in reversed(self.traits) if isinstance(t, BackedBy)), None)
 
 
 class Combos(Tabled):
