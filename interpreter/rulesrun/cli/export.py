@@ -46,6 +46,7 @@ def run(args: argparse.Namespace) -> int:
         if getattr(args, flag) is not None and args.target != target:
             raise common.bad_call(f"`--{flag}` goes only with `--for {target}`.")
     game = load(rules_for(args.file))
+    common.note_guessed_encodings(game, args)
     name = Path(game.sources.main).stem
     folder = args.out or Path(f"{name}-{args.target}")
     if os.path.isfile(folder):
