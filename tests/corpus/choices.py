@@ -1,4 +1,4 @@
-"""Digests of the moves that the built-in bots make. A release's Python writes choices.json:
+"""Digests of the bots' moves, and of the lab's figures. A release's Python writes choices.json:
 
 path/to/release/bin/python tests/corpus/choices.py > tests/corpus/choices.json
 """
@@ -8,11 +8,18 @@ import json
 from pathlib import Path
 
 import rulesrun
+from rulesrun import lab
 from rulesrun.bots import Seat, make_bot
 
 GAMES = Path(__file__).with_name("rules") / "games"
-BOTS = ("smart:30", "greedy", "random")
-MOST_MOVES = 60
+BOTS = ("smart:16", "greedy:1", "random")
+MOST_MOVES = 12
+PLAYED_THROUGH = ("beef", "churrascaria")
+FIGURES = ("win_share", "figures", "histograms", "items")
+
+
+def short(data):
+    return hashlib.sha256(json.dumps(data, sort_keys=True).encode()).hexdigest()[:12]
 
 
 def digest(game, seed, bots=BOTS, most_moves=MOST_MOVES):
@@ -23,12 +30,16 @@ def digest(game, seed, bots=BOTS, most_moves=MOST_MOVES):
         move = players[state.current_player].choose(Seat(state))
         labels.append(move.label)
         state.apply(move)
-    return hashlib.sha256("\n".join(labels).encode()).hexdigest()[:12]
+    return short(labels)
 
 
 def digests(name):
     game = rulesrun.load(GAMES / f"{name}.rules")
-    return " ".join(digest(game, seed) for seed in range(2))
+    found = {"openings": " ".join(digest(game, seed) for seed in range(2))}
+    if name in PLAYED_THROUGH:
+        report = lab.simulate(game, 3, seats="smart,greedy,random")
+        found["figures"] = short([report[key] for key in FIGURES])
+    return found
 
 
 if __name__ == "__main__":

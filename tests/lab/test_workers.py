@@ -7,7 +7,8 @@ from lab_games import FAIR, FRAGILE, PICKING, game
 
 import rulesrun
 from rulesrun import lab
-from rulesrun.lab import running
+from rulesrun.engine.bots import smart
+from rulesrun.lab import running, sharing
 from rulesrun.lab.study import Study, Version
 
 BOTS = """
@@ -52,6 +53,7 @@ def figures(report):
 def test_results_do_not_depend_on_how_games_are_shared_out(monkeypatch):
     versions = game(FAIR), game(FRAGILE, bonus=1)
     expected = lab.compare(*versions, games=150)
+    monkeypatch.setattr(sharing, "_SECONDS_TO_START_PROCESSES", 0)
     assert lab.compare(*versions, games=150, jobs=2) == expected
     monkeypatch.setattr(running, "_LARGEST_BATCH", 1)
     assert lab.compare(*versions, games=150) == expected
@@ -78,6 +80,24 @@ def test_a_stopped_study_holds_the_first_games():
     whole.run()
     assert study.interruption and not whole.interruption
     assert study.tallies == whole.tallies
+
+
+def test_an_interruption_breaks_off_the_game_under_way(monkeypatch):
+    study = Study([Version.of(game(PICKING), ["smart:1000000"])])
+    monkeypatch.setenv("RULESRUN_NO_COMPILE", "1")
+    monkeypatch.setattr(smart, "_play_out", lambda *_: study.interrupt())
+    study.run()
+    assert (study.interruption, study.tallies[0].games) == ("Interrupted.", 0)
+
+
+def test_the_largest_table_overflows_no_sum(monkeypatch):
+    text = FAIR.replace("2 to 4, usually 4", "20")
+    crowd = game(text.replace("starts with Numbers", "starts with Numbers, may run out"))
+    monkeypatch.setattr(sharing, "_SECONDS_TO_COMPILE", 0)
+    report = lab.simulate(crowd, 900)
+    eight = next(row for row in report["items"] if row["name"] == "Eight")
+    assert (eight["wins_with"]["value"], eight["edge"]["value"]) == (1, 1)
+    assert eight["edge"]["high"] < 1.01
 
 
 def test_dask_gives_the_same_results_and_survives_a_killed_worker(folder):

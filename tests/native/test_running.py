@@ -242,3 +242,35 @@ def test_node_runs_the_same_bytes():
     binary = native.translated([module.main], sources=sources)
     done = subprocess.run(["node", "-e", script], input=binary, capture_output=True, check=True)
     assert int(done.stdout) == 0 + 1 + 4 + 9
+
+
+COUNTING = """
+    def main(n: int) -> int:
+        point, total = mark(), 0
+        for i in range(n):
+            total = tidy(point, total + i)
+        return total
+    """
+
+
+def test_a_lazy_bundle_does_a_small_job_uncompiled(cache_folder, monkeypatch):
+    monkeypatch.setattr(entry, "_SECONDS_BEFORE_COMPILING", 1000)
+    module, sources = load(COUNTING)
+    assert native.Bundle([module.main], sources=sources, lazy=True)[module.main](5) == 10
+    assert not cache_folder.exists()
+
+
+@pytest.mark.parametrize("waits_after", [0, 1000], ids=["waiting", "in the background"])
+def test_a_lazy_bundle_finishes_a_long_job_compiled(monkeypatch, waits_after):
+    monkeypatch.setattr(entry, "_SECONDS_BEFORE_COMPILING", 0)
+    monkeypatch.setattr(entry, "_SECONDS_BEFORE_WAITING", waits_after)
+    module, sources = load(COUNTING)
+    bundle = native.Bundle([module.main], sources=sources, lazy=True)
+    assert bundle[module.main](10**8) == 10**8 * (10**8 - 1) // 2
+    assert bundle.prepare(only_if_cached=True)
+
+
+def test_a_bundle_calls_the_function_asked_for():
+    module, sources = load("def one() -> int: return 1\ndef twice(x: float) -> float: return 2 * x")
+    bundle = native.Bundle([module.one, module.twice], sources=sources, strict=True)
+    assert (bundle[module.twice](1.5), bundle[module.one]()) == (3.0, 1)

@@ -8,12 +8,16 @@ from typing import TYPE_CHECKING, Any, TypeVar, cast
 
 from rulesrun.api.game import Game
 from rulesrun.engine.bots import players, sampling
+from rulesrun.engine.lab import exploring, item_sums, runs
 
 if TYPE_CHECKING:
     from rulesrun.native import Bundle
 
 _Function = TypeVar("_Function", bound=Callable[..., Any])
-ENTRIES = (players.think, sampling.sample)
+ENTRIES = (
+    *(players.think, sampling.sample, exploring.explore),
+    *(runs.play_watched, runs.play_to_ends, item_sums.sum_items),
+)
 
 
 def fast(game: Game, entry: _Function) -> _Function:

@@ -13,6 +13,7 @@ from rulesrun.bots.compiling import fast, note_reached
 from rulesrun.engine.bots.objective import Objective, margin
 from rulesrun.engine.bots.sampling import Ending, sample
 
+_SAMPLE_GAMES = 32
 # Fewer games than this can't tell partners from rivals who happened to fare alike.
 _GAMES_TO_FIND_TEAMS = 8
 
@@ -26,7 +27,7 @@ def objective_of(game: Game) -> Objective:
 
 
 def _work_out(game: Game) -> Objective:
-    found = fast(game, sample)(game.build.program, game.build.reached)
+    found = fast(game, sample)(game.build.program, game.build.reached, _SAMPLE_GAMES)
     note_reached(game, found.reached)
     endings = found.endings
     teams = _teams(game, endings)

@@ -109,7 +109,7 @@ def conduct(
 
 def _run(study: Study, args: argparse.Namespace, sheet: Spreadsheet | None) -> None:
     with (
-        _stopping_on_interrupt(study.stop),
+        _stopping_on_interrupt(study),
         # What a user's bot prints must not end up among the results.
         contextlib.redirect_stdout(sys.stderr),
         balance_report.progress_bar(study) as progress,
@@ -139,13 +139,13 @@ def _bots(text: str) -> list[str]:
 
 
 @contextlib.contextmanager
-def _stopping_on_interrupt(stop: threading.Event) -> Iterator[None]:
-    """The first Ctrl-C ends the run between two batches. A second one ends the command."""
+def _stopping_on_interrupt(study: Study) -> Iterator[None]:
+    """The first Ctrl-C ends the run, with the figures so far. A second one ends the command."""
 
     def interrupt(number: int, frame: FrameType | None) -> None:
-        if stop.is_set():
+        if study.stop.is_set():
             raise KeyboardInterrupt
-        stop.set()
+        study.interrupt()
 
     if threading.current_thread() is not threading.main_thread():
         yield

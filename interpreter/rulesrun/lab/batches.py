@@ -12,8 +12,9 @@ from attrs import evolve, frozen
 from rulesrun.api.game import Game
 from rulesrun.bots.objective import objective_of
 from rulesrun.bots.registry import check_bot, seed_of_game
-from rulesrun.engine.bots.objective import Objective
-from rulesrun.lab.playing import Failure, Played, play
+from rulesrun.engine.lab.item_sums import most_games
+from rulesrun.lab.figures import whole_win
+from rulesrun.lab.playing import Failure, Played, Round
 from rulesrun.lab.tally import Tally, tally_games, tally_skill
 
 # A loaded game has caches of its own, so threads don't share one.
@@ -31,6 +32,11 @@ class Batch:
     keeps_games: bool = False
     # If set, this bot plays each team in turn against random players.
     skill_bot: str | None = None
+
+    @property
+    def most_games(self) -> int:
+        """How many can be played as one batch."""
+        return most_games(whole_win(max(map(len, self.seats))))
 
     def halves(self) -> tuple[Batch, Batch]:
         middle = len(self.numbers) // 2
@@ -58,41 +64,23 @@ def pack(games: Sequence[Game]) -> bytes:
 def play_batch(batch: Batch, is_lost: bool = False) -> Outcome:
     """With `is_lost`, plays nothing, and reports each game as having brought down its worker."""
     games = _unpack(batch.rules)
-    objectives = [objective_of(game) for game in games]
     for name in {name for seats in batch.seats for name in seats} | {batch.skill_bot or "random"}:
         check_bot(name)
+    objectives = [objective_of(game) for game in games]
     started = time.perf_counter()
-    versions = [
-        [_play_one(batch, game, seats, number, is_lost) for number in batch.numbers]
-        for game, seats in zip(games, batch.seats, strict=True)
-    ]
-    if batch.skill_bot:
-        skilled = [_skilled_team(objectives[0], number) for number in batch.numbers]
-        tallies = [tally_skill(versions[0], skilled)]
+    seeds = [seed_of_game(batch.seed, number) for number in batch.numbers]
+    teams = objectives[0].teams
+    if bot := batch.skill_bot:
+        teams = [teams[number % len(teams)] for number in batch.numbers[: len(teams)]]
+        seats = range(games[0].players)
+        lineups = [tuple(bot if seat in team else "random" for seat in seats) for team in teams]
+        rounds = [Round(games[0], seeds, lineups)]
     else:
-        tallies = tally_games(versions, objectives)
-    kept = [
-        [evolve(game, items={}) if isinstance(game, Played) else game for game in version]
-        for version in (versions if batch.keeps_games else ())
-    ]
+        rounds = [Round(game, seeds, [s]) for game, s in zip(games, batch.seats, strict=True)]
+    versions = [each.lose() if is_lost else each.play(batch.keeps_games) for each in rounds]
+    tallies = [tally_skill(versions[0], teams)] if bot else tally_games(versions)
+    kept = [version.told for version in versions if batch.keeps_games]
     return Outcome(tallies, kept, time.perf_counter() - started)
-
-
-def _play_one(
-    batch: Batch, game: Game, seats: tuple[str, ...], number: int, is_lost: bool
-) -> Played | Failure:
-    seed = seed_of_game(batch.seed, number)
-    if batch.skill_bot:
-        team = _skilled_team(objective_of(game), number)
-        seats = tuple(batch.skill_bot if s in team else "random" for s in range(game.players))
-    if is_lost:
-        message = "error: The process playing this game died each time that it was tried."
-        return Failure(seed, seats, message, "worker")
-    return play(game, seats, seed, with_items=not batch.skill_bot)
-
-
-def _skilled_team(objective: Objective, number: int) -> tuple[int, ...]:
-    return tuple(objective.teams[number % len(objective.teams)])
 
 
 def _unpack(rules: bytes) -> list[Game]:

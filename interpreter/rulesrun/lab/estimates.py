@@ -52,6 +52,10 @@ class Sums(NamedTuple):
     def plus(self, other: Sums) -> Sums:
         return Sums(*map(add, self, other))
 
+    def scaled(self, by: int) -> Sums:
+        """As if every y were this many times larger."""
+        return Sums(self.games, self.x, self.y * by, self.xx, self.xy * by, self.yy * by * by)
+
     @property
     def ratio(self) -> float:
         return self.x / self.y
@@ -77,6 +81,10 @@ class Products(NamedTuple):
 
     def plus(self, other: Products) -> Products:
         return Products(*map(add, self, other))
+
+    def scaled(self, first: int, second: int) -> Products:
+        """As if each figure's every y were so many times larger."""
+        return Products(self.xx, self.xy * second, self.yx * first, self.yy * first * second)
 
 
 def mean(sums: Sums) -> Estimate | None:

@@ -13,14 +13,15 @@ from rulesrun.lab.workers import Pending, WorkerDied, Workers
 from rulesrun.syntax.diagnostics import Diagnostic, UsageError
 
 # Long enough that handing a batch over costs little, short enough for a lively progress bar.
-_BATCH_SECONDS = 0.8
-_LARGEST_BATCH = 500
+_BATCH_SECONDS = 0.4
+_LARGEST_BATCH = 2000
+_FASTEST_GROWTH = 20
 _TRIES_FOR_ONE_GAME = 2
 _LOST_IN_A_ROW = 3
 
 
-class Stopped(Exception):
-    pass
+class Stopped(BaseException):
+    """It may be raised in the middle of a game, where any Exception is that game's failure."""
 
 
 def outcomes(work: Batch, workers: Workers, stop: threading.Event) -> Iterator[Outcome]:
@@ -52,7 +53,7 @@ def outcomes(work: Batch, workers: Workers, stop: threading.Event) -> Iterator[O
             continue
         lost = 0
         fitting = int(len(batch.numbers) * _BATCH_SECONDS / max(outcome.seconds, 1e-6))
-        size = max(1, min(fitting, 4 * size, _LARGEST_BATCH))
+        size = max(1, min(fitting, _FASTEST_GROWTH * size, _LARGEST_BATCH, work.most_games))
         yield outcome
 
 

@@ -30,22 +30,22 @@ class Spreadsheet:
         row |= {f"{player_name(seat)}_bot": bot for seat, bot in enumerate(game.seats)}
         if isinstance(game, Failure):
             row |= {"status": "failed", "error": game.message.partition("\n")[0]}
-        elif not game.is_finished:
-            row |= {"status": "unfinished", "decisions": game.decisions}
+        elif not (notes := game.notes).is_finished:
+            row |= {"status": "unfinished", "decisions": notes.decisions}
         else:
             row |= {
                 "status": "finished",
-                "winners": " ".join(map(player_name, game.winners)),
+                "winners": " ".join(map(player_name, notes.winners)),
                 "first_player": ""
-                if game.first_player == ABSENT
-                else player_name(game.first_player),
-                "decisions": game.decisions,
-                "turns": game.turns,
-                "lead_changes": game.lead_changes,
+                if notes.first_player == ABSENT
+                else player_name(notes.first_player),
+                "decisions": notes.decisions,
+                "turns": notes.turns,
+                "lead_changes": notes.lead_changes,
             }
-            row |= {f"{player_name(seat)}_score": score for seat, score in enumerate(game.scores)}
+            row |= {f"{player_name(seat)}_score": score for seat, score in enumerate(notes.scores)}
             for seat in range(len(game.seats)):
-                won = round(1 / len(game.winners), 6) if seat in game.winners else 0
+                won = round(1 / len(notes.winners), 6) if seat in notes.winners else 0
                 row[f"{player_name(seat)}_win"] = won
         self._writer.writerow({name: _inert(value) for name, value in row.items()})
 

@@ -4,12 +4,13 @@ from __future__ import annotations
 
 import contextlib
 import threading
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 
 from attrs import define, evolve, field, frozen
 
 from rulesrun.api.game import Game
 from rulesrun.bots.registry import check_bot, fill_seats
+from rulesrun.lab import sharing
 from rulesrun.lab.batches import Batch, Outcome, pack
 from rulesrun.lab.estimates import FEWEST_GAMES
 from rulesrun.lab.playing import Failure, Played
@@ -56,6 +57,7 @@ class Study:
     skill: Tally = field(factory=Tally, init=False)
     # Why the games ended early, if they did.
     interruption: str = field(default="", init=False)
+    _can_break_off: bool = field(default=False, init=False)
 
     def run(
         self,
@@ -75,9 +77,8 @@ class Study:
         skill = evolve(
             main, numbers=range(self.skill_games), keeps_games=False, skill_bot=self.skill_bot
         )
-        jobs = min(jobs, self.games + self.skill_games)
-        with contextlib.closing(_open_workers(jobs, scheduler)) as workers:
-            try:
+        try:
+            with contextlib.closing(self._open_workers(jobs, scheduler)) as workers:
                 for work, totals in ((main, self.tallies), (skill, [self.skill])):
                     for outcome in outcomes(work, workers, self.stop):
                         for total, tally in zip(totals, outcome.tallies, strict=True):
@@ -86,23 +87,42 @@ class Study:
                             self._tell_games(outcome, on_game)
                         if on_progress:
                             on_progress(totals[0].games, work is skill)
-            except Stopped:
-                self.interruption = "Interrupted."
-            except WorkersLost as lost:
-                self.interruption = str(lost)
+        except Stopped:
+            self.interruption = "Interrupted."
+        except WorkersLost as lost:
+            self.interruption = str(lost)
+
+    def interrupt(self) -> None:
+        """For a signal handler: sets `stop`, and breaks off whatever this process is playing."""
+        self.stop.set()
+        if self._can_break_off:
+            raise Stopped
+
+    @contextlib.contextmanager
+    def _breakable(self) -> Iterator[None]:
+        try:
+            self._can_break_off = True
+            yield
+        finally:
+            self._can_break_off = False
+
+    def _open_workers(self, jobs: int, scheduler: str | None) -> Workers:
+        if scheduler is not None:
+            from rulesrun.lab.cluster import Cluster
+
+            return Cluster(scheduler)
+        loads = [(version.game, version.seats, self.games) for version in self.versions]
+        first = self.versions[0].game
+        loads.append((first, (self.skill_bot, *["random"] * (first.players - 1)), self.skill_games))
+        with self._breakable():
+            is_worth_sharing = sharing.prepare(loads)
+        jobs = min(jobs, self.games + self.skill_games, MOST_JOBS)
+        return Processes(jobs) if jobs > 1 and is_worth_sharing else ThisProcess(self._breakable)
 
     def _tell_games(self, outcome: Outcome, on_game: OnGame) -> None:
         for games in zip(*outcome.games, strict=True):
             for version, game in zip(self.versions, games, strict=True):
                 on_game(version, game)
-
-
-def _open_workers(jobs: int, scheduler: str | None) -> Workers:
-    if scheduler is not None:
-        from rulesrun.lab.cluster import Cluster
-
-        return Cluster(scheduler)
-    return ThisProcess() if jobs == 1 else Processes(min(jobs, MOST_JOBS))
 
 
 def usual_skill_games(games: int, players: int) -> int:

@@ -8,7 +8,8 @@ from rulesrun.bots.objective import objective_of
 from rulesrun.lab import estimates, findings
 from rulesrun.lab.estimates import Estimate, Sums
 from rulesrun.lab.figures import OVERALL, Key, whole_win
-from rulesrun.lab.playing import Failure, Item, declared_items
+from rulesrun.lab.items import Item, Items
+from rulesrun.lab.playing import Failure
 from rulesrun.lab.study import Study, Version
 from rulesrun.lab.tally import Tally
 from rulesrun.lab.wording import Data, option_value
@@ -97,7 +98,7 @@ def replay_command(version: Version, seed: int, seats: Sequence[str]) -> str:
 
 def ordered_items(version: Version, tally: Tally) -> list[Item]:
     """In the order of the rules file, however the games fell."""
-    declared = declared_items(version.game)
+    declared = Items(version.game).declared
     tally.include(declared)
     rules = version.game.rules
     faces = {face.name: number for number, face in enumerate(rules.faces)}

@@ -4,24 +4,36 @@ from __future__ import annotations
 
 from collections import Counter
 from collections.abc import Iterable, Sequence
+from itertools import compress
 from typing import TypeVar
 
 from attrs import define, field
 
-from rulesrun.engine.bots.objective import Objective
+from rulesrun.bots.compiling import fast
+from rulesrun.engine.lab import item_sums
+from rulesrun.engine.lab.figures import Figure, Sheet, column_of
+from rulesrun.engine.lab.item_sums import FIGURES, PRODUCTS, SUMS, Sighted
+from rulesrun.ir.types import ABSENT
 from rulesrun.lab.estimates import Columns, Products, Sums
-from rulesrun.lab.figures import Key, observe, whole_win
-from rulesrun.lab.playing import Failure, Item, Played
+from rulesrun.lab.figures import OVERALL, Key
+from rulesrun.lab.items import Item
+from rulesrun.lab.playing import Failure, Games
 
 FAILURES_KEPT = 20
-# For each item: how many times it comes up, in what share of games, for what share of players,
-# and the share of wins of players with it and without it.
+# In the order of engine/lab/item_sums.py.
 ITEM_FIGURES = ("times", "games", "players", "with", "without")
 # Stands for every item that has not come up.
 _UNSEEN: Item = ("", "", "")
 _Summed = TypeVar("_Summed", Sums, Products)
-
-Games = Sequence[Played | Failure]
+# For each kind of record: the figure that ranks it, and whether more is further out.
+_EXTREMES = {
+    "unfinished": (Figure.AN_UNFINISHED_LENGTH, 1),
+    "longest": (Figure.DECISIONS, 1),
+    "shortest": (Figure.DECISIONS, -1),
+    "most_lead_changes": (Figure.A_COUNT_OF_LEADS, 1),
+    "widest_gap": (Figure.A_GAP, 1),
+    "biggest_comeback": (Figure.A_DEFICIT, 1),
+}
 
 
 @define
@@ -69,101 +81,87 @@ class Tally:
                 if self.with_base:
                     self.with_base[name, *item] = self.with_base[name, *_UNSEEN]
 
-    def count(self, game: Played | Failure) -> None:
-        self.games += 1
-        if isinstance(game, Failure):
-            self.failed += 1
-            self.failures = [*self.failures, game][:FAILURES_KEPT]
-        elif not game.is_finished:
-            self.unfinished += 1
-            self._offer("unfinished", game.decisions, game.seed)
-        else:
-            self.histograms.setdefault("decisions", Counter())[game.decisions] += 1
-            self._offer("longest", game.decisions, game.seed)
-            self._offer("shortest", -game.decisions, game.seed)
-            self._offer("most_lead_changes", game.lead_changes, game.seed)
-            if game.scores:
-                self.histograms.setdefault("scores", Counter()).update(map(_rounded, game.scores))
-                self._offer("widest_gap", max(game.scores) - min(game.scores), game.seed)
-                self._offer("biggest_comeback", game.deficit, game.seed)
-
     def _offer(self, record: str, size: int, seed: int) -> None:
         if record not in self.extremes or size > self.extremes[record][0]:
             self.extremes[record] = size, seed
 
 
-def tally_games(versions: Sequence[Games], objectives: Sequence[Objective]) -> list[Tally]:
+def tally_games(versions: Sequence[Games]) -> list[Tally]:
     """One tally for each version of a game, all played on the same seeds. The first is the base."""
-    played = (game for games in versions for game in games if isinstance(game, Played))
-    items = dict.fromkeys([_UNSEEN, *(item for game in played for item in game.items)])
+    numbers = [{games.items.named(n): n for n in games.sheet.items} for games in versions]
+    items = [*dict.fromkeys([_UNSEEN, *(item for sighted in numbers for item in sighted)])]
     tallies: list[Tally] = []
     base: dict[Key, Columns] = {}
-    for games, objective in zip(versions, objectives, strict=True):
-        tally = Tally()
-        for game in games:
-            tally.count(game)
-        columns = _overall_columns(games, objective) | _item_columns(games, items)
+    base_sighted = None
+    for games, number_of in zip(versions, numbers, strict=True):
+        sheet, tally = games.sheet, _counted(games)
+        columns = _columns(sheet)
         tally.sums = {key: Sums.of(column) for key, column in columns.items()}
-        tally.items = {
-            item: Products.of(columns["without", *item], columns["with", *item]) for item in items
-        }
         tally.with_base = {k: Products.of(base[k], c) for k, c in columns.items() if k in base}
-        base = base or columns
+        wanted = [number_of.get(item, ABSENT) for item in items]
+        sighted = Sighted(sheet.seats, sheet.whole, sheet.winners, sheet.sightings, wanted)
+        found = fast(games.game, item_sums.sum_items)(sighted, base_sighted)
+        _take_item_sums(tally, items, found, sheet.whole, versions[0].sheet.whole)
+        base, base_sighted = base or columns, base_sighted or sighted
         tallies.append(tally)
     return tallies
 
 
-def tally_skill(games: Games, skilled: Sequence[tuple[int, ...]]) -> Tally:
-    """`skilled` is the seats of the better bot in each game."""
-    tally, wins, wholes = Tally(), [], []
-    for game, seats in zip(games, skilled, strict=True):
-        tally.count(game)
-        if isinstance(game, Played) and game.is_finished:
-            wholes.append(whole_win(len(game.seats)))
-            ours = sum(seat in seats for seat in game.winners)
-            wins.append(ours and wholes[-1] * ours // len(game.winners))
-    tally.sums["skill",] = Sums.of((wins, wholes))
+def tally_skill(games: Games, teams: Sequence[Sequence[int]]) -> Tally:
+    """The better bot played these `teams` in rotation."""
+    tally, sheet = _counted(games), games.sheet
+    wins = [
+        sum(_column(sheet, Figure.SEAT, seat)[0][number] for seat in teams[number % len(teams)])
+        for number in range(tally.games)
+    ]
+    tally.sums["skill",] = Sums.of((wins, _column(sheet, Figure.SEAT)[1]))
     return tally
 
 
-def _overall_columns(games: Games, objective: Objective) -> dict[Key, Columns]:
-    seen = [observe(game, objective) if isinstance(game, Played) else {} for game in games]
-    columns: dict[Key, Columns] = {}
-    for key in dict.fromkeys(key for observations in seen for key in observations):
-        xs, ys = zip(*(observations.get(key, (0, 0)) for observations in seen), strict=True)
-        columns[key] = xs, ys
+def _column(sheet: Sheet, figure: Figure, seat: int = 0) -> Columns:
+    column = column_of(figure, seat, sheet.seats)
+    return sheet.xs[column], sheet.ys[column]
+
+
+def _columns(sheet: Sheet) -> dict[Key, Columns]:
+    columns: dict[Key, Columns] = {(n,): _column(sheet, Figure[n.upper()]) for n in OVERALL}
+    for figure in (Figure.SEAT, Figure.ORDER, Figure.SCORE):
+        columns |= {(figure.name.lower(), s): _column(sheet, figure, s) for s in range(sheet.seats)}
     return columns
 
 
-def _item_columns(games: Games, items: Iterable[Item]) -> dict[Key, Columns]:
-    count = len(games)
-    players = len(games[0].seats)
-    whole = whole_win(players)
-    ones, all_wins = [0] * count, [0] * count
-    # For each item, game by game: times, players who had it, and their part of the win.
-    found = {item: ([0] * count, [0] * count, [0] * count) for item in items}
-    for index, game in enumerate(games):
-        if isinstance(game, Failure) or not game.is_finished:
-            continue
-        ones[index], all_wins[index] = 1, whole if game.winners else 0
-        winners = sum(1 << seat for seat in game.winners)
-        part = all_wins[index] // max(1, len(game.winners))
-        for item, (number, seats) in game.items.items():
-            times, holders, wins = found[item]
-            times[index], holders[index] = number, seats.bit_count()
-            wins[index] = (seats & winners).bit_count() * part
-    everyone = [players * one for one in ones]
-    columns: dict[Key, Columns] = {}
-    for item, (times, holders, wins) in found.items():
-        columns["times", *item] = times, ones
-        columns["games", *item] = [int(number > 0) for number in times], ones
-        columns["players", *item] = holders, everyone
-        columns["with", *item] = wins, [held * whole for held in holders]
-        columns["without", *item] = (
-            [total - theirs for total, theirs in zip(all_wins, wins, strict=True)],
-            [(total - held) * whole for total, held in zip(everyone, holders, strict=True)],
-        )
-    return columns
+def _counted(games: Games) -> Tally:
+    sheet = games.sheet
+    failures = [game for game in games.told if isinstance(game, Failure)]
+    tally = Tally(len(games.seeds), sum(_column(sheet, Figure.UNFINISHED)[0]), len(failures))
+    tally.failures = failures[:FAILURES_KEPT]
+    for record, (figure, sign) in _EXTREMES.items():
+        xs, ys = _column(sheet, figure)
+        if sizes := [*compress(xs, ys)]:
+            size = max(sizes) if sign > 0 else min(sizes)
+            tally.extremes[record] = sign * size, [*compress(games.seeds, ys)][sizes.index(size)]
+    if lengths := Counter(compress(*_column(sheet, Figure.DECISIONS))):
+        tally.histograms["decisions"] = lengths
+    for seat in range(sheet.seats):
+        for score, count in Counter(compress(*_column(sheet, Figure.SCORE, seat))).items():
+            tally.histograms.setdefault("scores", Counter())[_rounded(score)] += count
+    return tally
+
+
+def _take_item_sums(
+    tally: Tally, items: list[Item], found: item_sums.ItemSums, whole: int, base_whole: int
+) -> None:
+    """The engine's shares of wins count players below the line. A tally's count parts of a win."""
+    for row, item in enumerate(items):
+        edge = Products(*found.edges[row * PRODUCTS : (row + 1) * PRODUCTS])
+        tally.items[item] = edge.scaled(whole, whole)
+        for cell, name in enumerate(ITEM_FIGURES, row * FIGURES):
+            is_wins = name.startswith("with")
+            sums = Sums(*found.sums[cell * SUMS : (cell + 1) * SUMS])
+            tally.sums[name, *item] = sums.scaled(whole) if is_wins else sums
+            if found.with_base:
+                both = Products(*found.with_base[cell * PRODUCTS : (cell + 1) * PRODUCTS])
+                tally.with_base[name, *item] = both.scaled(base_whole, whole) if is_wins else both
 
 
 def _add_each(totals: dict[Key, _Summed], more: dict[Key, _Summed]) -> None:

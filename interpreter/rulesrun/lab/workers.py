@@ -48,11 +48,20 @@ def usable_cores() -> int:
 
 
 class ThisProcess:
+    """Plays each batch inside `guard`."""
+
+    def __init__(self, guard: Callable[[], contextlib.AbstractContextManager[None]]) -> None:
+        self._guard = guard
+
     def capacity(self) -> int:
         return 1
 
     def submit(self, batch: Batch) -> Pending:
-        return lambda: play_batch(batch)
+        def play() -> Outcome:
+            with self._guard():
+                return play_batch(batch)
+
+        return play
 
     def close(self) -> None:
         pass

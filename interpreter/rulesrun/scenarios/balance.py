@@ -9,14 +9,27 @@ from __future__ import annotations
 import math
 import statistics
 from collections.abc import Callable, Iterator, Sequence
+from itertools import zip_longest
 
 from attrs import evolve
 
 from rulesrun.api.game import Game
 from rulesrun.api.state import State
-from rulesrun.bots.registry import BOT_NAMES, fill_seats, is_built_in, make_bot, seed_of_game
+from rulesrun.bots.compiling import fast, note_reached
+from rulesrun.bots.objective import objective_of
+from rulesrun.bots.registry import (
+    BOT_NAMES,
+    fill_seats,
+    is_built_in,
+    make_bot,
+    mind_of,
+    seed_of_game,
+)
+from rulesrun.bots.scheduling import schedule_of
 from rulesrun.bots.seat import Seat
 from rulesrun.check.scenarios import Setting
+from rulesrun.engine.bots.objective import Objective
+from rulesrun.engine.lab.runs import Ends, play_to_ends
 from rulesrun.ir.values import Function
 from rulesrun.scenarios.holding import evaluate
 from rulesrun.syntax import limits
@@ -26,6 +39,7 @@ from rulesrun.wording.words import player_name
 Failure = tuple[str, ...] | None
 _LARGEST_BUDGET = 1000
 _STANDARD_ERRORS = 1.96
+_GAMES_AT_ONCE = 100
 
 
 class _CannotMeasure(Exception):
@@ -110,18 +124,37 @@ def _measure(
     game: Game, setting: Setting, games: int, read: Callable[[State], list[float]]
 ) -> Iterator[list[float]]:
     names = _bots(game, setting)
-    for number in range(games):
-        seed = seed_of_game(setting.seed, number)
-        bots = [make_bot(name, seed, seat) for seat, name in enumerate(names)]
-        replay = f"To watch it, play with: --seed {seed} --seats {','.join(names)}"
-        try:
-            state = game.new_state(seed)
-            while not state.is_over:
-                state.apply(bots[state.current_player].choose(Seat(state)))
-            if state.is_unfinished:
-                cap = f"{limits.DECISIONS:,} decisions"
-                raise _CannotMeasure(f"Game {number + 1} was still going after {cap}.", replay)
-            yield read(state)
-        except RulesError as error:
-            noted = (evolve(found, notes=(*found.notes, replay)) for found in error.diagnostics)
-            raise RulesError(*noted) from None
+    for first in range(0, games, _GAMES_AT_ONCE):
+        numbers = range(first, min(games, first + _GAMES_AT_ONCE))
+        seeds = [seed_of_game(setting.seed, number) for number in numbers]
+        ends = _ends(game, seeds, names)
+        for number, seed, end in zip_longest(numbers, seeds, ends.plays):
+            replay = f"To watch it, play with: --seed {seed} --seats {','.join(names)}"
+            try:
+                state = State(game, end, {}) if end else _played_by_moves(game, seed, names)
+                if state.is_unfinished:
+                    cap = f"{limits.DECISIONS:,} decisions"
+                    raise _CannotMeasure(f"Game {number + 1} was still going after {cap}.", replay)
+                state.play.m.reached = game.build.reached
+                yield read(state)
+            except RulesError as error:
+                noted = (evolve(found, notes=(*found.notes, replay)) for found in error.diagnostics)
+                raise RulesError(*noted) from None
+
+
+def _ends(game: Game, seeds: Sequence[int], names: Sequence[str]) -> Ends:
+    # Random bots want nothing, and the games that find an objective would count as coverage.
+    is_random = not any(mind and mind.budget for mind in map(mind_of, names))
+    schedule = schedule_of(seeds, [names], Objective(0, []) if is_random else objective_of(game))
+    ends = fast(game, play_to_ends)(game.build.program, schedule, game.build.reached)
+    note_reached(game, ends.reached)
+    return ends
+
+
+def _played_by_moves(game: Game, seed: int, names: Sequence[str]) -> State:
+    """For a game that went wrong, since this says how."""
+    bots = [make_bot(name, seed, seat) for seat, name in enumerate(names)]
+    state = game.new_state(seed)
+    while not state.is_over:
+        state.apply(bots[state.current_player].choose(Seat(state)))
+    return state

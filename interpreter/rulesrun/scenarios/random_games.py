@@ -10,8 +10,11 @@ from attrs import frozen
 from rulesrun.api.game import Game
 from rulesrun.api.match import Played
 from rulesrun.api.state import State
+from rulesrun.bots.compiling import fast, note_reached
+from rulesrun.engine.lab.exploring import explore
 from rulesrun.syntax import limits
 from rulesrun.syntax.diagnostics import Diagnostic, RulesError, Span
+from rulesrun.wording.events import Event, worded
 from rulesrun.wording.moves import Move
 
 # Picks the next move, or None to leave the game there.
@@ -68,6 +71,15 @@ def play(game: Game, seed: int, policy: Policy, record: bool = False) -> Trial:
     except RulesError as error:
         return Trial(game, seed, moves, state, error.diagnostics[0])
     return Trial(game, seed, moves, state)
+
+
+def play_many(game: Game, first_seed: int, count: int) -> tuple[int, list[Event]]:
+    """Plays `at_random` with seeds counting up, until a game goes wrong. Gives how many did not,
+    and enough of their events to show all that was done with each card."""
+    build = game.build
+    found = fast(game, explore)(build.program, first_seed, count, build.reached)
+    note_reached(game, found.reached)
+    return found.games, [worded(build, event) for event in found.events]
 
 
 def _never_ends(state: State) -> Diagnostic:

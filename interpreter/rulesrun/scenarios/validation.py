@@ -10,7 +10,7 @@ from rulesrun.api.game import Game
 from rulesrun.check.scenarios import Setting
 from rulesrun.scenarios.coverage import Coverage, Tally
 from rulesrun.scenarios.describing import describe_table
-from rulesrun.scenarios.random_games import Trial, at_random, play
+from rulesrun.scenarios.random_games import Trial, at_random, play, play_many
 from rulesrun.scenarios.reproducing import reproduction
 from rulesrun.scenarios.shrinking import shrink
 from rulesrun.scenarios.suite import Result, Suite
@@ -20,6 +20,7 @@ from rulesrun.syntax.words import fold
 # A game that goes wrong can be slow to do so, and the first few say all there is to say.
 _FAILURES_FOR_EACH_COUNT = 3
 _FAULTS_SHRUNK = 5
+_GAMES_AT_ONCE = 1000
 
 
 @frozen
@@ -121,13 +122,18 @@ def _play_batch(
     played = failed = 0
     while played < plan.games and failed < _FAILURES_FOR_EACH_COUNT:
         progress(f"{game.players} players: random game {played + 1} of {plan.games}")
-        seed = plan.seed + played
-        trial = play(game, seed, at_random(seed), record=True)
-        played += 1
-        coverage.note(game, trial.state.log if trial.state else ())
-        if trial.problem:
-            failed += 1
-            faults.setdefault(trial.fault, []).append(trial)
+        count = min(plan.games - played, _GAMES_AT_ONCE)
+        good, events = play_many(game, plan.seed + played, count)
+        played += good
+        coverage.note(game, events)
+        if good < count:
+            seed = plan.seed + played
+            trial = play(game, seed, at_random(seed), record=True)
+            played += 1
+            coverage.note(game, trial.state.log if trial.state else ())
+            if trial.problem:
+                failed += 1
+                faults.setdefault(trial.fault, []).append(trial)
     return Batch(game.players, played, failed)
 
 

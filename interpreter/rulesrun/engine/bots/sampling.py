@@ -12,7 +12,6 @@ from rulesrun.engine.machine import OVER, Program, new_machine
 from rulesrun.engine.play import advance, apply, is_over, new_play
 from rulesrun.subset import ALL_BITS, Fault
 
-_GAMES = 32
 _DECISIONS = 12_000
 
 
@@ -29,9 +28,9 @@ class Sample:
     decisions: int = 0
 
 
-def sample(program: Program, reached: list[bool]) -> Sample:
+def sample(program: Program, reached: list[bool], games: int) -> Sample:
     found, dice = Sample([], reached.copy()), new_dice(0)
-    for number in range(_GAMES):
+    for number in range(games):
         point = subset.mark()
         ending = subset.keep_only(point, _play(program, number, dice, found))
         if ending is not None:
