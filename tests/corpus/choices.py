@@ -14,7 +14,7 @@ from rulesrun.bots import Seat, make_bot
 GAMES = Path(__file__).with_name("rules") / "games"
 BOTS = ("smart:16", "greedy:1", "random")
 MOST_MOVES = 12
-PLAYED_THROUGH = ("beef", "churrascaria")
+PLAYED_THROUGH = ("beef", "hearts")
 FIGURES = ("win_share", "figures", "histograms", "items")
 
 

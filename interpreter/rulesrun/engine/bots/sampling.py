@@ -44,6 +44,7 @@ def _play(program: Program, number: int, dice: Dice, found: Sample) -> Ending | 
     point = subset.mark()
     # Seeds from the far end, so that no bot has seen the deal of a game that people play.
     play = new_play(new_machine(program, ALL_BITS - number, False, found.reached))
+    play.m.keeps_secrets = False
     try:
         advance(play)
         while not is_over(play):

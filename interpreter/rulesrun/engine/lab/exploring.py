@@ -46,6 +46,7 @@ def _record_of(program: Program, seed: int, reached: list[bool]) -> list[Event] 
     dice = new_dice(seed)
     point = subset.mark()
     play = new_play(new_machine(program, seed, True, reached))
+    play.m.keeps_secrets = False
     try:
         advance(play)
         play = subset.tidy(point, play)

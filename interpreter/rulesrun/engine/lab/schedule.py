@@ -36,11 +36,15 @@ class Schedule:
     objective: Objective
 
     def bots(self, number: int) -> Bots:
-        minds = self.lineups[number % len(self.lineups)]
+        minds = self._minds(number)
         seeds = self.bot_seeds[number * len(minds) : (number + 1) * len(minds)]
         return Bots(minds, [new_dice(seed) for seed in seeds], self.objective)
 
     def start(self, program: Program, number: int, is_recorded: bool, reached: list[bool]) -> Play:
         play = new_play(new_machine(program, self.deals[number], is_recorded, reached))
+        play.m.keeps_secrets = any(mind.budget for mind in self._minds(number))
         advance(play)
         return play
+
+    def _minds(self, number: int) -> list[Mind]:
+        return self.lineups[number % len(self.lineups)]
