@@ -153,12 +153,20 @@ def chromium():
 
 
 @pytest.fixture
+def expect(chromium):
+    from playwright.sync_api import expect
+
+    return expect
+
+
+@pytest.fixture
 def visit(chromium):
     """Opens a link in a browser context of its own. `page.frames_sent` has all it was sent."""
     contexts, errors = [], []
 
     def visit(link, width=1280, speed="instant"):
-        contexts.append(chromium.new_context(viewport={"width": width, "height": 800}))
+        viewport = {"width": width, "height": 800}
+        contexts.append(chromium.new_context(viewport=viewport, has_touch=width < 600))
         page = contexts[-1].new_page()
         page.add_init_script(f"localStorage.speed = '{speed}'")
         page.frames_sent = []

@@ -2,18 +2,9 @@
 
 import json
 
-import pytest
-
 import rulesrun
 from rulesrun.api import saved
 from rulesrun.cli.main import main
-
-
-@pytest.fixture
-def expect(chromium):
-    from playwright.sync_api import expect
-
-    return expect
 
 
 def press(page, name):

@@ -106,19 +106,3 @@ def test_looking_back_changes_nothing_for_others(sit, duel):
     host.ask("look back", moves=0)
     assert host.last("view")["scores"] == [0, 0, 0]
     assert (len(first.received), session.match.state.scores) == (count, [1, 0, 0])
-
-
-def test_the_hint_follows_the_cards_chosen(sit, tmp_path):
-    path = tmp_path / "menu.rules"
-    path.write_text(
-        'extends "beef"\nchange play\n  as first of the players\n'
-        "    move 3 Sirloin from the deck to my hand\n    move 2 Rib from the deck to my hand\n"
-        "    choose 4 cards from my hand into my shown\n"
-    )
-    _, _, first, *_ = sit(path)
-    assert first.last("view")["hints"] == [
-        {"zone": "hand", "text": "Sirloin 7 + Rib 1 + Rib 1 = 9"}
-    ]
-    for _ in range(3):
-        first.play("Sirloin")
-    assert first.last("view")["hints"][-1] == {"label": "Chosen so far", "text": "Sirloin 7"}

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import contextlib
 import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
@@ -185,17 +184,6 @@ class Hands:
         if size > (most := len(self.held) + self.cards_left):
             raise _refusal(f"There are only {most} cards, so no hand has {size}.")
         return size - len(self.held)
-
-
-def best_in_words(game: Game, names: Sequence[str]) -> str:
-    """What these cards make by each table of combos. A hand too large to search makes nothing."""
-    faces = {face.name: index for index, face in enumerate(game.rules.faces)}
-    hand, found = [faces[name] for name in names], []
-    for table, numbers in zip(game.rules.combos, game.build.program.combos, strict=True):
-        with contextlib.suppress(Fault):
-            if (solution := solve(numbers, hand)).matches:
-                found.append(explain(table.table, solution))
-    return "; ".join(found)
 
 
 def _refusal(message: str, hint: str = "") -> UsageError:

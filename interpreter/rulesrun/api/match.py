@@ -5,12 +5,47 @@ from __future__ import annotations
 from collections import Counter
 from collections.abc import Iterable
 
+from attrs import frozen
+
 from rulesrun.api.game import Game, new_seed
 from rulesrun.api.state import IllegalMove, State
+from rulesrun.engine.machine import Machine
+from rulesrun.engine.play import shared_table
 from rulesrun.wording.moves import Move
 
 # Who moved, and the move's label.
 Played = tuple[int, str]
+
+
+@frozen
+class _Moment:
+    """How things stood as a seat was asked."""
+
+    seat: int
+    # While players decide at once, the table as they began.
+    table: Machine | None
+    events: int
+    chance: int
+    known: list[int]
+
+    @classmethod
+    def of(cls, state: State, seat: int) -> _Moment:
+        play = state.play
+        return cls(seat, play.table, len(shared_table(play).log), play.m.chance, [*play.m.known])
+
+    def goes_on_unseen(self, state: State) -> bool:
+        """Whether the seat is asked on, with nothing told, left to chance or seen meanwhile."""
+        play, seat = state.play, self.seat
+        return (
+            state.current_player == seat
+            and play.table is self.table
+            and play.m.chance == self.chance
+            and not any(event.audience for event in shared_table(play).log[self.events :])
+            and not any(
+                (now & ~then) >> seat & 1
+                for then, now in zip(self.known, play.m.known, strict=True)
+            )
+        )
 
 
 class Match:
@@ -25,6 +60,9 @@ class Match:
         self.held: list[Played] = []
         # The seat of each move, in the order in which the moves arrived.
         self.order: list[int] = []
+        # By seat: how many of its latest moves are steps of one that it has yet to finish, and
+        # have shown nothing to anyone. Those can be taken back.
+        self.open_steps = [0] * game.players
 
     def state_of(self, seat: int) -> State:
         """The state to take this seat's view and moves from, its held moves included."""
@@ -47,6 +85,7 @@ class Match:
         if state.current_player != seat:
             raise IllegalMove(f"P{seat + 1} has nothing to decide now")
         move = state.move_named(str(move))
+        before = _Moment.of(state, seat)
         if state is not self.state:
             state.apply(move)
         self.held.append((seat, move.label))
@@ -55,6 +94,10 @@ class Match:
             self.held.remove(due)
             self.moves.append(due)
             self.state.apply(self.state.move_named(due[1]))
+        # After a decline, being able to go back would tell that nobody else had been asked.
+        is_final = move == self.game.labeller.decline and not state.is_simultaneous
+        is_open = not is_final and before.goes_on_unseen(state)
+        self.open_steps[seat] = self.open_steps[seat] + 1 if is_open else 0
 
     def replay(self, moves: Iterable[Played]) -> int:
         """Plays moves for as long as they are legal, and returns how many were."""

@@ -8,6 +8,7 @@ from typing import Any
 
 import attrs
 
+from rulesrun.api.advice import Adviser
 from rulesrun.api.game import Game
 from rulesrun.api.looks import Look, looks_of
 from rulesrun.ir import appearance
@@ -22,6 +23,7 @@ class Catalogue:
     # By face. These are the only files that the table serves, besides its own.
     images: dict[int, Path]
     image_problems: list[str]
+    adviser: Adviser
 
 
 def catalogue_of(game: Game) -> Catalogue:
@@ -36,6 +38,9 @@ def catalogue_of(game: Game) -> Catalogue:
         "piles": appearance.piles(rules),
         "rows": appearance.rows(rules),
         "contests": appearance.contests(rules),
+        "led": appearance.led(rules),
+        "takes": appearance.takes(rules),
+        "hand_order": appearance.hand_order(rules),
         # The zones that a card leaves and enters on being played; the log has no entry for that.
         "played": {r.name: [zone.name for zone in r.played] for r in rules.routines if r.played},
         "score_counter": appearance.score_counter(rules),
@@ -47,7 +52,8 @@ def catalogue_of(game: Game) -> Catalogue:
         ],
     }
     images = {face: look.image for face, look in enumerate(looks) if look.image}
-    return Catalogue(data, images, [look.image_problem for look in looks if look.image_problem])
+    problems = [look.image_problem for look in looks if look.image_problem]
+    return Catalogue(data, images, problems, Adviser(game))
 
 
 def _card(face: int, look: Look) -> Data:

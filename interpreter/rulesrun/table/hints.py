@@ -1,17 +1,41 @@
-"""The best combos in a player's cards, worked out from that player's view alone."""
+"""Help with a player's cards, worked out from what that player can see."""
 
 from __future__ import annotations
 
+from functools import partial
 from typing import Any
 
-from rulesrun.api.game import Game
-from rulesrun.api.hands import best_in_words
+from rulesrun.api.advice import Adviser
+from rulesrun.api.state import State
 
 Data = dict[str, Any]
 
 
-def combo_hints(game: Game, view: Data) -> list[Data]:
+def hints_for(adviser: Adviser, state: State, view: Data) -> Data:
+    """More fields for the view."""
+    moves = view["decision"]["moves"] if view["decision"] else []
+    return {
+        "hints": _combos(adviser, state, view),
+        "melds": _melds(adviser, view),
+        "worths": {m["label"]: adviser.worth(m["cards"]) for m in moves if len(m["cards"]) > 1},
+        "trumps": adviser.trumps(state),
+    }
+
+
+def _melds(adviser: Adviser, view: Data) -> list[Data]:
+    """Those in a hand, and those that make up the whole of a face-up zone."""
+    found = []
+    for zone in view["zones"]:
+        if zone["sight"] != "hidden" and all(zone["cards"]):
+            melds = adviser.melds([card["name"] for card in zone["cards"]])
+            if melds and (zone["sight"] != "face up" or sum(map(len, melds)) == zone["count"]):
+                found.append({"name": zone["name"], "owner": zone["owner"], "melds": melds})
+    return found
+
+
+def _combos(adviser: Adviser, state: State, view: Data) -> list[Data]:
     """Each hint has a `text`, and a `zone` of the player's or else a `label`."""
+    game, best_in_words = state.game, partial(adviser.best_in_words, state, view["seat"])
     if not game.rules.combos or view["seat"] is None:
         return []
     score = game.rules.score
@@ -23,15 +47,15 @@ def combo_hints(game: Game, view: Data) -> list[Data]:
         if zone["owner"] == view["seat"] and zone["count"] and all(zone["cards"])
         if zone["sight"] != "hidden" and zone["name"] not in won
     }
-    hints = [{"zone": name, "text": best_in_words(game, cards)} for name, cards in held.items()]
+    hints = [{"zone": name, "text": best_in_words(cards)} for name, cards in held.items()]
     decision = view["decision"]
     if decision and decision["kind"] == "choose":
         chosen = [card["name"] for card in decision["chosen"] if card["name"]]
         offered = {move["zone"]["name"] for move in decision["moves"] if move["zone"]}
         kept = [name for name in held if name not in offered]
         if chosen:
-            hints.append({"label": "Chosen so far", "text": best_in_words(game, chosen)})
+            hints.append({"label": "Chosen so far", "text": best_in_words(chosen)})
         elif offered and len(kept) > 1:
             cards = [card for name in kept for card in held[name]]
-            hints.append({"label": f"Your {' + '.join(kept)}", "text": best_in_words(game, cards)})
+            hints.append({"label": f"Your {' + '.join(kept)}", "text": best_in_words(cards)})
     return [hint for hint in hints if hint["text"]]

@@ -127,7 +127,7 @@ class Hub:
 
     def _obey(self, page: Page, request: Data) -> None:
         session, teller, kind = self.session, page.teller, request.get("type")
-        if kind not in ("move", "take back", "name"):
+        if kind not in ("move", "take back", "back", "name"):
             if not isinstance(teller, HostTeller):
                 raise Refused("Only the host can do that.")
             self._obey_host(page, teller, request)
@@ -140,6 +140,8 @@ class Hub:
             return
         if kind == "name":
             session.rename(seat, _take(request, "name", str))
+        elif kind == "back":
+            session.step_back(seat, _take(request, "ticket", str), _take(request, "steps", int))
         else:
             session.take_back(seat, _take(request, "ticket", str), _take(request, "index", int))
         self.changed()

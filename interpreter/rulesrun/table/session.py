@@ -153,12 +153,20 @@ class Session:
         """Drops one of several cards that the seat is still in the middle of choosing."""
         self._check_ticket(seat, ticket)
         chosen = self.match.state_of(seat).view(seat).to_dict()["decision"]["chosen"]
-        moves = self.moves
-        own = [at for at, (who, _) in enumerate(moves) if who == seat]
-        # An unseen card stays chosen: picking again would roll the dice again.
-        if not 0 <= index < len(chosen) <= len(own) or None in chosen:
+        if not 0 <= index < len(chosen):
             raise Refused("That can't be taken back.")
-        del moves[own[index - len(chosen)]]
+        self._drop_steps(seat, len(chosen) - index, 1)
+
+    def step_back(self, seat: int, ticket: str, steps: int) -> None:
+        """Drops the latest steps of a move that the seat has yet to finish."""
+        self._check_ticket(seat, ticket)
+        self._drop_steps(seat, steps, steps)
+
+    def _drop_steps(self, seat: int, ago: int, count: int) -> None:
+        if not 0 < ago <= self.match.open_steps[seat]:
+            raise Refused("That can't be taken back.")
+        dropped = [at for at, (who, _) in enumerate(self.moves) if who == seat][-ago:][:count]
+        moves = [move for at, move in enumerate(self.moves) if at not in dropped]
         again = replayed(self.match, moves)
         if not again.is_whole or len(again.match.state.log) != len(self.match.state.log):
             raise Refused("That can't be taken back.")

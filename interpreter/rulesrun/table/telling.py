@@ -16,7 +16,7 @@ from typing import Any
 
 from rulesrun.api.match import Match
 from rulesrun.bots.registry import BOT_NAMES
-from rulesrun.table.hints import combo_hints
+from rulesrun.table.hints import hints_for
 from rulesrun.table.seating import GUEST, YOU
 from rulesrun.table.session import Refused, Session
 from rulesrun.wording.words import EVERYTHING, Viewer
@@ -107,9 +107,13 @@ class Teller:
         view = dict(state.view(seat).to_dict())
         del view["unseen"]
         if view["decision"] and seat is not None:
-            ticket = self.session.tickets[seat]
-            view["decision"] = state.with_places(view["decision"]) | {"ticket": ticket}
-        return view | {"hints": combo_hints(match.game, view), "is_draw": state.is_draw}
+            own = {"ticket": self.session.tickets[seat], "open_steps": match.open_steps[seat]}
+            view["decision"] = state.with_places(view["decision"]) | own
+        return (
+            view
+            | hints_for(self.session.catalogue.adviser, state, view)
+            | {"is_draw": state.is_draw}
+        )
 
 
 class HostTeller(Teller):

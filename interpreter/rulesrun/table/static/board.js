@@ -10,6 +10,8 @@ const HEADLINES = new Set([
   ...["cancel", "redirect", "fizzle", "order", "final round"],
 ]);
 
+const RECENT_EVENTS = 80;
+const MOST_HEADLINES = 12;
 const SMALLEST_FIT = 0.78;
 
 export const isHeadline = (event) => HEADLINES.has(event.kind);
@@ -128,10 +130,17 @@ export function symbolFor(word) {
   return symbols.size === 1 ? `${[...symbols][0]} ` : "";
 }
 
+/** What has happened since the player last moved. Only what is still going on is in large type. */
 function drawHeadlines() {
-  const headlines = store.events.slice(-40).filter(isHeadline);
+  const events = store.events.slice(Math.max(store.movedAt, store.events.length - RECENT_EVENTS));
+  const headlines = events.filter(isHeadline);
   // What the rules say in one breath, such as everyone's hand, is shown whole.
   const said = headlines.length - 1 - headlines.findLastIndex((event) => event.kind !== "say");
-  const recent = headlines.slice(-Math.min(Math.max(3, said), 6));
-  return h("ul.headlines", {}, recent.map((event) => h("li", {}, withNames(event.text))));
+  const recent = headlines.slice(-Math.min(Math.max(3, said), MOST_HEADLINES));
+  const latest = events.findLast((e) => isHeadline(e) || ["phase", "turn"].includes(e.kind));
+  const line = (event) => {
+    const isNow = event === latest && !store.view.is_over;
+    return h("li", { classes: [isNow && "now"] }, withNames(event.text));
+  };
+  return h("ul.headlines", {}, recent.map(line));
 }

@@ -34,7 +34,7 @@ const READABLE_WIDTH = 80;
 let magnified = null;
 
 /** Shows the card in `slot` at a size for reading, or with null, puts it away. */
-export function magnify(slot) {
+export function magnify(slot, isByKeyboard = false) {
   magnified?.remove();
   const look = store.looks.get(slot?.dataset.name);
   if (!look || look.is_plain || (!look.text && slot.offsetWidth > READABLE_WIDTH)) return;
@@ -42,8 +42,21 @@ export function magnify(slot) {
   byId("air").append(magnified);
   const at = slot.getBoundingClientRect();
   const { width, height } = magnified.getBoundingClientRect();
-  const fitsAbove = at.top - height - 16 > 0;
-  const left = Math.min(at.left + (at.width - width) / 2, innerWidth - width - 8);
-  magnified.style.left = `${Math.max(8, left)}px`;
-  magnified.style.top = `${fitsAbove ? at.top - height - 14 : at.bottom + 10}px`;
+  const left = Math.max(8, Math.min(at.left + (at.width - width) / 2, innerWidth - width - 8));
+  const beside = [[left, at.top - height - 14], [left, at.bottom + 10]];
+  // A pointer can be moved away, but the keyboard must rest somewhere while the question is read.
+  const corners = [innerWidth - width - 8, 8].flatMap((x) => [[x, at.bottom - height], [x, 8]]);
+  const needed = isByKeyboard ? "#prompt, .herald, .middle .zone, .mine .zone" : "#prompt";
+  const boxes = [at, ...[...document.querySelectorAll(needed)].map((e) => e.getBoundingClientRect())];
+  const shared = (from, to, start, end) => Math.max(0, Math.min(to, end) - Math.max(from, start));
+  const harm = ([x, y]) =>
+    boxes.reduce(
+      (sum, box) =>
+        sum + shared(x, x + width, box.left, box.right) * shared(y, y + height, box.top, box.bottom),
+      y < 0 || y + height > innerHeight ? width * height : 0,
+    );
+  const places = isByKeyboard ? [...corners, ...beside] : [...beside, ...corners];
+  const [x, y] = places.sort((a, b) => harm(a) - harm(b))[0];
+  if (isByKeyboard && store.view.chain.length > 0 && harm([x, y]) > 0) magnified.remove();
+  magnified.style.cssText = `left:${x}px;top:${y}px`;
 }

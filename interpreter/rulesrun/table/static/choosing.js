@@ -1,18 +1,20 @@
 // Turns the legal moves into things to point at, and a click into a move.
 //
 // A click that fits one move makes it. One that fits several narrows the choice to them.
+// A meld is made by ticking its cards.
 
 import { send } from "./connection.js";
 import { byId, h } from "./dom.js";
-import { openDecision, store, zoneKey } from "./store.js";
+import { meldsIn } from "./hands.js";
+import { openDecision, redraw, store, zoneKey } from "./store.js";
 
-// { ticket, moves, action }: with `action`, its target is being picked.
+// { ticket, moves, action, cards }: with `action`, its target is being picked. `cards` are those
+// ticked so far for a meld.
 let narrowed = null;
-let redraw = () => {};
+// The spots of the ticked cards, in order. Identical cards are one move, so only the page knows.
+let ticked = [];
 
-export function onChoice(callback) {
-  redraw = callback;
-}
+export const isMeld = (move) => move.cards.length > 1;
 
 /** The moves now on offer, and whether the player can go back to more of them. */
 export function currentChoice() {
@@ -39,12 +41,48 @@ export function pick(moves) {
   }
 }
 
-export function goBack() {
-  narrowed = null;
+/** Makes the meld once its cards are all ticked, unless a longer one has them too. */
+function tickForMeld(cards) {
+  const { ticket, moves: all } = openDecision();
+  const among = (narrowed?.ticket === ticket && (narrowed.among ?? narrowed.moves)) || all;
+  const names = cards.map((card) => card.name);
+  const moves = among.filter((move) => isMeld(move) && without(names, move.cards).length === 0);
+  if (moves.length === 1 && moves[0].cards.length === cards.length) return pick(moves);
+  const action = moves.every((move) => move.action === moves[0].action) ? moves[0].action : null;
+  narrowed = cards.length > 0 ? { ticket, moves, action, cards, among } : null;
   redraw();
 }
 
-export function takeBack(index) {
+function without(names, taken) {
+  const left = [...names];
+  for (const name of taken) if (left.includes(name)) left.splice(left.indexOf(name), 1);
+  return left;
+}
+
+/** Those of the player's best split come first, then the most valuable. */
+export function bestFirst(moves) {
+  const { zones, seat, worths } = store.view;
+  const gist = (names) => JSON.stringify(names.toSorted());
+  const best = new Set(zones.filter((zone) => zone.owner === seat).flatMap(meldsIn).map(gist));
+  const isBest = (move) => best.has(gist(move.cards));
+  const better = (a, b) => isBest(b) - isBest(a) || worths[b.label] - worths[a.label];
+  return [...moves.filter(isMeld).sort(better), ...moves.filter((move) => !isMeld(move))];
+}
+
+/** Leaves a narrowed choice, or else drops `steps` of a move. False if there is no going back. */
+export function goBack(steps = 1) {
+  if (currentChoice()?.canGoBack) {
+    narrowed = null;
+    redraw();
+  } else if (openDecision()?.open_steps >= steps) {
+    request("back", { steps });
+  } else {
+    return false;
+  }
+  return true;
+}
+
+function takeBack(index) {
   request("take back", { index });
 }
 
@@ -53,54 +91,95 @@ function request(type, details) {
   if (!decision) return;
   send(type, { ticket: decision.ticket, ...details });
   Object.assign(store, { isSending: true, refusal: "" });
-  goBack();
+  narrowed = null;
+  redraw();
 }
 
 /** Makes the board's legal choices clickable, and returns the moves that it found a place for. */
 export function markChoices() {
-  const chosen = markChosen();
   const choice = currentChoice();
+  const chosen = markChosen(choice);
   const pointed = new Set();
   if (!choice) return pointed;
-  const isPickingAction = choice.canGoBack && !choice.action;
+  const isPickingAction = choice.canGoBack && !choice.action && !choice.cards;
   const movesAt = new Map();
   for (const move of choice.moves) {
-    if (choice.action && move.played) cardsAt(move.played)[0]?.classList.add("chosen");
-    for (const element of elementsFor(move, choice).filter((e) => !chosen.has(e))) {
-      if (isPickingAction) {
-        element.classList.add("chosen");
-        break;
-      }
+    if (choice.action && move.played) asTapped(cardsAt(move.played))?.classList.add("chosen");
+    const elements = elementsFor(move, choice).filter((element) => !chosen.has(element));
+    if (isPickingAction) {
+      if (!isMeld(move)) asTapped(elements)?.classList.add("chosen");
+      continue;
+    }
+    for (const element of elements) {
       movesAt.set(element, [...(movesAt.get(element) ?? []), move]);
       pointed.add(move);
     }
   }
   for (const [element, moves] of movesAt) {
     const actions = [...new Set(moves.map((move) => move.action))].filter(Boolean);
-    const label = moves.length === 1 ? moves[0].label : actions.join(" or ") || moves[0].label;
-    activate(element, label, () => pick(moves));
+    const { name, spot } = element.dataset;
+    const isTick = moves.every(isMeld);
+    let label = moves.length === 1 ? moves[0].label : actions.join(" or ") || moves[0].label;
+    if (isTick) label = name;
+    // The action has a button too, and the two must sound different.
+    else if (pileOf(moves[0])) label += ` from the ${pileOf(moves[0]).name}`;
+    activate(element, label, () => {
+      store.tapped = spot;
+      ticked = [...[...chosen].map((other) => other.dataset.spot), spot];
+      if (isTick) tickForMeld([...(choice.cards ?? []), { name, zone: zoneAt(element) }]);
+      else pick(moves);
+    });
     element.classList.add("legal");
     element.closest(".zone")?.classList.add("offered");
-    const isUnclear = !choice.action && !moves[0].played && element.matches(".wordy .slot");
+    const isUnclear =
+      pileOf(moves[0]) || (!choice.action && !moves[0].played && element.matches(".wordy .slot"));
     if (isUnclear && actions.length === 1) element.append(h("span.verb", {}, actions[0]));
   }
   return pointed;
 }
 
-function markChosen() {
+const asTapped = (slots) => slots.find((slot) => slot.dataset.spot === store.tapped) ?? slots[0];
+const zoneAt = (slot) => store.view.zones.find((zone) => zoneKey(zone) === slot.dataset.in);
+
+/** The shared zone that a move does nothing but take from. */
+export function pileOf({ action, label }) {
+  const isTaking = label === action && Object.hasOwn(store.game.takes, action);
+  return isTaking ? { name: store.game.takes[action], owner: null } : null;
+}
+
+function markChosen(choice) {
   const taken = new Set();
-  const chosen = store.view.decision?.chosen ?? [];
+  const { decision } = store.view;
+  const chosen = choice?.cards ?? decision?.chosen ?? [];
   for (const [index, card] of chosen.entries()) {
-    const element = cardsAt(card).find((slot) => !taken.has(slot));
+    const free = cardsAt(card).filter((slot) => !taken.has(slot));
+    const own = ticked.map((spot) => free.find((slot) => slot.dataset.spot === spot));
+    const element = own.find(Boolean) ?? free[0];
     if (!element || element.dataset.copies > 1) continue;
     taken.add(element);
     element.classList.add("chosen");
-    if (openDecision()) activate(element, `Put back ${card.name}`, () => takeBack(index));
+    if (!choice || (!choice.cards && decision.open_steps < chosen.length - index)) continue;
+    activate(element, `Put back ${card.name}`, () => {
+      ticked = [...taken].filter((slot) => slot !== element).map((slot) => slot.dataset.spot);
+      if (choice.cards) tickForMeld(chosen.toSpliced(index, 1));
+      else takeBack(index);
+    });
   }
   return taken;
 }
 
+/** The cards still needed, in the first of the player's zones that has the whole meld. */
+function cardsForMeld(move, choice) {
+  const hasAll = (zone) => without(move.cards, zone.cards.map((card) => card?.name)).length === 0;
+  const own = store.view.zones.filter((zone) => zone.owner === store.view.seat);
+  const zone = own.find(hasAll);
+  const needed = new Set(without(move.cards, choice.cards?.map((card) => card.name) ?? []));
+  return zone ? [...needed].flatMap((name) => cardsAt({ name, zone })) : [];
+}
+
 function elementsFor(move, choice) {
+  if (isMeld(move)) return cardsForMeld(move, choice);
+  if (pileOf(move)) return slotsIn(pileOf(move)).slice(-1);
   if (move.played && !choice.action) return cardsAt(move.played);
   if (move.player !== null) {
     // With several actions on offer, a click on a player would be a guess.

@@ -1,8 +1,9 @@
-// The keyboard and the pointer, wherever they are on the page.
+// The keyboard, and pointing at cards, wherever they are on the page.
 
 import { magnify } from "./cards.js";
-import { currentChoice, goBack } from "./choosing.js";
+import { goBack } from "./choosing.js";
 import { byId } from "./dom.js";
+import { moveCard } from "./gestures.js";
 import { skip } from "./playback.js";
 import { showCard } from "./reference.js";
 
@@ -10,6 +11,8 @@ const STEPS = { ArrowRight: 1, ArrowDown: 1, ArrowLeft: -1, ArrowUp: -1 };
 const HOVER_MS = 350;
 let usesKeyboard = false;
 let hovering = null;
+// The choice that last had the keyboard. Each move redraws it, or takes it away.
+let place = null;
 
 const choices = () => [...document.querySelectorAll("[data-choice]")];
 
@@ -24,25 +27,21 @@ export function listen() {
     const slot = event.target.closest?.(".slot");
     if (event.pointerType === "mouse" && slot !== under) hover((under = slot));
   });
-  addEventListener("focusin", ({ target }) => usesKeyboard && hover(target.closest(".slot")));
+  addEventListener("focusin", ({ target }) => {
+    if (usesKeyboard) hover(target.closest(".slot"));
+    if ("choice" in target.dataset) place = { ...target.dataset, index: indexInZone(target) };
+  });
   byId("board").addEventListener("click", ({ target }) => {
     const slot = target.closest(".slot:not([data-choice])");
     if (slot?.closest(".pile")) slot.closest(".zone").querySelector(".caption button").click();
     else if (slot?.dataset.name) showCard(slot.dataset.name);
-  });
-  // A long press on a phone: the way to read a card that a tap would play.
-  addEventListener("contextmenu", (event) => {
-    const name = event.target.closest(".slot")?.dataset.name;
-    if (!name) return;
-    event.preventDefault();
-    showCard(name);
   });
 }
 
 function hover(slot) {
   clearTimeout(hovering);
   magnify(null);
-  if (slot) hovering = setTimeout(() => slot.isConnected && magnify(slot), HOVER_MS);
+  if (slot) hovering = setTimeout(() => slot.isConnected && magnify(slot, usesKeyboard), HOVER_MS);
 }
 
 function onKey(event) {
@@ -50,8 +49,13 @@ function onKey(event) {
   if (byId("dialog").open || event.altKey || event.ctrlKey || event.metaKey) return;
   if (event.key === "Escape") {
     hover(null);
-    if (currentChoice()?.canGoBack) goBack();
-    else skip();
+    if (!goBack()) skip();
+  } else if (event.repeat && event.key === "Enter") {
+    // A key that is held down would answer one question after another.
+    event.preventDefault();
+  } else if (STEPS[event.key] && event.shiftKey && event.target.matches(".arrangeable .slot")) {
+    event.preventDefault();
+    moveCard(event.target, indexInZone(event.target) + STEPS[event.key]);
   } else if (STEPS[event.key] && !event.target.matches("input, select, textarea")) {
     const isInLog = byId("log").contains(event.target);
     const stops = isInLog ? [...byId("log").querySelectorAll("button")] : choices();
@@ -63,12 +67,16 @@ function onKey(event) {
   }
 }
 
-/** Runs `redraw`, and keeps the keyboard among the choices. */
-export function keepingFocus(redraw, isSameQuestion) {
-  const index = isSameQuestion ? choices().indexOf(document.activeElement) : 0;
+const indexInZone = (element) => [...element.parentNode.children].indexOf(element);
+
+/** Runs `redraw`, and keeps the keyboard where it was, or on the nearest card of that zone. */
+export function keepingFocus(redraw) {
   magnify(null);
   redraw();
-  if (usesKeyboard && document.activeElement === document.body) {
-    choices()[Math.max(0, index)]?.focus();
-  }
+  if (!usesKeyboard || document.activeElement !== document.body) return;
+  const all = choices();
+  const isSame = ({ dataset }) => ["spot", "key", "player"].some((k) => dataset[k] && dataset[k] === place?.[k]);
+  const distance = (element) => Math.abs(indexInZone(element) - place.index);
+  const near = all.filter(({ dataset }) => dataset.in && dataset.in === place?.in);
+  (all.find(isSame) ?? near.sort((a, b) => distance(a) - distance(b))[0] ?? all[0])?.focus();
 }

@@ -2,11 +2,12 @@
 
 import { drawAlerts } from "./alerts.js";
 import { drawBoard, fitBoard, isHeadline } from "./board.js";
-import { currentChoice, markChoices, onChoice } from "./choosing.js";
+import { currentChoice, markChoices } from "./choosing.js";
 import { connect } from "./connection.js";
 import { closeDialog, showInDialog } from "./dialog.js";
 import { button, byId, fill, h } from "./dom.js";
 import { showEarlier } from "./earlier.js";
+import { listenForGestures } from "./gestures.js";
 import { drawControls, showRule, showScenario } from "./host.js";
 import { keepingFocus, listen } from "./input.js";
 import { extendLog, restartLog, scrollLog } from "./log.js";
@@ -15,7 +16,7 @@ import { enqueue, onFrame, startStory } from "./playback.js";
 import { drawPrompt } from "./prompt.js";
 import { showReference, showSettings } from "./reference.js";
 import { showSeats } from "./setup.js";
-import { openDecision, store, USUAL_TABLE } from "./store.js";
+import { onChange, openDecision, store, USUAL_TABLE } from "./store.js";
 import { spaced } from "./words.js";
 
 const handlers = {
@@ -50,6 +51,7 @@ const handlers = {
   accepted() {
     // The question stays on show, but closed, until the view that follows the move.
     store.isSending = true;
+    store.movedAt = store.events.length;
     drawSoon();
   },
   refused({ text }) {
@@ -79,7 +81,7 @@ function drawSoon() {
   setTimeout(() => isDrawDue && draw(), 30);
 }
 
-function draw({ events = [], isNewStory = false } = {}) {
+function draw({ events = [], isNewStory = false, isForced = false } = {}) {
   isDrawDue = false;
   drawAlerts();
   if (!store.view) return;
@@ -92,13 +94,15 @@ function draw({ events = [], isNewStory = false } = {}) {
   const isNewQuestion = question !== lastQuestion;
   lastQuestion = question;
   // An element that is replaced between a press and its release loses the click.
-  const table = JSON.stringify([question, store.view, store.seats, hostsPart(), store.isCatchingUp]);
-  if (table !== lastTable || events.length > 0 || drawnGame !== store.game) {
+  const pace = [store.isCatchingUp, store.isReading];
+  const table = JSON.stringify([question, store.view, store.seats, hostsPart(), pace]);
+  if (isForced || table !== lastTable || events.length > 0 || drawnGame !== store.game) {
     const mayGrow = isNewStory || events.some((event) => event.kind === "phase");
-    keepingFocus(() => animating(() => drawTable(mayGrow), events), !isNewQuestion);
+    keepingFocus(() => animating(() => drawTable(mayGrow), events));
   }
   [lastTable, drawnGame] = [table, store.game];
   if (decision && isNewQuestion) revealChoices();
+  if (store.isReading) byId("board").querySelector(".herald").scrollIntoView({ block: "nearest" });
   speak(events, isNewQuestion && decision);
   if (isNewStory && isNewGame) {
     isNewGame = false;
@@ -158,8 +162,9 @@ fill(
 );
 addEventListener("resize", () => fitBoard(true));
 onFrame(draw);
-onChoice(draw);
+onChange(draw);
 listen();
+listenForGestures();
 connect(
   (message) => handlers[message.type](message),
   (link) => {

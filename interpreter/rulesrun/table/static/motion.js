@@ -17,7 +17,9 @@ export function animating(redraw, events) {
   redraw();
   drawn = placesOfCards();
   if (before.length === 0) return;
-  const left = new Set(before);
+  // Of two identical cards, the one that was picked is the last to count as having stayed.
+  const wasTapped = (card) => card.slot.dataset.spot === store.tapped;
+  const left = new Set(before.sort((a, b) => wasTapped(a) - wasTapped(b)));
   const take = (test) => {
     const found = [...left].find(test);
     left.delete(found);

@@ -1,9 +1,10 @@
 // The bar under the table: your question and its answers, who is being waited for, or the result.
 
 import { symbolFor } from "./board.js";
-import { activate, currentChoice, goBack, pick, takeBack } from "./choosing.js";
+import { activate, bestFirst, currentChoice, goBack, isMeld, pick, pileOf } from "./choosing.js";
 import { send } from "./connection.js";
 import { button, byId, fill, h, select } from "./dom.js";
+import { sorted } from "./hands.js";
 import { skip } from "./playback.js";
 import { showSetup } from "./setup.js";
 import { openDecision, store } from "./store.js";
@@ -43,11 +44,12 @@ function question(decision, pointed) {
   if (isAiming && (choice.canGoBack || decision.kind !== "reaction")) {
     const isOptional = choice.moves.some((move) => !move.action);
     words = `${choice.action}: ${isOptional ? "you may " : ""}choose ${targetOf(first)}`;
-  } else if (choice.canGoBack) {
+  } else if (choice.canGoBack && !choice.cards) {
     words = "Which do you mean?";
   }
   const hint = store.view.hints.find((x) => x.label);
-  const canTakeBack = decision.chosen.length > 0 && decision.chosen.every((card) => card.name);
+  const { picked, open_steps: steps } = decision;
+  const canTakeBack = !choice.canGoBack && picked > 0 && steps > 0;
   const needsTip = pointed.size > 0 && decision.kind !== "reaction";
   const detail = isAiming && first.detail;
   return [
@@ -63,13 +65,14 @@ function question(decision, pointed) {
       ".answers",
       {},
       answers(choice, pointed, decision.kind === "reaction"),
-      choice.canGoBack && quiet("Back", goBack),
-      canTakeBack && quiet("Take back", () => takeBack(decision.chosen.length - 1)),
+      canTakeBack && quiet("Take back", () => goBack()),
+      (choice.canGoBack || steps > picked) && quiet("Back", () => goBack(picked + 1)),
     ),
   ];
 }
 
 function targetOf(move) {
+  if (isMeld(move)) return "its cards";
   return move.player !== null ? "a player" : move.zone ? "a card" : "one";
 }
 
@@ -79,12 +82,12 @@ function quiet(label, onclick) {
 
 function answers(choice, pointed, isReaction) {
   const groups = new Map();
-  for (const move of choice.moves) {
+  for (const move of bestFirst(choice.moves)) {
     const key = move.action && !choice.action && !choice.canGoBack ? move.action : move;
     groups.set(key, [...(groups.get(key) ?? []), move]);
   }
   const shown = [...groups].filter(([key, [move]]) => {
-    const isOnTable = pointed.has(move) && move.player === null;
+    const isOnTable = pointed.has(move) && move.player === null && !isMeld(move) && !pileOf(move);
     return typeof key === "string" ? isReaction || !(move.played && pointed.has(move)) : !isOnTable;
   });
   if (shown.length > MOST_BUTTONS) return longList(shown.map(([, moves]) => moves));
@@ -104,13 +107,26 @@ function answer(moves, choice, isReaction) {
     const target = label.slice(move.action.length + 1);
     label = choice.canGoBack ? target.replace(/^on /, "") : label;
   }
+  if (moves.length === 1 && isMeld(move)) label = inShort(label, move.cards);
   const isAmongActions = choice.moves.some((other) => other.action);
   const isRefusal = !move.action && (isAmongActions || /^\(?Decline\)?$/.test(label));
   return button(
     [symbolFor(label), withNames(label), isReaction && h("small", {}, move.detail)],
     () => pick(moves),
-    { classes: [isRefusal ? "quiet" : "primary"], title: move.detail || null, "data-choice": "" },
+    {
+      classes: [isRefusal ? "quiet" : "primary"],
+      title: move.detail || null,
+      "data-choice": "",
+      "data-key": move.label,
+    },
   );
+}
+
+/** `Run: 3♣ 4♣ 5♣`, if they are playing cards. */
+function inShort(label, names) {
+  const looks = sorted(names.map((name) => store.looks.get(name)));
+  if (!looks.every((look) => look.is_plain && look.symbol)) return label;
+  return `${label.split(": ")[0]}: ${looks.map((look) => look.corner + look.symbol).join(" ")}`;
 }
 
 function longList(groups) {
@@ -159,18 +175,21 @@ function waiting() {
   const others = view.waiting_for.filter((seat) => seat !== view.seat);
   let words = ["Waiting for ", others.length > 0 ? listed(others.map(who)) : "the table", "…"];
   if (view.is_simultaneous) words = "Waiting until everyone has chosen…";
-  if (store.isCatchingUp) words = withNames(store.events.at(-1)?.text ?? "");
+  if (store.isCatchingUp) words = withNames(lastTold()?.text ?? "");
   const isPaused = host?.is_paused && !store.isCatchingUp;
   return [
     h(".question", {}, h("h2", {}, words), isPaused && h("p", {}, "The bots are paused.")),
     h(
       ".answers",
       {},
-      store.isCatchingUp && button("Skip", skip, { classes: ["quiet"] }),
+      store.isCatchingUp &&
+        button(store.isReading ? "Continue" : "Skip", skip, { classes: ["quiet"] }),
       isPaused && button("Let them play", () => send("pause", { on: false })),
     ),
   ];
 }
+
+const lastTold = () => store.events.findLast((event) => !store.isReading || event.kind === "say");
 
 function result() {
   const { winners, scores, seat, is_unfinished, is_draw } = store.view;

@@ -78,6 +78,7 @@ export function showSettings() {
       hasSeat && labelled("Your name", name),
       labelled("Speed of moves", speed),
       h("p.note", {}, "Arrow keys move between your choices, Enter picks one, and Esc goes back."),
+      h("p.note", {}, "Drag a card to rearrange your hand. Press and hold one to read it."),
       h(".buttons", {}, h("button.primary", {}, "Save")),
     ),
   );

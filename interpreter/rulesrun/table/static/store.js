@@ -10,6 +10,9 @@ export const store = {
   table: USUAL_TABLE, // what the host has done
   view: null, // the table as it is drawn now, which lags while moves are being shown
   events: [],
+  movedAt: 0, // how many events had been shown when this player last moved
+  tapped: null, // the `data-spot` of the card that they last picked
+  isReading: false, // the table is standing still, for a result to be read
   isSending: false,
   isCatchingUp: false,
   link: "connecting", // or open, lost, closed, replaced
@@ -40,4 +43,15 @@ export function prefer(name, value) {
   try {
     localStorage.setItem(name, value);
   } catch {}
+}
+
+let draw = () => {};
+
+export function onChange(callback) {
+  draw = callback;
+}
+
+/** After the player has changed something on this page alone. */
+export function redraw() {
+  draw({ isForced: true });
 }

@@ -2,8 +2,9 @@
 
 import { describeCard, drawCard } from "./cards.js";
 import { button, h } from "./dom.js";
+import { arrange, clusters, isArranged, newcomers, sorted, spotOf } from "./hands.js";
 import { showZone } from "./reference.js";
-import { store, zoneKey } from "./store.js";
+import { redraw, store, zoneKey } from "./store.js";
 import { counted, spaced, who } from "./words.js";
 
 const LONGEST_SPREAD = 16;
@@ -14,10 +15,15 @@ const MOST_SINGLES = 6;
 export function drawZone(zone) {
   const form = formOf(zone);
   const slots = { pile, backs, row, spread }[form](zone);
+  nameSpots(zone, [slots].flat());
   const hint = zone.owner === store.view.seat && store.view.hints.find((x) => x.zone === zone.name);
   const label = isContest(zone) ? who(zone.owner) : [spaced(zone.name), " ", h("b", {}, zone.count)];
   // Cards that the player only remembers are drawn smaller than those lying face up.
   const isRecalled = zone.sight === "seen by owner" && zone.owner !== store.view.seat;
+  const sort = () => {
+    arrange(zoneKey(zone), null);
+    redraw();
+  };
   return h(
     `.zone.${form}`,
     {
@@ -26,6 +32,7 @@ export function drawZone(zone) {
         zone.cards.some((card) => card && isWordy(card.name)) && "wordy",
         isRecalled && !store.host?.sees_all && "recalled",
         zone.count === 0 && "empty",
+        canArrange(zone, form) && "arrangeable",
       ],
       role: "group",
       "aria-label": `${zone.name}, ${counted(zone.count, "card")}`,
@@ -36,13 +43,51 @@ export function drawZone(zone) {
       {},
       button(label, () => showZone(zone), { "data-key": `zone ${zoneKey(zone)}` }),
       hint && h("span.combo", { title: "The best combo in these cards" }, hint.text),
+      isArranged(zone) && zone.count > 1 && button("Sort", sort, { classes: ["sort"] }),
     ),
   );
+}
+
+/** Also marks the cards that are new to the player's hand, and the card that was led. */
+function nameSpots(zone, slots) {
+  const before = [];
+  for (const { dataset } of slots) {
+    dataset.spot = spotOf(zone, dataset.name, before.filter((n) => n === dataset.name).length);
+    before.push(dataset.name);
+  }
+  const unmarked = [...slots];
+  for (const name of isOwnHand(zone) ? newcomers(zone) : []) {
+    const index = unmarked.findLastIndex((element) => element.dataset.name === name);
+    if (index >= 0) flag(unmarked.splice(index, 1)[0], "new");
+  }
+  if (zone.count > 0 && zone.owner !== null && leaderOf(zone.name) === zone.owner) flag(slots[0], "led");
+}
+
+function flag(element, word) {
+  element.append(h(`span.flag.${word}`, {}, word));
+  element.setAttribute("aria-label", `${element.getAttribute("aria-label")}, ${word}`);
+}
+
+/** The player whose card has lain longest in a contest. */
+function leaderOf(name) {
+  if (!store.game.led.includes(name)) return null;
+  const counts = new Map(store.view.zones.filter((z) => z.name === name).map((z) => [z.owner, z.count]));
+  let unexplained = [...counts.values()].reduce((sum, count) => sum + count);
+  for (const event of store.events.slice(-400).toReversed()) {
+    const isPlayed = store.game.played[event.name]?.[1] === name;
+    if (event.to?.name !== name && !isPlayed) continue;
+    unexplained -= event.cards?.length ?? 0;
+    if (unexplained <= 0) return isPlayed ? event.player : event.to.owner;
+  }
+  return null;
 }
 
 export const isContest = (zone) => store.game.contests.includes(zone.name);
 const isWordy = (name) => !store.looks.get(name)?.is_plain;
 const isHand = (zone) => zone.sight.startsWith("seen by");
+const isOwnHand = (zone) => isHand(zone) && zone.owner === store.view.seat;
+const canArrange = (zone, form) =>
+  isOwnHand(zone) && form === "spread" && zone.count <= LONGEST_SPREAD && zone.cards.every(Boolean);
 const identity = (card) => JSON.stringify(card);
 
 function formOf(zone) {
@@ -73,30 +118,23 @@ function row(zone) {
 
 function spread(zone) {
   // A view lists a pile from the top, and the top card is drawn last so that it lies on the rest.
-  const cards = zone.cards.toReversed();
-  const isOwnHand = isHand(zone) && zone.owner === store.view.seat;
-  const isGrouped = zone.count > (isOwnHand ? LONGEST_SPREAD : MOST_SINGLES);
+  let cards = zone.cards.toReversed();
+  const isGrouped = zone.count > (isOwnHand(zone) ? LONGEST_SPREAD : MOST_SINGLES);
   const hasTwins = new Set(zone.cards.map(identity)).size < zone.count;
   const isStock = isGrouped && hasTwins && zone.cards.every(Boolean);
-  if (isHand(zone) || isStock) cards.sort((a, b) => rank(a) - rank(b));
-  const groups = new Map();
-  for (const [index, card] of cards.entries()) {
-    const isAlike = card ? isGrouped : isHand(zone);
-    const key = isAlike ? identity(card) : index;
-    groups.set(key, { card, copies: (groups.get(key)?.copies ?? 0) + 1 });
-  }
-  return [...groups.values()].map(({ card, copies }) =>
-    slot(zone, card, { "data-copies": copies }, copies),
-  );
-}
-
-/** Playing cards go suit by suit, others in the order of their table, and unseen ones first. */
-function rank(card) {
-  const look = store.looks.get(card?.name);
-  if (!look) return -1;
-  const { cards } = store.game;
-  const suit = look.is_plain ? cards.findIndex((other) => other.symbol === look.symbol) : 0;
-  return suit * cards.length + cards.indexOf(look);
+  if (isHand(zone) || isStock) cards = sorted(cards);
+  return clusters(zone, cards).flatMap((cluster) => {
+    const stacks = new Map();
+    for (const [index, card] of cluster.entries()) {
+      const isAlike = card ? isGrouped : isHand(zone);
+      const key = isAlike ? identity(card) : index;
+      stacks.set(key, { card, copies: (stacks.get(key)?.copies ?? 0) + 1 });
+    }
+    return [...stacks.values()].map(({ card, copies }, index) => {
+      const classes = [index === stacks.size - 1 && "cluster-end"];
+      return slot(zone, card, { "data-copies": copies, classes }, copies);
+    });
+  });
 }
 
 /** A counter on a card, in the words of a move's label. */
@@ -108,6 +146,7 @@ function mark(name, value) {
 export function slot(zone, card, properties = {}, copies = 1) {
   const tokens = Object.entries(card?.tokens ?? {}).map(([name, value]) => mark(spaced(name), value));
   const description = [describeCard(card?.name), copies > 1 && `${copies} of them`, ...tokens];
+  const marks = [copies > 1 && `×${copies}`, ...tokens].filter(Boolean);
   return h(
     ".slot",
     {
@@ -119,7 +158,6 @@ export function slot(zone, card, properties = {}, copies = 1) {
       ...properties,
     },
     drawCard(card?.name),
-    copies > 1 && h("span.copies", {}, `×${copies}`),
-    tokens.length > 0 && h(".marks", {}, tokens.map((token) => h("span", {}, token))),
+    marks.length > 0 && h(".marks", {}, marks.map((words) => h("span", {}, words))),
   );
 }
