@@ -47,14 +47,14 @@ export function magnify(slot, isByKeyboard = false) {
   // A pointer can be moved away, but the keyboard must rest somewhere while the question is read.
   const corners = [innerWidth - width - 8, 8].flatMap((x) => [[x, at.bottom - height], [x, 8]]);
   const needed = isByKeyboard ? "#prompt, .herald, .middle .zone, .mine .zone" : "#prompt";
-  const boxes = [at, ...[...document.querySelectorAll(needed)].map((e) => e.getBoundingClientRect())];
+  const boxes = [slot, ...document.querySelectorAll(needed)].map((e) => e.getBoundingClientRect());
   const shared = (from, to, start, end) => Math.max(0, Math.min(to, end) - Math.max(from, start));
-  const harm = ([x, y]) =>
-    boxes.reduce(
-      (sum, box) =>
-        sum + shared(x, x + width, box.left, box.right) * shared(y, y + height, box.top, box.bottom),
-      y < 0 || y + height > innerHeight ? width * height : 0,
-    );
+  const covered = (x, y, box) =>
+    shared(x, x + width, box.left, box.right) * shared(y, y + height, box.top, box.bottom);
+  const harm = ([x, y]) => {
+    const isCutOff = y < 0 || y + height > innerHeight;
+    return boxes.reduce((sum, box) => sum + covered(x, y, box), isCutOff ? width * height : 0);
+  };
   const places = isByKeyboard ? [...corners, ...beside] : [...beside, ...corners];
   const [x, y] = places.sort((a, b) => harm(a) - harm(b))[0];
   if (isByKeyboard && store.view.chain.length > 0 && harm([x, y]) > 0) magnified.remove();

@@ -75,7 +75,8 @@ export function keepingFocus(redraw) {
   redraw();
   if (!usesKeyboard || document.activeElement !== document.body) return;
   const all = choices();
-  const isSame = ({ dataset }) => ["spot", "key", "player"].some((k) => dataset[k] && dataset[k] === place?.[k]);
+  const isSame = ({ dataset }) =>
+    ["spot", "key", "player"].some((name) => dataset[name] && dataset[name] === place?.[name]);
   const distance = (element) => Math.abs(indexInZone(element) - place.index);
   const near = all.filter(({ dataset }) => dataset.in && dataset.in === place?.in);
   (all.find(isSame) ?? near.sort((a, b) => distance(a) - distance(b))[0] ?? all[0])?.focus();

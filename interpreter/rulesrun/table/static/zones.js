@@ -8,6 +8,7 @@ import { redraw, store, zoneKey } from "./store.js";
 import { counted, spaced, who } from "./words.js";
 
 const LONGEST_SPREAD = 16;
+const LONGEST_TRICK = 400; // in events
 const LONGEST_ROW = 60;
 const MOST_BACKS = 13;
 const MOST_SINGLES = 6;
@@ -60,7 +61,8 @@ function nameSpots(zone, slots) {
     const index = unmarked.findLastIndex((element) => element.dataset.name === name);
     if (index >= 0) flag(unmarked.splice(index, 1)[0], "new");
   }
-  if (zone.count > 0 && zone.owner !== null && leaderOf(zone.name) === zone.owner) flag(slots[0], "led");
+  const isLed = zone.count > 0 && zone.owner !== null && leaderOf(zone.name) === zone.owner;
+  if (isLed) flag(slots[0], "led");
 }
 
 function flag(element, word) {
@@ -71,9 +73,9 @@ function flag(element, word) {
 /** The player whose card has lain longest in a contest. */
 function leaderOf(name) {
   if (!store.game.led.includes(name)) return null;
-  const counts = new Map(store.view.zones.filter((z) => z.name === name).map((z) => [z.owner, z.count]));
-  let unexplained = [...counts.values()].reduce((sum, count) => sum + count);
-  for (const event of store.events.slice(-400).toReversed()) {
+  const zones = store.view.zones.filter((zone) => zone.name === name);
+  let unexplained = zones.reduce((sum, zone) => sum + zone.count, 0);
+  for (const event of store.events.slice(-LONGEST_TRICK).toReversed()) {
     const isPlayed = store.game.played[event.name]?.[1] === name;
     if (event.to?.name !== name && !isPlayed) continue;
     unexplained -= event.cards?.length ?? 0;
