@@ -3,6 +3,7 @@
 from pathlib import Path
 
 import pytest
+from oversized import spell_game
 from tiny_games import TABLE, cards_in, from_text, labels, play, tiny
 
 import rulesrun
@@ -185,6 +186,22 @@ def test_a_first_edition_game_replays_as_it_was_played():
     assert game.match.state.is_over
     assert game.match.state.scores == game.extra["scores"]
     assert saved.from_data(saved.to_data(game.match)).match.state.scores == game.extra["scores"]
+
+
+def test_hundreds_of_reactions_may_answer_each_other():
+    game = from_text(spell_game(effects=2, reactions=200))
+    assert sum(routine.kind == "reaction" for routine in game.rules.routines) == 200
+
+
+def test_a_reaction_sees_the_choice_of_one_that_answers_it():
+    """The first release missed Block's victim, so it never offered Duck, and its game replays."""
+    old = saved.load(FIRST_EDITION.with_name("saved-first-edition-reactions.json")).match
+    assert old.state.is_over
+    (text,) = old.game.sources.texts.values()
+    state = from_text(text).new_state(1)
+    while "Duck" not in labels(state):
+        state.apply(state.legal_moves()[0])
+    assert state.current_player == 0
 
 
 def warnings_for(step):

@@ -8,6 +8,7 @@ from pygments import token
 from pygments.lexers import get_lexer_by_name
 
 from rulesrun.editor import textmate
+from rulesrun.editor.highlighting import pieces
 
 EXTENSION = resources.files("rulesrun.grammar") / "vscode"
 
@@ -62,3 +63,8 @@ def test_the_extension_names_files_that_it_has():
     for name in (package["main"], language["configuration"], grammar["path"]):
         assert (EXTENSION / name).is_file()
     assert grammar["scopeName"] == textmate.grammar()["scopeName"]
+
+
+@pytest.mark.parametrize("word", ["cards", "combos", "phase", "action", "reaction", "event"])
+def test_a_declared_name_stands_out(word):
+    assert [piece.role for piece in pieces(f"{word} Deal")] == ["keyword", "declared"]

@@ -84,6 +84,7 @@ def test_a_file_that_cannot_be_read_gets_one_diagnostic_and_answers(editor, text
         (TESTS, '  P1: Eat "Pão D‸', ['"Pão Doce"'], ["deck"]),
         (TESTS, "  ‸", ["expect", "P2"], ["shuffle"]),
         (PART, "  shuffle ‸", ["deck"], []),
+        (PART, "  draw a card from deck into my hand as prize\n  reveal ‸", ["prize"], []),
     ],
 )
 def test_completion(editor, name, typed, wanted, unwanted):

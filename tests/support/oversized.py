@@ -102,3 +102,40 @@ CASES = {
     "recursion": (play("Again", more="phase Again\n  Again\n"), "`Again`"),
     "combo search": ({"game.rules": _many_faces()}, "Any"),
 }
+
+
+def spell_game(effects, reactions):
+    """Each card has its own rules, and each reaction answers every card."""
+    spells = "".join(
+        f"  | Spell{n} | 1 | {n % 9 + 1} | K{n % 10} | Deal {n % 9 + 1} damage to a rival. |\n"
+        for n in range(effects)
+    )
+    foils = "".join(f"  | Foil{n} | 1 |\n" for n in range(reactions))
+    actions = "".join(
+        f"action Spell{n}\n  choose a victim from the other players\n"
+        f"  subtract {n + 1} from the victim's life\n"
+        for n in range(effects)
+    )
+    answers = "".join(
+        f"reaction Foil{n}\n  to Spells or Foils if its player is not me\n  cancel it\n"
+        for n in range(reactions)
+    )
+    return f"""\
+players 2 to 20, usually 4
+cards Spells, played from my hand to the discards
+  | name | count | power | kind | text |
+{spells}cards Foils, played from my hand to the discards
+  | name | count |
+{foils}zone deck: hidden, starts with Spells and Foils, refills from discards
+zone discards: face up
+each player has zone hand: seen by owner
+each player has counter life = 0
+play
+  shuffle the deck
+  deal 5 cards from the deck to each player's hand
+  take turns, until turn-number is 100
+    may play Spells
+    draw a card from the deck into my hand
+score: my life
+winner: highest score
+{actions}{answers}"""

@@ -17,6 +17,9 @@ from rulesrun.lower.build import lower
 from rulesrun.syntax import nodes
 from rulesrun.syntax.diagnostics import Diagnostic, RulesError, UsageError, refusing_deep_nesting
 
+# By the number of players and the options that a test gives.
+_Checkers = dict[tuple[int | None, tuple[tuple[str, str], ...]], Checker]
+
 
 def check_file(
     path: str | os.PathLike[str],
@@ -55,12 +58,25 @@ def _check(
     usual = Checker(merged, players, options)
     refuse_changes_by_tests(usual)
     lower(usual.rules)
-    checkers = {(None, ()): usual} if not options and not players else {}
+    most = players or usual.rules.player_counts[-1]
+    largest = usual if most == usual.rules.players else Checker(merged, most, options)
+    checkers: _Checkers = {(None, ()): usual} if not options and not players else {}
+    return review(sources, largest, checkers), usual.readings
+
+
+def review(sources: Sources, largest: Checker, checkers: _Checkers) -> list[Diagnostic]:
+    """The warnings about a game that checks, and the mistakes in its own tests.
+
+    `largest` is for the most players, as a deal is largest then. Tests may use `checkers`.
+    """
+    merged = largest.merged
+    # First, since checking a test counts as using what it names.
+    warnings = find_warnings(largest)
     found = list(tests_never_run(sources, merged))
     for test in merged.of_kind(nodes.Test):
         if not merged.is_inherited(test):
             setting = setting_of(test)
-            key: Any = (setting.players, setting.options)
+            key = (setting.players, setting.options)
             try:
                 if key not in checkers:
                     checkers[key] = Checker(merged, setting.players, dict(setting.options))
@@ -71,9 +87,4 @@ def _check(
                 )
             except RulesError as error:
                 found += error.diagnostics
-    if not players:
-        # A line may name a seat that the smallest game lacks.
-        Checker(merged, usual.rules.player_counts[0], options)
-    # A deal is largest with the most players.
-    most = Checker(merged, players or usual.rules.player_counts[-1], options)
-    return found + find_warnings(most), usual.readings
+    return found + warnings

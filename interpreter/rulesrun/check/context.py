@@ -142,6 +142,8 @@ class Context:
     playerless_calls: list[tuple[Routine, Span]] = field(factory=list)
     # For the symbol of a cell like `Flying, Haste`, the symbols of the names in it.
     listed_names: dict[int, tuple[int, ...]] = field(factory=dict)
+    # For each name, the routines whose values, choices or details may give it.
+    givers: dict[str, set[Routine]] = field(factory=dict)
     # What `its NAME` comes to, for the actions that `it` may be.
     details: dict[tuple[str, frozenset[Routine]], Detail] = field(factory=dict)
     definitions_open: int = 0

@@ -4,10 +4,10 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
-from rulesrun.ir.declaring import Expr, Role, walk
+from rulesrun.ir.declaring import Expr, Role, Statement, walk
 from rulesrun.ir.effects import Reveal, Shuffle
 from rulesrun.ir.lists import Loop
-from rulesrun.ir.reading import card_moves, source_zones, statements_of, zones_of
+from rulesrun.ir.reading import CardMove, source_zones, zones_of
 from rulesrun.ir.rules import Rules
 from rulesrun.ir.secrets import Secrets
 from rulesrun.ir.steps import Choose, Require
@@ -17,8 +17,10 @@ from rulesrun.ir.values import CounterOf, Evaluate, Let, Read, Some, ZoneOf
 from rulesrun.syntax.diagnostics import Span
 
 
-def leaky_choices(rules: Rules) -> Iterator[tuple[str, Span, str]]:
-    finder = _Finder(rules)
+def leaky_choices(
+    rules: Rules, lines: list[Statement], moves: list[CardMove]
+) -> Iterator[tuple[str, Span, str]]:
+    finder = _Finder(rules, lines, moves)
     for routine in rules.routines:
         revealed: set[Zone] = set()
         for line in walk((routine.heading, routine.body)):
@@ -48,16 +50,16 @@ def secrets_open_to_bots(rules: Rules) -> Iterator[tuple[str, Span, str]]:
 
 
 class _Finder:
-    def __init__(self, rules: Rules) -> None:
+    def __init__(self, rules: Rules, lines: list[Statement], moves: list[CardMove]) -> None:
         # A face-down pile is no secret if it is never shuffled and everyone saw what went in.
         self._secret = {
             zone
-            for move in card_moves(rules)
+            for move in moves
             if len(move.sources) < len(rules.zones)
             and any(z.sight != "face up" for z in move.sources)
             for zone in move.to
         }
-        for line in (line for line in statements_of(rules) if isinstance(line, Shuffle)):
+        for line in (line for line in lines if isinstance(line, Shuffle)):
             self._secret |= zones_of(line.pile, rules)
 
     def zones_read(self, value: Expr, is_me_choosing: bool = True) -> Iterator[Zone]:

@@ -50,7 +50,7 @@ from rulesrun.ir.values import (
     Winners,
     ZoneOf,
 )
-from rulesrun.syntax import limits
+from rulesrun.syntax import editions, limits
 from rulesrun.syntax.diagnostics import RulesError, did_you_mean, mistake
 from rulesrun.syntax.tree import Name, Node, Value
 from rulesrun.syntax.words import article, fold
@@ -132,10 +132,12 @@ class Lookup:
 
     def is_of_the_action(self, name: Name, scope: Scope) -> bool:
         """Whether `its NAME`, inside a selection, speaks of the action that the rule is about."""
-        details = (key for routine in scope.it_routines for key in self._details(routine))
+        if not scope.subjects or not scope.it_routines:
+            return False
+        details = {key for routine in self._givers(name, scope) for key in self._details(routine)}
         # Items could have a `new-targets` of their own before actions did.
         built_in = _EVENT_PROPERTIES.keys() - ({"new-targets"} & self.context.values.keys())
-        if not scope.subjects or not scope.it_routines or name.key not in {*built_in, *details}:
+        if name.key not in details | built_in:
             return False
         if self.holds(scope.subjects[-1].type, name):
             hint = "Give the action's choice another name."
@@ -288,7 +290,7 @@ class Lookup:
 
     def _detail(self, name: Name, scope: Scope) -> Detail | None:
         cases: list[tuple[Routine, Expr]] = []
-        for routine in sorted(scope.it_routines, key=lambda routine: routine.id):
+        for routine in self._givers(name, scope):
             if value := self._details(routine).get(name.key):
                 if name.key == "player" or (name.key == "card" and routine.played):
                     message = f"`its {name.text}` could be the action's own, or what it chose."
@@ -305,6 +307,13 @@ class Lookup:
             type = Type.CARDS if shared is Type.ZONE else shared
         fitted = {routine.id: fit(value, type, name, "this") for routine, value in cases}
         return Detail(name.span, fitted, empty_value(type) or NoCombo())
+
+    def _givers(self, name: Name, scope: Scope) -> list[Routine]:
+        """Looking into the others too would chain each reaction's heading on to the next one's."""
+        routines = scope.it_routines
+        if self.context.rules.edition > editions.FIRST:
+            routines = routines.intersection(self.context.givers.get(name.key, ()))
+        return sorted(routines, key=lambda routine: routine.id)
 
     def _details(self, routine: Routine) -> dict[str, Expr]:
         self.check_heading(routine)

@@ -104,18 +104,23 @@ def _is_of_each(node: Node) -> bool:
 def looks_without_refilling(rules: Rules) -> Iterator[Finding]:
     """A test or a definition finds nothing on an empty pile, though a step would refill it."""
     everything = [(routine.heading, routine.body) for routine in rules.routines]
-    minded = _minded((everything, [function.value for function in rules.functions]))
-    places = [(function.span, function.value, minded) for function in rules.functions]
+    whole_game = everything, [function.value for function in rules.functions]
+    places: list[tuple[Span, Expr, object]] = [
+        (function.span, function.value, whole_game) for function in rules.functions
+    ]
     for lines in everything:
-        minded = _minded(lines)
         for line in (part for part in walk(lines) if isinstance(part, Statement)):
-            places += [(line.span, v, minded) for v in line.operands() if not isinstance(line, Say)]
-    for span, value, minded in places:
+            places += [(line.span, v, lines) for v in line.operands() if not isinstance(line, Say)]
+    # Few lines look at such a pile, so what their neighbours mind is found only for those.
+    minded: dict[int, set[Zone]] = {}
+    for span, value, nearby in places:
         for part in (part for part in walk(value) if isinstance(part, Expr)):
             if (need := cards_needed(part, rules)) and isinstance(need[0], ZoneOf):
                 zone = need[0].zone
                 pile = f"{'my' if zone.is_personal else 'the'} {zone.name}"
-                if zone not in minded:
+                if id(nearby) not in minded:
+                    minded[id(nearby)] = _minded(nearby)
+                if zone not in minded[id(nearby)]:
                     yield (
                         f"This only looks at `{zone.name}`, which won't refill for it when empty.",
                         span,

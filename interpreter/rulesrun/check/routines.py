@@ -55,10 +55,14 @@ class Routines:
         routine.parameters = [
             context.variable(p, Type.NOTHING, may_be_absent=True) for p in parameters
         ]
+        given = list(parameters)
         for line in self._lines[routine][0]:
+            given += [line.name] if isinstance(line, nodes.Detail) else line.names_given()
             for group in line.groups if isinstance(line, nodes.CountsAs) else ():
                 context.groups.setdefault(group.key, []).append(routine)
                 routine.groups.append(group.text)
+        for one in given:
+            context.givers.setdefault(one.key, set()).add(routine)
         if routine.kind in ("action", "reaction"):
             self._link_to_card(routine, played)
 

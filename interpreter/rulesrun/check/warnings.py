@@ -12,10 +12,10 @@ from rulesrun.check.leaks import leaky_choices, secrets_open_to_bots
 from rulesrun.check.misreadings import looks_without_refilling
 from rulesrun.check.sources import RULES
 from rulesrun.ir.combo_model import ComboTable, Recipe, Term
-from rulesrun.ir.declaring import walk
+from rulesrun.ir.declaring import Statement, walk
 from rulesrun.ir.effects import Deal, Shuffle, Take
 from rulesrun.ir.lists import Map
-from rulesrun.ir.reading import card_moves, statements_of, zones_of
+from rulesrun.ir.reading import CardMove, card_moves, statements_of, zones_of
 from rulesrun.ir.rules import Rules
 from rulesrun.ir.steps import AtOnce, Call, Offer, Routine
 from rulesrun.ir.things import Symbol, Zone
@@ -31,17 +31,18 @@ Finding = tuple[str, Span | None, str]
 
 def find_warnings(checker: Checker) -> list[Diagnostic]:
     rules = checker.rules
+    lines, moves = list(statements_of(rules)), list(card_moves(rules))
     found = [
-        *_unused(checker),
+        *_unused(checker, lines),
         *_cards_without_effect(rules),
         *_misspelt_changes(rules),
         *_near_twins(rules, checker.context.listed_names),
-        *_reactions_at_once(rules),
+        *_reactions_at_once(rules, lines),
         *_impossible_combos(rules),
-        *_oversized_deals(rules),
-        *_unshuffled(rules),
-        *_impossible_comparisons(rules),
-        *leaky_choices(rules),
+        *_oversized_deals(rules, moves),
+        *_unshuffled(rules, lines, moves),
+        *_impossible_comparisons(rules, lines),
+        *leaky_choices(rules, lines, moves),
         *secrets_open_to_bots(rules),
         *checker.context.misreadings,
         *looks_without_refilling(rules),
@@ -67,7 +68,7 @@ def _own_quantities(checker: Checker) -> Iterator[Diagnostic]:
             )
 
 
-def _unused(checker: Checker) -> Iterator[Finding]:
+def _unused(checker: Checker, lines: list[Statement]) -> Iterator[Finding]:
     """A shared part offers more than any one game needs, so only the game's own files count."""
     rules, merged = checker.rules, checker.merged
     tests = (node for test in merged.of_kind(nodes.Test) for node in tree.walk(test))
@@ -89,7 +90,7 @@ def _unused(checker: Checker) -> Iterator[Finding]:
                 "Use it, or take it out.",
             )
     reached: set[Routine] = set()
-    for line in statements_of(rules):
+    for line in lines:
         reached.update([line.routine] if isinstance(line, Call) else ())
         reached.update(line.actions if isinstance(line, Offer) else ())
     for routine in rules.routines:
@@ -152,9 +153,9 @@ def _is_in_a_table(span: Span) -> bool:
     return not span.source.path.endswith(RULES) or span.source.line(span.line).lstrip()[:1] == "|"
 
 
-def _reactions_at_once(rules: Rules) -> Iterator[Finding]:
+def _reactions_at_once(rules: Rules, lines: list[Statement]) -> Iterator[Finding]:
     answered = {routine: reaction for reaction in rules.routines for routine in reaction.reacts_to}
-    for block in (line for line in statements_of(rules) if isinstance(line, AtOnce)):
+    for block in (line for line in lines if isinstance(line, AtOnce)):
         for line in (
             p for p in walk(block.body) if isinstance(p, Call | Offer) and not p.is_forced
         ):
@@ -208,9 +209,9 @@ def _suits(term: Term, faces: list[int], counts: list[int], wilds: int) -> bool:
     return min(most) + wilds >= term.least
 
 
-def _oversized_deals(rules: Rules) -> Iterator[Finding]:
+def _oversized_deals(rules: Rules, moves: list[CardMove]) -> Iterator[Finding]:
     """Adds up the fixed deals that a routine makes in a row, whatever happens."""
-    refilled = {zone for move in card_moves(rules) for zone in move.to}
+    refilled = {zone for move in moves for zone in move.to}
     for routine in rules.routines:
         taken: Counter[tuple[Zone, int]] = Counter()
         for line in routine.body:
@@ -241,10 +242,10 @@ def _oversized_deals(rules: Rules) -> Iterator[Finding]:
                 break
 
 
-def _unshuffled(rules: Rules) -> Iterator[Finding]:
-    piles = [line.pile for line in statements_of(rules) if isinstance(line, Shuffle)]
+def _unshuffled(rules: Rules, lines: list[Statement], moves: list[CardMove]) -> Iterator[Finding]:
+    piles = [line.pile for line in lines if isinstance(line, Shuffle)]
     shuffled = {zone for pile in piles for zone in zones_of(pile, rules)}
-    drawn_from = {zone for move in card_moves(rules) if move.is_from_top for zone in move.sources}
+    drawn_from = {zone for move in moves if move.is_from_top for zone in move.sources}
     for zone in rules.zones:
         is_deck = zone.sight == "hidden" and len(zone.starts_with) > 1
         if is_deck and zone in drawn_from and zone not in shuffled:
@@ -252,9 +253,9 @@ def _unshuffled(rules: Rules) -> Iterator[Finding]:
             yield message, zone.span, f"Before dealing, write: shuffle the {zone.name}"
 
 
-def _impossible_comparisons(rules: Rules) -> Iterator[Finding]:
+def _impossible_comparisons(rules: Rules, lines: list[Statement]) -> Iterator[Finding]:
     places = [(f.span, f.value) for f in rules.functions]
-    for line in statements_of(rules):
+    for line in lines:
         places += [(line.span, value) for value in line.operands()]
     for span, value in places:
         for part in walk(value):

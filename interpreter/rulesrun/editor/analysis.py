@@ -3,14 +3,17 @@
 from __future__ import annotations
 
 import contextlib
+import functools
 
 from attrs import frozen
 
+from rulesrun.api.checking import review
 from rulesrun.check.checker import Checker
 from rulesrun.check.context import Context
 from rulesrun.check.merge import Merged, merge
 from rulesrun.check.scenarios import check_scenario, setting_of
 from rulesrun.check.sources import Sources
+from rulesrun.check.stray_tests import refuse_changes_by_tests
 from rulesrun.ir.things import Named
 from rulesrun.syntax import nodes
 from rulesrun.syntax.diagnostics import Diagnostic, RulesError, Source, Span, refusing_deep_nesting
@@ -22,12 +25,36 @@ _SIGNS_OF_A_GAME = (nodes.Title, nodes.Seats, nodes.Play)
 @frozen
 class Analysis:
     sources: Sources
-    merged: Merged
-    context: Context
-    mentions: dict[Span, Named]
+    checker: Checker
     mistakes: tuple[Diagnostic, ...]
     # A file for games to `use`. Alone, it may lack anything that they would supply.
     is_part: bool
+
+    @property
+    def merged(self) -> Merged:
+        return self.checker.merged
+
+    @property
+    def context(self) -> Context:
+        return self.checker.context
+
+    @functools.cached_property
+    def mentions(self) -> dict[Span, Named]:
+        in_tests = {} if self.mistakes or self.is_part else _mentions_in_tests(self.merged)
+        return in_tests | self.checker.rules.mentions
+
+    @functools.cached_property
+    def findings(self) -> list[Diagnostic]:
+        """What `rulesrun check` says of a game, short of lowering it, which takes too long."""
+        if self.mistakes:
+            return list(self.mistakes)
+        try:
+            refuse_changes_by_tests(self.checker)
+            with refusing_deep_nesting(None):
+                found = review(self.sources, self.checker, {})
+        except RulesError as error:
+            found = list(error.diagnostics)
+        return sorted(found, key=Diagnostic.place)
 
 
 class _ForgivingChecker(Checker):
@@ -58,16 +85,15 @@ def analyse(path: str, texts: dict[str, str], is_used: bool) -> Analysis:
             merged = merge(sources, with_tests=True)
     except RulesError as error:
         nothing = Merged(Source(path, ""), sources.edition)
-        context = _ForgivingChecker(nothing, None, is_part=True).context
-        return Analysis(sources, nothing, context, {}, error.diagnostics, False)
+        checker = _ForgivingChecker(nothing, None, is_part=True)
+        return Analysis(sources, checker, error.diagnostics, False)
     is_part = not merged.bases and (is_used or not any(map(merged.of_kind, _SIGNS_OF_A_GAME)))
     if is_part:
         names = walk(tuple(merged.declarations.values()))
         merged.unread_words.update(node.key for node in names if isinstance(node, Name))
-    checker = _ForgivingChecker(merged, None, is_part)
-    mentions = {} if checker.mistakes or is_part else _mentions_in_tests(merged)
-    mentions |= checker.rules.mentions
-    return Analysis(sources, merged, checker.context, mentions, checker.mistakes, is_part)
+    most = next(((one.most or one.fewest).value for one in merged.of_kind(nodes.Seats)), None)
+    checker = _ForgivingChecker(merged, most, is_part)
+    return Analysis(sources, checker, checker.mistakes, is_part)
 
 
 def _mentions_in_tests(merged: Merged) -> dict[Span, Named]:

@@ -13,20 +13,21 @@ from typing import Any, Literal, NamedTuple
 
 from lark import Token
 
+from rulesrun.syntax import nodes
 from rulesrun.syntax.diagnostics import Source
 from rulesrun.syntax.grammar import Stuck, keywords, parse_words
 from rulesrun.syntax.lines import CONTINUING
+from rulesrun.syntax.tree import constructs
 from rulesrun.syntax.words import RESERVED, SKIPPED, Word, split_words
 
 Role = Literal[
     "comment", "keyword", "name", "declared", "text", "number", "sign", "bar", "heading", "cell"
 ]
 
-TEST_CONTEXTS = ("_TEST_FACT", "_IN_TEST", "_TEST_LIST")
+TEST_CONTEXTS = nodes.Test.contexts
 BEFORE_A_NAME = frozenset({"my", "its", "'s"})
-_NAMING_RULES = frozenset(
-    {"option", "name_list", "deck", "zones", "counters", "combos", "define", "routine", "detail"}
-)
+_NAMING_RULES = {kind.rule for kind in constructs(nodes.Thing) if kind is not nodes.Test}
+_NAMING_RULES.add(nodes.Detail.rule)
 _SAME_WIDTH_FORMS = str.maketrans("\u201c\u201d\u201e\u2018\u2019\ufeff", '"""\'\' ')
 _ROW_PIECE = re.compile(r"(?P<bar>\|)|(?P<comment>#(?:\s[^|]*)?$)|(?:\\\||[^|\s])(?:\\\||[^|])*")
 _NOWHERE = Source("", "")

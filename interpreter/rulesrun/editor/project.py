@@ -9,7 +9,6 @@ from pathlib import Path
 
 from attrs import define, evolve, field
 
-from rulesrun.api.checking import check_file
 from rulesrun.check.context import Context
 from rulesrun.check.sources import RULES, Sources, bundled_folder, rules_for
 from rulesrun.editor.analysis import Analysis, analyse
@@ -91,10 +90,8 @@ class Project:
         if own.is_part:
             in_games = (found for game in self.analyses(path) for found in game.mistakes)
             findings = [*own.mistakes, *(found for found in in_games if _is_in(found, path))]
-        elif own.mistakes:
-            findings = list(own.mistakes)
         else:
-            findings = check_file(rules_for(path), texts=self.buffers)
+            findings = own.findings
         placed: dict[object, Diagnostic] = {}
         for finding in findings:
             if _is_in(finding, path):

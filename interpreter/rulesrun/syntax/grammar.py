@@ -17,9 +17,13 @@ from attrs import define
 from lark import Token, Tree
 from lark.exceptions import UnexpectedToken
 
+from rulesrun.syntax import limits
 from rulesrun.syntax.words import RESERVED, Word
 
 _ATTEMPTS = 40
+_SHAPES_KEPT = limits.LINES
+# For each word of a line, its kind and the keyword that it could be.
+_Shape = tuple[tuple[str, str], ...]
 _TERMINAL_OF_KIND = {"word": "WORD", "quoted": "QUOTED", "number": "DIGITS", "sign": "SIGN"}
 
 
@@ -59,8 +63,16 @@ def keywords() -> frozenset[str]:
 def parse_words(words: list[Word], context: str) -> tuple[Tree[Token], dict[int, Stuck]]:
     """The tree, and for each keyword that was read as a name, why it failed as a keyword.
 
-    Each token's `start_pos` is the index of its word.
+    Each token's `start_pos` is the index of its word. The tree holds no text but keywords, and is
+    shared by all lines of the same shape.
     """
+    known = terminal_of_keyword()
+    shape = [(word.kind, keyword if (keyword := word.keyword) in known else "") for word in words]
+    return _parse_shape(tuple(shape), context)
+
+
+@functools.lru_cache(maxsize=_SHAPES_KEPT)
+def _parse_shape(words: _Shape, context: str) -> tuple[Tree[Token], dict[int, Stuck]]:
     as_names: dict[int, Stuck] = {}
     furthest: Stuck | None = None
     for _ in range(_ATTEMPTS):
@@ -88,24 +100,24 @@ def accepted(stuck: Stuck) -> set[str]:
 
 
 def _attempt(
-    words: list[Word], context: str, as_names: dict[int, Stuck], doubtful: list[int]
+    words: _Shape, context: str, as_names: dict[int, Stuck], doubtful: list[int]
 ) -> Tree[Token]:
     parser: Any = _lark().parse_interactive("")
     keyword_terminals = terminal_of_keyword()
     parser.feed_token(Token(context, ""))
     fed: list[str] = []
     try:
-        for index, word in enumerate(words):
-            terminal, value, keyword = _TERMINAL_OF_KIND[word.kind], word.text, word.keyword
-            if keyword in keyword_terminals and index not in as_names:
+        for index, (kind, keyword) in enumerate(words):
+            terminal = _TERMINAL_OF_KIND[kind]
+            if keyword and index not in as_names:
                 choices = parser.choices()
-                is_fixed = word.kind == "sign" or keyword in RESERVED
+                is_fixed = kind == "sign" or keyword in RESERVED
                 if is_fixed or keyword_terminals[keyword] in choices:
-                    terminal, value = keyword_terminals[keyword], keyword
+                    terminal = keyword_terminals[keyword]
                     if not is_fixed and "WORD" in choices:
                         doubtful.append(index)
-            place = (word.line, word.column, word.line, word.end_column)
-            parser.feed_token(Token(terminal, value, index, *place, index + 1))
+            # Lark passes places up the tree only from tokens that have a line and a column.
+            parser.feed_token(Token(terminal, keyword, index, 1, 1, 1, 1, index + 1))
             fed.append(terminal)
         tree: Tree[Token] = parser.feed_token(Token("$END", ""))
     except UnexpectedToken:
