@@ -51,8 +51,9 @@ def test_a_print_shop_gets_each_card_with_an_eighth_of_an_inch_of_bleed(export, 
     assert (255, 255, 255) not in (picture.getpixel((0, 1124)), picture.getpixel((824, 1124)))
 
 
-def test_tabletop_simulator_finds_every_card_on_its_sheet(export, game_with):
+def test_tabletop_simulator_finds_every_card_on_its_sheet(export, game_with, write):
     game_with(MANY + "cards Lone\n  | name | text |\n  | [b]One | {de}x |\n")
+    write("game.cards.css", ".card-art:empty { background: none } /* quicker to draw */")
     files = export("--for", "tts")
     deck, lone = json.loads(Path("out dir/game.json").read_text())["ObjectStates"]
     assert (deck["Name"], deck["Nickname"], len(deck["CustomDeck"])) == ("DeckCustom", "Many", 2)

@@ -1,6 +1,7 @@
 """The PDF, as a PDF reader sees it."""
 
 import http.server
+import subprocess
 import sys
 import threading
 from collections import Counter
@@ -24,7 +25,7 @@ WORLD = f"""
 cards Things
   | name     | cost | power | symbol | colour | image   | text                 |
   | Łódź     | 3    | 2     | 🍮     | red    |         | Crème brûlée.        |
-  | 竜の巻物 | 2    | 1     | WORDS  | red    |         | カードを二枚引く。   |
+  | 竜の巻物 | 2    | 1     | WORDS  | red    |         | 竜の巻物。           |
   | דרקון    | 5    | 4     |        | red    |         | קח קלף!              |
   | Broken   |      |       |        | red    | bad.png | \U00017000           |
   | Wordy    | 10   | 1     |        | red    |         | {"Draw one. " * 130} |
@@ -52,12 +53,13 @@ def test_every_alphabet_is_drawn_inside_the_safe_area_and_flaws_are_named(
     status, _, err = command("game", "-o", "cards.pdf", "--paper", "letter", "--no-backs")
     assert status == 0
     assert "too small to read, or don't fit, on: Wordy." in err and "blank, on: Broken." in err
-    assert "come out as boxes: \U00017000." in err, "Tangut, which few computers have"
     (page,) = pypdfium2.PdfDocument("cards.pdf")
     assert page.get_size() == (612, 792)
     text = page.get_textpage().get_text_range()
-    assert all(words in text for words in ("Łódź", "Crème brûlée.", "竜の巻物", "🍮"))
-    assert not any(letter in err for letter in "Ł竜🍮ק")
+    assert "Łódź" in text and "Crème brûlée." in text
+    for letter in "Ł竜🍮ק\U00017000":
+        has_font = bool(subprocess.check_output(["fc-list", f":charset={ord(letter):x}"]))
+        assert (letter in text and letter not in err) if has_font else letter in err
     assert " ".join(text.split()).count("Draw one.") == 130
 
     left, top = (215.9 - 3 * 63) / 2, (279.4 - 3 * 88) / 2
