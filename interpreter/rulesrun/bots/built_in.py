@@ -4,8 +4,6 @@ from __future__ import annotations
 
 from attrs import evolve
 
-from rulesrun.bots.compiling import fast
-from rulesrun.bots.objective import objective_of
 from rulesrun.bots.seat import Seat, true_state
 from rulesrun.engine.bots import players
 from rulesrun.engine.bots.dice import new_dice
@@ -23,6 +21,10 @@ class BuiltInBot:
             return seat.moves[players.at_random(play, self._dice)]
         if len(seat.moves) == 1:
             return seat.moves[0]
+        # Not at the top, since a game between random bots should start quickly.
+        from rulesrun.bots.compiling import fast
+        from rulesrun.bots.objective import objective_of
+
         think, objective = fast(seat.game, players.think), objective_of(seat.game)
         thought = think(_without_record(play), self._mind, objective, self._dice)
         self._dice = thought.dice

@@ -11,6 +11,7 @@ from __future__ import annotations
 
 from rulesrun.engine.machine import Machine
 from rulesrun.engine.records import Clue
+from rulesrun.engine.secrets import forget_all
 from rulesrun.engine.tables import ABSENT, NO_ITEMS, ONLOOKERS
 
 
@@ -18,10 +19,16 @@ def knows(m: Machine, seat: int, cards: list[int]) -> bool:
     return all(m.known[card] >> seat & 1 for card in cards)
 
 
+def never_imagine(m: Machine) -> None:
+    """Drops what is kept only so that other worlds can be imagined from this one."""
+    m.pools, m.keeps_secrets = [], False
+    forget_all(m)
+
+
 def lose_track(m: Machine, seats: int, cards: list[int]) -> None:
     """These seats can no longer tell the cards apart."""
     for seat in range(m.program.seats):
-        if seats >> seat & 1:
+        if m.pools and seats >> seat & 1:
             _join_pools(m, seat, cards)
     known, others = m.known, ~(seats | ONLOOKERS)
     for card in cards:
@@ -71,16 +78,16 @@ def show_from_hand(m: Machine, cards: list[int], hand: int, seats: int) -> None:
 
 
 def _blur_copies(m: Machine, seat: int, card: int, shown: list[int], held: list[int]) -> None:
-    known, pools, bit = m.known, m.pools[seat], 1 << seat
-    is_one_pool = True
+    known, faces, bit = m.known, m.faces, 1 << seat
+    face = faces[card]
     for other in held:
-        if not known[other] & bit:
-            is_one_pool = is_one_pool and pools[other] == pools[card]
-        elif m.faces[other] == m.faces[card] and other not in shown:
+        if faces[other] == face and known[other] & bit and other not in shown:
             lose_track(m, bit, [card, other])
             return
-    if not is_one_pool:
-        lose_track(m, bit, [other for other in held if not known[other] & bit])
+    if m.pools:
+        pools = m.pools[seat]
+        if any(pools[other] != pools[card] and not known[other] & bit for other in held):
+            lose_track(m, bit, [other for other in held if not known[other] & bit])
 
 
 def hide_pick(m: Machine, cards: list[int], chooser: int) -> None:

@@ -6,9 +6,9 @@ from attrs import define
 
 from rulesrun import subset
 from rulesrun.engine import chance, outcome
+from rulesrun.engine.knowledge import never_imagine
 from rulesrun.engine.machine import DECIDING
 from rulesrun.engine.play import Play, advance, apply, shared_table
-from rulesrun.engine.secrets import forget_all
 from rulesrun.engine.tables import ABSENT
 from rulesrun.subset import Fault, Unsigned, clone
 
@@ -56,7 +56,6 @@ def _with_luck(start: Play, dice: Unsigned) -> Play:
     luck = chance.branch(dice, 0)
     for m in [play.m, shared_table(play)]:
         m.chance_afterwards, m.is_recording = luck, False
-        m.keeps_secrets = False
-        forget_all(m)
+        never_imagine(m)
     shared_table(play).chance = luck
     return play

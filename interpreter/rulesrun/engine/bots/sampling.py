@@ -8,6 +8,7 @@ from rulesrun import subset
 from rulesrun.engine import outcome
 from rulesrun.engine.bots.dice import Dice, new_dice
 from rulesrun.engine.bots.players import at_random
+from rulesrun.engine.knowledge import never_imagine
 from rulesrun.engine.machine import OVER, Program, new_machine
 from rulesrun.engine.play import advance, apply, is_over, new_play
 from rulesrun.subset import ALL_BITS, Fault
@@ -44,7 +45,7 @@ def _play(program: Program, number: int, dice: Dice, found: Sample) -> Ending | 
     point = subset.mark()
     # Seeds from the far end, so that no bot has seen the deal of a game that people play.
     play = new_play(new_machine(program, ALL_BITS - number, False, found.reached))
-    play.m.keeps_secrets = False
+    never_imagine(play.m)
     try:
         advance(play)
         while not is_over(play):

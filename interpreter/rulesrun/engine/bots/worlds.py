@@ -7,6 +7,7 @@ from attrs import define
 from rulesrun.engine.bots.dice import FRACTIONS, Dice, new_dice, roll
 from rulesrun.engine.bots.objective import Objective
 from rulesrun.engine.imagining import imagine
+from rulesrun.engine.knowledge import never_imagine
 from rulesrun.engine.options import key_of, place_of_key
 from rulesrun.engine.play import Play, apply, shared_table
 from rulesrun.engine.tables import ABSENT
@@ -62,6 +63,6 @@ def new_world(real: Play, objective: Objective, dice: Dice, steps: int) -> World
         play = imagine(real, real.m.asked, seed)
     except Fault:
         return None
-    # Nothing is imagined from an imagined world.
-    play.m.keeps_secrets, shared_table(play).keeps_secrets = False, False
+    never_imagine(play.m)
+    never_imagine(shared_table(play))
     return World(play, objective.standing(play), new_dice(seed), [0.0] * steps)

@@ -8,6 +8,7 @@ from rulesrun import subset
 from rulesrun.engine import outcome
 from rulesrun.engine.bots.dice import new_dice
 from rulesrun.engine.bots.players import at_random
+from rulesrun.engine.knowledge import never_imagine
 from rulesrun.engine.machine import OVER, Machine, Program, new_machine
 from rulesrun.engine.play import advance, apply, is_over, new_play
 from rulesrun.engine.records import Event, Kind
@@ -46,7 +47,7 @@ def _record_of(program: Program, seed: int, reached: list[bool]) -> list[Event] 
     dice = new_dice(seed)
     point = subset.mark()
     play = new_play(new_machine(program, seed, True, reached))
-    play.m.keeps_secrets = False
+    never_imagine(play.m)
     try:
         advance(play)
         play = subset.tidy(point, play)

@@ -8,6 +8,7 @@ from rulesrun.engine.bots import players
 from rulesrun.engine.bots.dice import Dice, new_dice
 from rulesrun.engine.bots.objective import Objective
 from rulesrun.engine.bots.players import Mind
+from rulesrun.engine.knowledge import never_imagine
 from rulesrun.engine.machine import Program, new_machine
 from rulesrun.engine.play import Play, advance, apply, new_play
 from rulesrun.subset import Unsigned
@@ -42,7 +43,8 @@ class Schedule:
 
     def start(self, program: Program, number: int, is_recorded: bool, reached: list[bool]) -> Play:
         play = new_play(new_machine(program, self.deals[number], is_recorded, reached))
-        play.m.keeps_secrets = any(mind.budget for mind in self._minds(number))
+        if not any(mind.budget for mind in self._minds(number)):
+            never_imagine(play.m)
         advance(play)
         return play
 
