@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import bisect
 import os
 import re
 import textwrap
@@ -97,9 +98,9 @@ def outline(document: Document, path: str) -> list[types.DocumentSymbol]:
         declarations = parse(source).declarations
     except (RulesError, RecursionError):
         return []
-    symbols = []
+    symbols, starts = [], list(last_lines)
     for declaration in declarations:
-        first = max(line for line in last_lines if line <= declaration.span.line)
+        first = starts[bisect.bisect(starts, declaration.span.line) - 1]
         last = last_lines[first]
         whole = Span(source, first, 1, last, len(document.lines[last - 1]) + 1)
         symbols += _symbols(declaration, document, document.range(whole))
