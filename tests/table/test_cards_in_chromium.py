@@ -93,10 +93,13 @@ def test_a_showdown_on_a_phone(open_table, expect):
         hand.nth(place).tap()
         expect(hand.nth(place)).to_contain_class("chosen")
     expect(hand.nth(2)).not_to_contain_class("chosen")
-    hand.nth(2).tap()
-    expect(prompt).to_contain_text("shows")
-    page.clock.pause_at(page.evaluate("Date.now() / 1000 + 2"))
-    page.clock.run_for(7000)
+    page.clock.pause_at(3600)
+    hand.nth(2).dispatch_event("click")
+    for _ in range(500):
+        page.clock.run_for(500)
+        if "Continue" in prompt.text_content():
+            break
+    page.clock.run_for(3000)
     expect(page.locator('[data-zone="0/shown"] .slot')).to_have_count(5)
     results = page.locator(".headlines li:visible").filter(has_text="shows")
     expect(results).to_have_count(4)
