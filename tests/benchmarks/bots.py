@@ -15,6 +15,7 @@ from concurrent.futures import ProcessPoolExecutor
 
 import rulesrun
 from rulesrun.bots import Seat, make_bot
+from rulesrun.bots.compiling import bundle_of
 from rulesrun.bots.objective import objective_of
 from rulesrun.lab import estimates
 from rulesrun.lab.estimates import Sums
@@ -25,6 +26,7 @@ load = functools.cache(rulesrun.load)
 
 def play(title, bot, seed):
     game = load(title)
+    bundle_of(game).prepare()
     objective_of(game)
     ours = seed % game.players
     bots = [make_bot(bot if s == ours else "random", seed, s) for s in range(game.players)]
@@ -50,7 +52,7 @@ def measure(title, bot, games, pool):
     print(
         f"{title}: {bot} wins {figure(wins, True)} of {games} games, "
         f"scoring {figure(gap, is_change=True)} against the others' mean; "
-        f"{1000 * sum(times) / len(times):.0f} ms a move, at most {1000 * max(times):.0f}",
+        f"{1000 * sum(times) / len(times):.1f} ms a move, at most {1000 * max(times):.0f}",
         flush=True,
     )
     is_strong = gap["high"] < 0 if title == "hearts" else wins["value"] >= 0.5

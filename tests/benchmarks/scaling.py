@@ -1,9 +1,9 @@
 """Whether `rulesrun simulate` gains from a second core, and keeps its memory flat.
 
-    python tests/benchmarks/scaling.py [cores] [memory] [--game hearts] [--games 10000]
+    python tests/benchmarks/scaling.py [cores] [memory] [--game hearts] [--games 300000]
 
 `cores` times the whole command with one job and with two, and needs an idle machine. `memory`
-takes the peak of the largest process at --games and at ten times as many, writing a CSV each time.
+takes the peak of the largest process at a tenth of --games and at all, writing a CSV each time.
 Exits with 1 if two jobs give less than 1.7 times one, or memory grows by more than a tenth.
 Runs on Linux and macOS.
 """
@@ -43,7 +43,7 @@ def cores(game, games):
 def memory(game, games):
     peaks = []
     with tempfile.TemporaryDirectory() as folder:
-        for count in (games, 10 * games):
+        for count in (games // 10, games):
             peaks.append(simulate(game, count, 2, "--csv", os.path.join(folder, "games.csv"))[3])
             print(f"{game}, {count:,} games: the largest process peaks at {peaks[-1]:.1f} MB")
     return peaks[1] <= 1.1 * peaks[0]
@@ -54,7 +54,7 @@ def main():
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
     parser.add_argument("what", nargs="*", default=list(measures), help="cores, memory or both")
     parser.add_argument("--game", default="hearts")
-    parser.add_argument("--games", type=int, default=10_000)
+    parser.add_argument("--games", type=int, default=300_000)
     args = parser.parse_args()
     met = [measures[name](args.game, args.games) for name in args.what]
     return int(not all(met))

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import contextlib
 import hashlib
-import importlib.metadata
 import os
 import platform
 import sys
@@ -34,7 +33,8 @@ def key(entries: Sequence[Any], static: Image, sources: Mapping[str, str], stres
     classes = list(static.types.constants)
     packages = {(each.__module__ or "").partition(".")[0] for each in (*functions, *classes, key)}
     facts = [
-        (importlib.metadata.version("wasmtime"), platform.machine(), sys.version, stressed),
+        # wasmtime itself refuses a module made by another of its versions.
+        (platform.machine(), sys.version, stressed),
         [(each.__module__, each.__qualname__) for each in (*functions, *classes)],
         [(each.__code__.co_filename, each.__code__.co_firstlineno) for each in functions],
         sorted(sources.items()),

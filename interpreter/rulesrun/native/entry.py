@@ -97,7 +97,7 @@ class Bundle:
 
     def prepare(self, only_if_cached: bool = False) -> bool:
         """Loads or compiles the module now, and says whether there is one."""
-        if not self._strict and (_is_turned_off() or not _has_wasmtime()):
+        if not self._strict and (_is_turned_off() or not (only_if_cached or _has_wasmtime())):
             return False
         if self._built is None:
             with _lock(os.getpid()):
@@ -187,11 +187,15 @@ def _build(
     stressed: bool,
     only_if_cached: bool,
 ) -> _Compiled | None:
-    from rulesrun.native import cache, runner
+    from rulesrun.native import cache
 
     static = Image.of_constants(Types(constants))
     key = cache.key(functions, static, sources, stressed)
     saved = cache.read(key)
+    if only_if_cached and not (saved and _has_wasmtime()):
+        return None
+    from rulesrun.native import runner
+
     module = runner.Module.restore(saved) if saved else None
     if module is None:
         if only_if_cached:
