@@ -171,11 +171,15 @@ def _has_wasmtime() -> bool:
     try:
         import wasmtime  # noqa: F401
     except (ImportError, OSError, RuntimeError):  # The last two if its library doesn't load.
-        print(
-            "rulesrun: wasmtime isn't available on this computer, so this will be slow. "
-            "The results are the same.",
-            file=sys.stderr,
-        )
+        import multiprocessing
+
+        # A worker leaves it to the process that started it.
+        if multiprocessing.parent_process() is None:
+            print(
+                "rulesrun: wasmtime isn't available on this computer, so this will be slow. "
+                "The results are the same.",
+                file=sys.stderr,
+            )
         return False
     return True
 
