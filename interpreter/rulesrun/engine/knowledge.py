@@ -9,7 +9,7 @@ left. The model errs only towards forgetting, so it never gives too much away.
 
 from __future__ import annotations
 
-from rulesrun.engine.machine import Machine
+from rulesrun.engine.machine import Machine, all_seats
 from rulesrun.engine.records import Clue
 from rulesrun.engine.secrets import forget_all
 from rulesrun.engine.tables import ABSENT, NO_ITEMS, ONLOOKERS
@@ -67,27 +67,27 @@ def leave_hand(m: Machine, cards: list[int], hand: int, to: int) -> None:
 
 def show_from_hand(m: Machine, cards: list[int], hand: int, seats: int) -> None:
     """Seeing a card must not tell which of its identical copies it is."""
-    known = m.known
-    for seat in range(m.program.seats):
-        bit = 1 << seat
-        if seats & bit:
-            for card in cards:
-                if not known[card] & bit:
-                    _blur_copies(m, seat, card, cards, m.zones[hand])
-                    known[card] |= bit
+    known, faces, held = m.known, m.faces, m.zones[hand]
+    for card in cards:
+        learners = seats & ~known[card] & all_seats(m.program)
+        if not learners:
+            continue
+        # Those who knew a copy no longer know whether it stayed.
+        the_rest, face = learners, faces[card]
+        for other in held:
+            if faces[other] == face and (knowers := known[other] & the_rest) and other not in cards:
+                lose_track(m, knowers, [card, other])
+                the_rest &= ~knowers
+        for seat in range(len(m.pools)):
+            if the_rest >> seat & 1:
+                _blur_pools(m, seat, card, held)
+        known[card] |= learners
 
 
-def _blur_copies(m: Machine, seat: int, card: int, shown: list[int], held: list[int]) -> None:
-    known, faces, bit = m.known, m.faces, 1 << seat
-    face = faces[card]
-    for other in held:
-        if faces[other] == face and known[other] & bit and other not in shown:
-            lose_track(m, bit, [card, other])
-            return
-    if m.pools:
-        pools = m.pools[seat]
-        if any(pools[other] != pools[card] and not known[other] & bit for other in held):
-            lose_track(m, bit, [other for other in held if not known[other] & bit])
+def _blur_pools(m: Machine, seat: int, card: int, held: list[int]) -> None:
+    known, pools, bit = m.known, m.pools[seat], 1 << seat
+    if any(pools[other] != pools[card] and not known[other] & bit for other in held):
+        lose_track(m, bit, [other for other in held if not known[other] & bit])
 
 
 def hide_pick(m: Machine, cards: list[int], chooser: int) -> None:
