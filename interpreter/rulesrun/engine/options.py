@@ -25,6 +25,7 @@ DECLINE = -1
 DONE = -2
 
 ITEM = (1 << 20) - 1
+_BITS = 63
 _FORM_SHIFT, _ACTION_SHIFT, _CARD_SHIFT = 20, 24, 44
 # The forms. A card is put by its face if that says all; else by its face, counters and perhaps its
 # zone; else by its position; or, in an unseen hand, blindly.
@@ -74,7 +75,7 @@ def options_for(m: Machine, seat: int, kind: int, items: list[int]) -> list[int]
         if not is_one_zone or not m.program.zones[zone].plain_to >> seat & 1:
             return _by_place(m, seat, items, PLACED if is_one_zone else PLACED_BY_ZONE)
         # Cards start out numbered in the order of their faces.
-        cards = sorted(items, key=m.faces.__getitem__) if m.is_imagined else sorted(items)
+        cards = _by_face(m, items) if m.is_imagined else sorted(items)
         return _last_copies(m, cards) if m.program.has_twins else cards
     if kind == COMBOS:
         return _different_combos(m, items)
@@ -126,6 +127,20 @@ def _digest(start: int, numbers: list[int]) -> int:
     for number in numbers:
         state = chance.output((chance.advanced(state) + number) & ALL_BITS)
     return state >> 2
+
+
+def _by_face(m: Machine, cards: list[int]) -> list[int]:
+    faces, program = m.faces, m.program
+    if program.has_twins or program.can_repeat_cards or len(program.name_of) > _BITS:
+        return sorted(cards, key=faces.__getitem__)
+    # With a bit for each face, a card's place is the number of bits below its own.
+    present = 0
+    for card in cards:
+        present |= 1 << faces[card]
+    found = cards[: present.bit_count()]
+    for card in cards:
+        found[(present & (1 << faces[card]) - 1).bit_count()] = card
+    return found
 
 
 def _last_copies(m: Machine, cards: list[int]) -> list[int]:

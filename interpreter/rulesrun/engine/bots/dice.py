@@ -39,7 +39,7 @@ def new_dice(seed: Unsigned) -> Dice:
 def roll(dice: Dice) -> float:
     """From 0 up to 1, in steps of 1 / FRACTIONS."""
     if dice.place == _UNSEEDED:
-        _seed(dice)
+        seed_both(dice, dice)
     high = _next_word(dice) >> 5
     return (high << 26 | _next_word(dice) >> 6) / FRACTIONS
 
@@ -62,20 +62,32 @@ def _next_word(dice: Dice) -> int:
     return word ^ word >> 18
 
 
-def _seed(dice: Dice) -> None:
-    """The reference code's `init_by_array`, with a key of one word or two."""
-    words = dice.words
-    low: int = dice.seed & _WORD
-    high: int = dice.seed >> 32
-    key, next_key = low, high + 1 if high else low
-    last = words[0]
-    for place in range(1, _WORDS):
-        last = ((words[place] ^ (last ^ last >> 30) * 1664525) + key) & _WORD
-        words[place], key, next_key = last, next_key, key
-    last = ((words[1] ^ (last ^ last >> 30) * 1664525) + key) & _WORD
-    words[1] = last
-    for place in range(2, _WORDS):
-        last = ((words[place] ^ (last ^ last >> 30) * 1566083941) - place) & _WORD
-        words[place] = last
-    words[1] = ((words[1] ^ (last ^ last >> 30) * 1566083941) - 1) & _WORD
-    words[0], dice.place = _TOP_BIT, 0
+def seed_both(one: Dice, other: Dice) -> None:
+    """The reference code's `init_by_array`, with a key of one word or two. Each step waits for the
+    last, so a processor seeds two in about the time of one."""
+    words, others = one.words, other.words
+    key, next_key = _key_word(one.seed, 0), _key_word(one.seed, 1)
+    other_key, other_next = _key_word(other.seed, 0), _key_word(other.seed, 1)
+    last, other_last = words[0], others[0]
+    for step in range(1, _WORDS + 1):
+        place = step if step < _WORDS else 1
+        last = _mixed(words[place], last, 1664525, key)
+        other_last = _mixed(others[place], other_last, 1664525, other_key)
+        words[place], others[place] = last, other_last
+        key, next_key = next_key, key
+        other_key, other_next = other_next, other_key
+    for step in range(2, _WORDS + 1):
+        place = step if step < _WORDS else 1
+        last = _mixed(words[place], last, 1566083941, -place)
+        other_last = _mixed(others[place], other_last, 1566083941, -place)
+        words[place], others[place] = last, other_last
+    words[0], others[0] = _TOP_BIT, _TOP_BIT
+    one.place, other.place = 0, 0
+
+
+def _key_word(seed: Unsigned, index: int) -> int:
+    return (seed >> 32) + 1 if index and seed >> 32 else seed & _WORD
+
+
+def _mixed(word: int, last: int, multiplier: int, added: int) -> int:
+    return ((word ^ (last ^ last >> 30) * multiplier) + added) & _WORD

@@ -9,6 +9,7 @@ from rulesrun.engine.bots.worlds import (
     FAILED_WORLDS_ALLOWED,
     Candidate,
     World,
+    dice_for_worlds,
     new_world,
     shuffled_candidates,
 )
@@ -26,16 +27,17 @@ def choose(real: Play, objective: Objective, dice: Dice, worlds: int) -> int:
     steps = _DECISIONS_AHEAD_PER_PLAYER * real.m.program.seats
     before_world = subset.mark()
     while worlds and failures < FAILED_WORLDS_ALLOWED:
-        world = new_world(real, objective, dice, steps)
-        if world is None:
-            failures += 1
-        else:
-            worlds -= 1
-            value_now = objective.value(world.play, world.play.m.asked)
-            before_move = subset.mark()
-            for index, candidate in enumerate(candidates):
-                gains[index] += _gain(objective, world, value_now, candidate)
-                subset.release(before_move)
+        for luck in dice_for_worlds(dice, worlds, failures):
+            world = new_world(real, objective, luck, steps)
+            if world is None:
+                failures += 1
+            else:
+                worlds -= 1
+                value_now = objective.value(world.play, world.play.m.asked)
+                before_move = subset.mark()
+                for index, candidate in enumerate(candidates):
+                    gains[index] += _gain(objective, world, value_now, candidate)
+                    subset.release(before_move)
         subset.release(before_world)
     return candidates[gains.index(max(gains))].place
 

@@ -20,6 +20,7 @@ from rulesrun.engine.bots.worlds import (
     FAILED_WORLDS_ALLOWED,
     Candidate,
     World,
+    dice_for_worlds,
     new_world,
     shuffled_candidates,
 )
@@ -64,25 +65,26 @@ class _Trial:
 
 def choose(real: Play, objective: Objective, dice: Dice, playouts: int) -> int:
     trials = [_Trial(found, _Node()) for found in shuffled_candidates(real, dice)[:playouts]]
-    # Nodes must outlast their world, so they are made before it. A playout takes one at most.
+    # Nodes must outlast their two worlds, so are made before them. A playout takes one at most.
     spare: list[_Node] = []
     while 1 < len(trials) <= playouts:
         rounds = (len(trials) - 1).bit_length()
         worlds, failures = max(1, playouts // rounds // len(trials)), 0
         playouts -= worlds * len(trials)
         while worlds and failures < FAILED_WORLDS_ALLOWED:
-            while len(spare) < len(trials):
+            while len(spare) < 2 * len(trials):
                 spare.append(_Node())
             before_world = subset.mark()
-            world = new_world(real, objective, dice, _LONGEST_PLAYOUT)
-            if world is None:
-                failures += 1
-            else:
-                worlds -= 1
-                before_move = subset.mark()
-                for trial in trials:
-                    _play_out(objective, world, trial, spare)
-                    subset.release(before_move)
+            for luck in dice_for_worlds(dice, worlds, failures):
+                world = new_world(real, objective, luck, _LONGEST_PLAYOUT)
+                if world is None:
+                    failures += 1
+                else:
+                    worlds -= 1
+                    before_move = subset.mark()
+                    for trial in trials:
+                        _play_out(objective, world, trial, spare)
+                        subset.release(before_move)
             subset.release(before_world)
         trials.sort(key=lambda trial: -trial.tree.mean)
         del trials[max(1, min((len(trials) + 1) // 2, playouts)) :]

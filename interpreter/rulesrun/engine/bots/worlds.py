@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from attrs import define
 
-from rulesrun.engine.bots.dice import FRACTIONS, Dice, new_dice, roll
+from rulesrun.engine.bots.dice import FRACTIONS, Dice, new_dice, roll, seed_both
 from rulesrun.engine.bots.objective import Objective
 from rulesrun.engine.imagining import imagine
 from rulesrun.engine.knowledge import never_imagine
@@ -56,13 +56,20 @@ def shuffled_candidates(real: Play, dice: Dice) -> list[Candidate]:
     return [Candidate(place, key_of(m, m.options[place])) for place in places]
 
 
+def dice_for_worlds(dice: Dice, wanted: int, failures: int) -> list[Dice]:
+    """For the next world, and for the one after if that is sure to be tried too."""
+    count = min(2, wanted, FAILED_WORLDS_ALLOWED - failures)
+    found = [new_dice(int(roll(dice) * FRACTIONS)) for _ in range(count)]
+    seed_both(found[0], found[-1])
+    return found
+
+
 def new_world(real: Play, objective: Objective, dice: Dice, steps: int) -> World | None:
     """One that fits what the asked seat knows, with luck for `steps` decisions. It can fail."""
-    seed = int(roll(dice) * FRACTIONS)
     try:
-        play = imagine(real, real.m.asked, seed)
+        play = imagine(real, real.m.asked, dice.seed)
     except Fault:
         return None
     never_imagine(play.m)
     never_imagine(shared_table(play))
-    return World(play, objective.standing(play), new_dice(seed), [0.0] * steps)
+    return World(play, objective.standing(play), dice, [0.0] * steps)
