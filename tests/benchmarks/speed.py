@@ -1,138 +1,102 @@
-"""Uniformly random play through the public API, beside OpenSpiel in the same Python loop.
+"""The figures of docs/speed.md, beside OpenSpiel and the first release.
 
-The engines take turns in short slices on one core and are timed in CPU seconds, so the ratios
-hold even when the machine's speed drifts. OpenSpiel's chance steps count towards its time but
-not towards its decisions.
+The two sides of each row take turns in short slices, and are timed in CPU seconds, so that their
+ratio holds even when the machine's speed drifts.
 """
 
 import argparse
-import gc
-import random
+import os
+import resource
+import subprocess
 import sys
+import tempfile
 import time
+from pathlib import Path
+
+from contestant import PEERS, move_by_move
 
 import rulesrun
+import rulesrun.lab
+from rulesrun.check.sources import bundled_games
 
-PEERS = {"hearts": "hearts", "crazy-eights": "crazy_eights", "gin-rummy": "gin_rummy"}
-GAMES = [*PEERS, "beef", "churrascaria"]
-SLICE_SECONDS = 0.1
-STAGES = {"early": 0.1, "mid": 0.5, "late": 0.9}
-
-
-class Ours:
-    def __init__(self, game):
-        self.game = game
-
-    def play(self, rng, visit=None):
-        """Plays one game, and returns the number of decisions."""
-        state, decisions = self.game.new_state(rng.getrandbits(32)), 0
-        while not state.is_over:
-            if visit:
-                visit(state)
-            state.apply(rng.choice(state.legal_moves()))
-            decisions += 1
-        assert state.scores
-        return decisions
+HERE = Path(__file__).parent
+FIRST_RELEASE = "0cf8e5b"
+# The work, its games, the least ratio wanted, and the seconds in a slice.
+ROWS = {
+    "playouts": (list(PEERS), 2, 0.2),
+    "simulate": (["beef", "churrascaria"], 20, 1),
+    "smart": (["beef", "churrascaria", "hearts"], 30, 3),
+    "moves": ([*PEERS, "beef", "churrascaria"], 0.7, 0.1),
+    "narrated": (["beef"], 0.7, 0.5),
+}
 
 
-class Peer:
-    def __init__(self, game):
-        self.game = game
-
-    def play(self, rng, visit=None):
-        state, decisions = self.game.new_initial_state(), 0
-        while not state.is_terminal():
-            if not state.is_chance_node():
-                if visit:
-                    visit(state)
-                decisions += 1
-            # In these games every chance outcome is equally likely.
-            state.apply_action(rng.choice(state.legal_actions()))
-        assert state.returns()
-        return decisions
+def unpack_first_release(folder):
+    """As an installed package, in which the games and the grammar lie inside it."""
+    for part, place in (("interpreter", ""), ("games", "rulesrun"), ("grammar", "rulesrun")):
+        target = Path(folder, place, part if place else "")
+        target.mkdir(parents=True, exist_ok=True)
+        command = ["git", "-C", HERE.parent.parent, "archive", f"{FIRST_RELEASE}:{part}"]
+        archive = subprocess.run(command, capture_output=True, check=True).stdout
+        subprocess.run(["tar", "-x", "-C", target], input=archive, check=True)
 
 
-def interleave(jobs, seconds):
-    """Runs each job for `seconds`. Gives its calls, and the sum of its results, per second."""
-    totals = {key: [0, 0, 0.0] for key in jobs}
-    for _ in range(max(1, round(seconds / SLICE_SECONDS))):
-        for key, job in jobs.items():
-            total, start = totals[key], time.process_time()
-            while (spent := time.process_time() - start) < SLICE_SECONDS:
-                total[0] += 1
-                total[1] += job()
-            total[2] += spent
-    return {key: (calls / spent, work / spent) for key, (calls, work, spent) in totals.items()}
+def start(work, game, **environment):
+    command = [sys.executable, HERE / "contestant.py", work, game]
+    pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "text": True}
+    return subprocess.Popen(command, env=os.environ | environment, **pipes)
 
 
-def playing(engine):
-    rng = random.Random(0)
-    return lambda: engine.play(rng)
+def race(sides, seconds, slice_seconds):
+    """Each side's games a second."""
+    totals = [[0, 0.0] for _ in sides]
+    while min(spent for _, spent in totals) < seconds:
+        side, total = min(zip(sides, totals, strict=True), key=lambda pair: pair[1][1])
+        print(slice_seconds, file=side.stdin, flush=True)
+        games, spent = side.stdout.readline().split()
+        total[:] = total[0] + int(games), total[1] + float(spent)
+    for side in sides:
+        side.communicate()
+    return [games / spent for games, spent in totals]
 
 
-def positions(engine, rng):
-    found = []
-    engine.play(rng, lambda state: found.append(state.clone()))
-    return found
+def report_speed(works, games, seconds):
+    print(f"{'work':10}{'game':14}{'games/s':>12}{'the other':>12}{'ratio':>8}{'wanted':>8}")
+    is_short = False
+    with tempfile.TemporaryDirectory() as release:
+        unpack_first_release(release)
+        # With a cache of its own, since the two grammars differ.
+        old = {"PYTHONPATH": release, "XDG_CACHE_HOME": os.path.join(release, "cache")}
+        for work in works:
+            names, wanted, slice_seconds = ROWS[work]
+            for game in (name for name in names if name in (games or names)):
+                other = start("openspiel", game) if work == "playouts" else start(work, game, **old)
+                ours, theirs = race(
+                    [start(work, game), other], max(seconds, 4 * slice_seconds), slice_seconds
+                )
+                figures = f"{ours:12,.2f}{theirs:12,.2f}{ours / theirs:8.2f}{wanted:8}"
+                print(f"{work:10}{game:14}{figures}", flush=True)
+                is_short |= ours < wanted * theirs
+    return int(is_short)
 
 
-def cloning(engine, fraction):
-    rng = random.Random(0)
-    games = (positions(engine, rng) for _ in range(10))
-    states = [game[int(len(game) * fraction)] for game in games] * 10
-
-    def job():
-        for state in states:
-            state.clone()
-        return len(states)
-
-    return job
+def report_compiling(games):
+    with tempfile.TemporaryDirectory() as cache:
+        os.environ["XDG_CACHE_HOME"] = cache
+        for name in games or bundled_games():
+            for label in ("first", "cached"):
+                game, started = rulesrun.load(name), time.process_time()
+                rulesrun.lab.simulate(game, 2, seats="smart:2")
+                print(f"{name:16}{label:8}{time.process_time() - started:6.2f} s", flush=True)
 
 
-def engines_for(name):
-    engines = {"rulesrun": Ours(rulesrun.load(name))}
-    if name in PEERS:
-        try:
-            import pyspiel
-        except ImportError:
-            print("OpenSpiel is not installed, so there are no ratios.", file=sys.stderr)
-        else:
-            engines["OpenSpiel"] = Peer(pyspiel.load_game(PEERS[name]))
-    return engines
-
-
-def print_row(first, second, cells, form):
-    print(f"{first:14}{second:10}" + "".join(f"{cell:>16{form}}" for cell in cells), flush=True)
-
-
-def report_speed(names, seconds):
-    print_row("game", "engine", ["games/s", "decisions/s", *(f"{s} clones/s" for s in STAGES)], "")
-    for name in names:
-        engines = engines_for(name)
-        plays = interleave({who: playing(engine) for who, engine in engines.items()}, seconds)
-        jobs = {
-            (who, stage): cloning(engine, fraction)
-            for who, engine in engines.items()
-            for stage, fraction in STAGES.items()
-        }
-        clones = interleave(jobs, seconds / 6)
-        rows = {who: [*plays[who], *(clones[who, s][1] for s in STAGES)] for who in engines}
-        for who, row in rows.items():
-            print_row(name, who, row, ",.0f")
-        if len(rows) == 2:
-            print_row(name, "ratio", [a / b for a, b in zip(*rows.values(), strict=True)], ".2f")
-
-
-def report_memory(names, games):
-    print_row("game", "", ["games", "live blocks"], "")
-    batch = max(1, games // 10)
-    for name in names:
-        play = playing(Ours(rulesrun.load(name)))
-        for played in range(1, games + 1):
-            play()
-            if played % batch == 0:
-                gc.collect()
-                print_row(name, "", [played, sys.getallocatedblocks()], ",")
+def report_memory(games, count):
+    for name in games or ("hearts", "churrascaria"):
+        game = rulesrun.load(name)
+        for tenth in range(1, 11):
+            rulesrun.lab.simulate(game, count // 10, seed=tenth)
+            peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1024
+            print(f"{name:16}{tenth * count // 10:10,} games{peak:8.1f} MB", flush=True)
 
 
 def synthetic(cards=50, rules=20, turns=100):
@@ -159,37 +123,48 @@ def synthetic(cards=50, rules=20, turns=100):
     )  # fmt: skip
 
 
-def loading(text):
-    return lambda: rulesrun.load("scaled.rules", texts={"scaled.rules": text})
+def least_time(job):
+    times = []
+    for _ in range(7):
+        started = time.process_time()
+        job()
+        times.append(time.process_time() - started)
+    return min(times)
 
 
-def report_scaling(seconds):
-    print_row("ten times the", "", ["load takes", "a game takes"], "")
+def report_scaling():
+    print(f"{'ten times the':16}{'load takes':>12}{'a game takes':>14}")
     for what, size in {"cards": 200, "rules": 40, "turns": 200}.items():
-        loads = [loading(synthetic(**{what: size * factor})) for factor in (1, 10)]
-        plays = interleave({n: playing(Ours(load())) for n, load in enumerate(loads)}, seconds / 2)
-        jobs = {n: lambda load=load: load().players for n, load in enumerate(loads)}
-        rates = interleave(jobs, seconds / 2)
-        print_row(what, "", [f"x{r[0][0] / r[1][0]:.1f}" for r in (rates, plays)], "")
+        loads, plays = [], []
+        with tempfile.TemporaryDirectory() as folder:
+            for factor in (1, 10):
+                path = Path(folder, f"scaled{factor}.rules")
+                path.write_text(synthetic(**{what: size * factor}))
+                loads.append(least_time(lambda path=path: rulesrun.load(path)))
+                plays.append(least_time(lambda play=move_by_move(path): play(3, 0)))  # noqa: B008
+        print(f"{what:16}{loads[1] / loads[0]:12.1f}{plays[1] / plays[0]:14.1f}")
 
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("games", nargs="*", default=GAMES, help="bundled games or rules files")
-    parser.add_argument("--seconds", type=float, default=3, help="of play, per game and engine")
-    check = parser.add_mutually_exclusive_group()
-    check.add_argument(
+    parser.add_argument("games", nargs="*", help="only these bundled games")
+    parser.add_argument("--only", choices=ROWS, action="append", help="only this work")
+    parser.add_argument("--seconds", type=float, default=3, help="for each side of a row")
+    other = parser.add_mutually_exclusive_group()
+    other.add_argument("--compiling", action="store_true", help="the time to compile each game")
+    other.add_argument(
         "--memory", type=int, nargs="?", const=100_000, metavar="N", help="memory over N games"
     )
-    check.add_argument("--scaling", action="store_true", help="ten times the cards, rules, turns")
+    other.add_argument("--scaling", action="store_true", help="ten times the cards, rules, turns")
     args = parser.parse_args()
+    if args.compiling:
+        return report_compiling(args.games)
     if args.memory:
-        report_memory(args.games, args.memory)
-    elif args.scaling:
-        report_scaling(args.seconds)
-    else:
-        report_speed(args.games, args.seconds)
+        return report_memory(args.games, args.memory)
+    if args.scaling:
+        return report_scaling()
+    return report_speed(args.only or ROWS, args.games, args.seconds)
 
 
 if __name__ == "__main__":
-    main()
+    sys.exit(main())

@@ -247,9 +247,7 @@ def _next_cards(m: Machine, count: int, name: int, source: int) -> list[int]:
         pile = [card for card in pile if name in m.program.names_of[m.faces[card]]]
     if not pile and not zone.may_run_out:
         raise Fault(Trouble.ZONE_RAN_OUT, source, name)
-    cards = pile[len(pile) - count if count < len(pile) else 0 :]
-    cards.reverse()
-    return cards
+    return pile[len(pile) - count if count < len(pile) else 0 :][::-1]
 
 
 def _stack(m: Machine, pile: list[int], faces: list[int]) -> None:

@@ -117,4 +117,5 @@ def _is_in_plain_view(m: Machine, kind: int, items: list[int]) -> bool:
     """Skipping any other question could tell the table that there was only one answer."""
     if kind > CARDS_OF_ONE_ZONE:
         return kind == PLAYERS
-    return all(m.program.zones[m.where[card]].is_face_up for card in items)
+    zones = m.program.zones
+    return zones[m.where[items[0]]].is_face_up and all(zones[m.where[c]].is_face_up for c in items)

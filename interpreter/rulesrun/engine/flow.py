@@ -51,24 +51,32 @@ def finish(m: Machine) -> bool:
 def leave(m: Machine, label: int) -> None:
     """Abandons everything inside the innermost block with this label, and goes on after it."""
     frames = m.frames
-    # While a game or a turn is ending, ending it again does nothing.
-    ending = GAME_ENDING if label == GAME else TURN_ENDING if label == TURN else ABSENT
-    for depth in range(len(frames) - 1, -1, -1):
+    depth = len(frames)
+    while depth:
+        depth -= 1
         blocks = m.program.blocks[frames[depth].step]
-        after = blocks.afters[blocks.labels.index(label)] if label in blocks.labels else ABSENT
-        if after != ABSENT:
-            while len(frames) > depth + 1:
-                abandoned = frames.pop().routine
-                if m.changes and abandoned != ABSENT:
-                    wear_off(m, abandoned, ABSENT)
+        labels = blocks.labels
+        if not labels:
+            continue
+        if label in labels and (after := blocks.afters[labels.index(label)]) != ABSENT:
+            if m.changes:
+                _end_phases(m, depth)
+            del frames[depth + 1 :]
             frames[depth].step = after
             return
-        if ending in blocks.labels:
+        # While a game or a turn is ending, ending it again does nothing.
+        if (label == GAME and GAME_ENDING in labels) or (label == TURN and TURN_ENDING in labels):
             return
-        if AT_ONCE in blocks.labels:
+        if AT_ONCE in labels:
             m.due_to_leave = label
             return
     raise Fault(Trouble.NOT_UNDER_WAY, label)
+
+
+def _end_phases(m: Machine, depth: int) -> None:
+    for frame in reversed(m.frames[depth + 1 :]):
+        if frame.routine != ABSENT:
+            wear_off(m, frame.routine, ABSENT)
 
 
 def is_inside(m: Machine, label: int) -> bool:

@@ -17,12 +17,6 @@ _SHORT = 24
 _LARGEST = limits.NUMBER
 
 
-def bounded(number: int) -> int:
-    if -_LARGEST <= number <= _LARGEST:
-        return number
-    raise Fault(Trouble.NUMBER_TOO_LARGE)
-
-
 def product(left: int, right: int) -> int:
     """Sums are bounded only when they are stored, so the two are checked before they overflow."""
     if left != 0 and abs(right) > _LARGEST // abs(left):
@@ -34,12 +28,6 @@ def nonzero(divisor: int) -> int:
     if divisor == 0:
         raise Fault(Trouble.DIVIDES_BY_ZERO)
     return divisor
-
-
-def some(value: int, trouble: int) -> int:
-    if value == ABSENT:
-        raise Fault(trouble)
-    return value
 
 
 def number_range(low: int, high: int) -> list[int]:

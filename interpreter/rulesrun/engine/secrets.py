@@ -8,7 +8,7 @@ again in order. The result must agree with each entry that the seat was told.
 from __future__ import annotations
 
 from rulesrun.engine import chance
-from rulesrun.engine.machine import Entry, Machine, begin_peeking, unrecorded_clone
+from rulesrun.engine.machine import Entry, Machine, all_seats, begin_peeking, unrecorded_clone
 from rulesrun.engine.records import NOTHING_HELD, Combo, Frame, Held
 from rulesrun.engine.tables import (
     ABSENT,
@@ -67,6 +67,9 @@ def tell(m: Machine, holder: int, seats: int) -> None:
                 else e
                 for e in m.trail
             ]
+            if all_seats(m.program) & ~seats == 0:
+                _hold(m, Held(holder, ABSENT))
+                _prune(m)
 
 
 def give_away(m: Machine, number: int, seats: int) -> None:

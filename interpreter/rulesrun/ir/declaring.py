@@ -120,6 +120,8 @@ def operation(
             cls.type = gives
         elif gives:
             cls.__post_init__ = lambda self: setattr(self, "type", gives(self))
+        # Without one, dataclass() spends most of its time making one up.
+        cls.__doc__ = cls.__doc__ or cls.__name__
         cls = dataclasses.dataclass(cls, eq=False, repr=False)
         cls.fields = tuple(_field(field.name, field.type) for field in dataclasses.fields(cls))
         cls.code, cls.short_code, cls.combo_code = textwrap.dedent(code).strip(), short, for_combos

@@ -211,10 +211,8 @@ class AnyOf(Loop):
     {result} = 0
     for {item} in {items}:
         {result} += {each}
-    {result} = lists.bounded({result})
     """,
     Type.NUMBER,
-    Trait.MAY_FAULT,
 )
 class Total(Loop):
     item: Variable

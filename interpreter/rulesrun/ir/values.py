@@ -4,10 +4,12 @@ from typing import Annotated
 
 from attrs import define
 
+from rulesrun.engine.faults import Trouble
 from rulesrun.ir import declaring as d
 from rulesrun.ir.declaring import Expr, Role, Trait, operation, same_as
 from rulesrun.ir.things import Combos, Counter, Zone
 from rulesrun.ir.types import ABSENT, Type, Variable
+from rulesrun.syntax import limits
 from rulesrun.syntax.diagnostics import Span
 
 _Maybe = Annotated[Expr, Role.SKIPPABLE]
@@ -77,7 +79,9 @@ class Either(Expr):
     otherwise: _Maybe
 
 
-@operation("lists.some({value}, {value:absence})", same_as("value"), Trait.MAY_FAULT)
+@operation(
+    "if {value} < 0:\n    raise Fault({value:absence})\n{value}", same_as("value"), Trait.MAY_FAULT
+)
 class Some(Expr):
     """A player, card or name that stops the game if there is none."""
 
@@ -124,7 +128,12 @@ class Remainder(Expr):
     right: d.Number
 
 
-@operation("lists.bounded({number})", Type.NUMBER, Trait.MAY_FAULT)
+@operation(
+    f"if not -{limits.NUMBER} <= {{number}} <= {limits.NUMBER}:\n"
+    f"    raise Fault({Trouble.NUMBER_TOO_LARGE:d})\n{{number}}",
+    Type.NUMBER,
+    Trait.MAY_FAULT,
+)
 class Bounded(Expr):
     number: d.Number
 

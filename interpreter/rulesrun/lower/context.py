@@ -12,7 +12,7 @@ from rulesrun.ir.declaring import Block, Expr, Statement, walk
 from rulesrun.ir.effects import RestoreLater, SubtractLater
 from rulesrun.ir.lists import Loop
 from rulesrun.ir.rules import Rules, Trigger
-from rulesrun.ir.steps import GAME, TURN, If, Labelled, Leave, Routine, Turns
+from rulesrun.ir.steps import GAME, TURN, If, Labelled, Leave, Offer, Routine, Turns
 from rulesrun.ir.types import Type
 from rulesrun.ir.values import NOBODY, And, Evaluate
 from rulesrun.lower.control import (
@@ -66,6 +66,7 @@ class Context:
         self.coverable: dict[Span, int] = {}
         parts = [part for routine in rules.routines for part in walk(routine.body)]
         self._kinds = {type(part) for part in parts}
+        self.has_budgets = any(isinstance(part, Offer) and part.budget for part in parts)
         self._left = {part.label for part in parts if isinstance(part, Leave)} | {GAME}
         self._take_turns = sum(isinstance(part, Turns) for part in parts)
         self._triggers: dict[tuple[str, object], list[Trigger]] = {}

@@ -30,6 +30,7 @@ from rulesrun.engine import (
 )
 from rulesrun.lower.source import INDENT
 from rulesrun.lower.steps import Line
+from rulesrun.subset import Fault
 from rulesrun.syntax.diagnostics import Span
 
 _MODULES = (
@@ -38,7 +39,7 @@ _MODULES = (
 )
 _MEMBERS = (
     *(machine.Machine, machine.enter, machine.face_of, machine.spend),
-    *(records.Combo, records.Frame),
+    *(records.Combo, records.Frame, Fault),
 )
 _SHORTHAND = re.compile(r"(?<![.\w])(faces|zones|values)\[")
 # Python's compiler takes memory in proportion to all that it is given at once.

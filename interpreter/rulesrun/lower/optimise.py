@@ -99,11 +99,20 @@ class Optimiser:
                 return value.left
             case values.Can(actions=[action]) if self._is_simple(action):
                 return lists.IsAny(OptionsOf(action, value.player))
+            case lists.Total() if not self._is_small(value):
+                return values.Bounded(value)
             case lists.ListOf(type=Type.NUMBERS):
                 return value.rewritten(bounded)
             case Evaluate():
                 return self._inline(value) or replace(value, given=bounded(value.given))
         return _tabulate(value) if type(value) in _ARITHMETIC else value
+
+    def _is_small(self, total: lists.Total) -> bool:
+        """Whether it can't pass the limit on numbers, however many cards it adds up."""
+        return (
+            isinstance(total.each, ByFace)
+            and max(map(abs, total.each.table)) * limits.LIST_LENGTH <= limits.NUMBER
+        )
 
     def _is_always_in(self, player: Expr) -> bool:
         return not self._can_lose_players and is_present(player) and not is_variable(player, ME)

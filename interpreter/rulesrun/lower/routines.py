@@ -104,7 +104,7 @@ def _beginning(context: Context, routine: Routine) -> Steps:
         steps.append(If(choice.span, is_due, asking))
         if notes := context.keeper.after_choosing(choice, options):
             steps.append(If(choice.span, stands, tuple(notes)))
-    pricing, payments = _pay(routine)
+    pricing, payments = _pay(context, routine)
     steps += pricing
     if routine.played:
         pile = routine.played[1]
@@ -143,7 +143,7 @@ def _effect(context: Context, routine: Routine, body: Steps, can_be_answered: bo
     return effect
 
 
-def _pay(routine: Routine) -> tuple[Steps, Steps]:
+def _pay(context: Context, routine: Routine) -> tuple[Steps, Steps]:
     """Steps that work out every price, and steps that take them from their counters."""
     budget, others = costs(routine)
     pricing, paying = Steps(), Steps()
@@ -151,7 +151,7 @@ def _pay(routine: Routine) -> tuple[Steps, Steps]:
         price = temporary()
         pricing.append(Assign(cost.span, price, amount))
         paying.append(Assign(cost.span, counter, Subtract(counter, price)))
-    if routine.kind == "action":
+    if routine.kind == "action" and context.has_budgets:
         spend = SetBudget(routine.span, _ME, Subtract(Budget(_ME), budget))
         pricing.append(If(routine.span, _is(MODE, PAID), (spend,)))
     return pricing, paying

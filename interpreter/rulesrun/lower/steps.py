@@ -53,6 +53,7 @@ _SHORT_CHAIN = 5
 # While a routine is being written, this stands for a variable whose home is not yet settled.
 _VARIABLE = re.compile(r"@(\d+)@")
 _SETTING = re.compile(r"( *)@(\d+)@ = (.*)")
+_IF_RECORDING = "if m.is_recording:"
 # Statements that can't add to the record, and so need not say which line they are.
 _SILENT = (
     Pause,
@@ -62,6 +63,7 @@ _SILENT = (
     control.SetBudget,
     control.SetLastActor,
     control.Store,
+    control.BeginTurn,
     control.Note,
 )
 
@@ -272,8 +274,12 @@ class StepWriter:
     def _coded(self, line: Statement, names: Names) -> Lines:
         if not line.code:
             raise TypeError(f"{type(line).__name__} has no code, and was not expanded")
-        first = [] if isinstance(line, _SILENT) else [self._blame(line.span)]
+        first: Lines = []
         own = self._writer.statement(line.rewritten(self._optimise), names, first)
+        if own[0] == _IF_RECORDING:
+            own.insert(1, INDENT + self._blame(line.span))
+        elif not isinstance(line, _SILENT):
+            own.insert(0, self._blame(line.span))
         return [*first, *own]
 
     def _blame(self, span: Span) -> str:
