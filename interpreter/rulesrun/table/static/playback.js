@@ -15,7 +15,7 @@ const GATHER_MS = 25;
 const queue = [];
 let timer = null;
 let isSkipping = false;
-// What the rules have said or shown in a row, as at a showdown.
+// What the rules have said or shown in a row, as when hands are compared.
 let unread = [];
 // What the next events build on. While all decide at once, views run ahead of it, showing the
 // player's own choices, which are told again as events when everyone has chosen.

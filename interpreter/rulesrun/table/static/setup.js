@@ -66,7 +66,7 @@ export function showSeats() {
     h("p.note", {}, "A link opens one seat and shows only its cards, while a guest has that seat."),
     h("p.note", {}, "To shut out whoever has a link, make a new one."),
     ["localhost", "127.0.0.1", "[::1]"].includes(location.hostname) &&
-      h("p.note", {}, "These links work on this computer only. For others, restart with --host."),
+      h("p.note", {}, "These links work on this computer only. For others, restart with --invite, or with --host on a home network."),
   );
   drawSeating();
 }
