@@ -2,12 +2,15 @@
 
 from __future__ import annotations
 
+import os
 from collections.abc import Callable
+from functools import cached_property
 from typing import TYPE_CHECKING, Any, TypeVar, cast
 
 from rulesrun.check.merge import Merged
 from rulesrun.check.sources import Sources
 from rulesrun.ir.rules import Rules
+from rulesrun.ir.secrets import Secrets
 from rulesrun.ir.things import Value
 from rulesrun.lower.build import Build
 from rulesrun.wording.moves import Labeller
@@ -34,6 +37,17 @@ class Loaded:
     @property
     def options(self) -> dict[str, Value]:
         return {option.name: option.shown for option in self.rules.options.values()}
+
+    @cached_property
+    def why_unsafe(self) -> str:
+        """Why figures from bots' games can't be trusted, or nothing if they can."""
+        for span in Secrets(self.rules).unsafe:
+            place = f"line {span.line} of {os.path.basename(span.source.path)}"
+            return (
+                f"bots can read the secret that {place} rests on; "
+                "`rulesrun check` says how to mend it"
+            )
+        return ""
 
     def compiled(self, function: _Function) -> _Function:
         """A function of the engine's, compiled together with this game's rules."""

@@ -27,6 +27,8 @@ def of_simulation(data: Data) -> list[Data]:
 
 def trouble(data: Data) -> Iterator[tuple[str, str]]:
     games = counted(data["games"], "game")
+    if data["unsafe"]:
+        yield "unsafe", f"These figures are unsafe: {data['unsafe']}."
     if data["failed"]:
         yield "failed", f"{data['failed']:,} of {games} failed, and count towards no figure."
     if data["unfinished"]:

@@ -50,6 +50,7 @@ def summarise(study: Study, index: int = 0) -> Data:
         "unfinished": tally.unfinished,
         "failed": tally.failed,
         "interruption": study.interruption or None,
+        "unsafe": game.why_unsafe or None,
         "confidence": estimates.CONFIDENCE,
         "good_score": {1: "high", -1: "low", 0: None}[objective.direction],
         "teams": [list(team) for team in objective.teams],

@@ -13,7 +13,7 @@ from attrs import define, evolve, field, frozen
 from rulesrun.api.game import Game
 from rulesrun.check.checker import Checker
 from rulesrun.check.merge import Merged, merge
-from rulesrun.check.scenario_steps import Expectation, Step
+from rulesrun.check.scenario_steps import Expectation, OverManyGames, Step
 from rulesrun.check.scenarios import Setting, check_scenario, setting_of
 from rulesrun.check.sources import Sources
 from rulesrun.check.stray_tests import refuse_changes_by_tests
@@ -44,7 +44,7 @@ class Scenario:
 class Result:
     """`changed` is an inherited test that fails. `table` is how things stood when it did.
 
-    `note` says why a test is `not applying`, or why one that passed was not run to its end.
+    `note` says why a test is `not applying`, or why one that passed proves less than it seems.
     """
 
     scenario: Scenario
@@ -125,14 +125,18 @@ class Suite:
         return map(self.run, self.scenarios)
 
     def _run(self, scenario: Scenario) -> Result:
-        playback = None
+        playback, note = None, ""
         try:
-            steps = self.steps(scenario)
-            playback = Playback(self._build_for(scenario).game, scenario.setting)
+            steps, game = self.steps(scenario), self._build_for(scenario).game
+            if any(isinstance(step, OverManyGames) for step in steps) and game.why_unsafe:
+                note = f"has unsafe figures: {game.why_unsafe}"
+            playback = Playback(game, scenario.setting)
             unrun = playback.run(steps)
         except RulesError as error:
+            if note:
+                notes = (f"This test {note}.",)
+                error = RulesError(*(evolve(d, notes=d.notes + notes) for d in error.diagnostics))
             return self._failure(scenario, error, playback)
-        note = ""
         if playback.span and any(isinstance(step, Expectation) for step in unrun):
             note = f"stopped at line {playback.span.line}, where the move tried is not offered"
         return Result(scenario, "passed", events=playback.events, note=note)
