@@ -63,6 +63,8 @@ class Match:
         # By seat: how many of its latest moves are steps of one that it has yet to finish, and
         # have shown nothing to anyone. Those can be taken back.
         self.open_steps = [0] * game.players
+        # How long the log was before each of `moves`.
+        self._log_lengths: list[int] = []
 
     def state_of(self, seat: int) -> State:
         """The state to take this seat's view and moves from, its held moves included."""
@@ -93,6 +95,7 @@ class Match:
         while due := next((p for p in self.held if p[0] == self.state.current_player), None):
             self.held.remove(due)
             self.moves.append(due)
+            self._log_lengths.append(len(self.state.log))
             self.state.apply(self.state.move_named(due[1]))
         # After a decline, being able to go back would tell that nobody else had been asked.
         is_final = move == self.game.labeller.decline and not state.is_simultaneous
@@ -129,6 +132,10 @@ class Match:
                 left[seat] -= 1
                 made.append((seat, label))
         return made
+
+    def log_length(self, count: int) -> int:
+        """How many entries the log had after the first `count` moves."""
+        return self._log_lengths[count] if count < len(self.moves) else len(self.state.log)
 
     def rewound(self, count: int) -> Match:
         """The same match as it stood after its first `count` moves."""

@@ -28,9 +28,9 @@ from rulesrun.syntax.words import fold
 # Columns that say how a card looks. Rules can't read them, so they may hold any text.
 LOOKS = ("text", "image", "symbol", "corner")
 # Columns for the designer alone.
-_NOTES = ("notes", "flavour", "flavor")
+NOTES = ("notes", "flavour", "flavor")
 _BUILT_IN = ("name", "count", "counts as", *LOOKS)
-_OFF_THE_CARD = "left off the card"
+_OFF_THE_CARD, _NOT_READ = "left off the card", "not read"
 # `x3` and `3x` are how deck lists say it.
 _TIMES = "xX\u00d7 "
 _RANGE = re.compile(r"([0-9]{1,9}) ?(to|\.\.+|\u2026|-) ?([0-9]{1,9})", re.IGNORECASE)
@@ -47,6 +47,15 @@ class Reading:
     # Titles, under what was made of their columns.
     columns: dict[str, list[str]]
 
+    @property
+    def left_off(self) -> list[str]:
+        """Columns that no rule uses, and that `showing` would put on the card."""
+        return self.columns.get(_OFF_THE_CARD, [])
+
+    @property
+    def unread(self) -> list[str]:
+        return self.columns.get(_NOT_READ, [])
+
 
 def check_cards(
     context: Context, decks: list[tuple[nodes.Deck, Sheet]], words: Vocabulary
@@ -60,7 +69,7 @@ def check_cards(
         with context.recovering():
             _check_showing(deck, sheet)
     headers = {key: cell for _, sheet in decks for key, cell in sheet.headers.items()}
-    own = {key: cell for key, cell in headers.items() if key not in (*_BUILT_IN, *_NOTES)}
+    own = {key: cell for key, cell in headers.items() if key not in (*_BUILT_IN, *NOTES)}
     faults = {key: fault for _, sheet in decks for key, fault in sheet.faults.items()}
     columns = Columns(context, words, rows, faults)
     columns.add_all(own, set(counting))
@@ -209,8 +218,8 @@ def _check_ranges(context: Context, deck: nodes.Deck, sheet: Sheet, words: Vocab
 def _check_showing(deck: nodes.Deck, sheet: Sheet) -> None:
     for trait in deck.traits:
         for title in trait.columns if isinstance(trait, nodes.Showing) else ():
-            if title.key not in sheet.headers or title.key in _NOTES:
-                titles = (cell.text for key, cell in sheet.headers.items() if key not in _NOTES)
+            if title.key not in sheet.headers or title.key in NOTES:
+                titles = (cell.text for key, cell in sheet.headers.items() if key not in NOTES)
                 hint = did_you_mean(title.text, titles) or "Name one of the list's own columns."
                 raise mistake(f"These cards have no `{title.text}` to show.", title.span, hint)
 
@@ -223,13 +232,13 @@ def _readings(
     for listed in sheet.lists:
         titles: dict[str, list[str]] = {"card names": [listed.named_by], "copies": []}
         for key, title in ((fold(cell.text), cell.text) for cell in listed.table[0]):
-            role = roles.get(key) or columns.holds.get(key) or "not read"
+            role = roles.get(key) or columns.holds.get(key) or _NOT_READ
             if key != "name":
                 titles.setdefault(role, []).append(title)
-            if key in columns.off_the_card and role not in ("copies", "not read"):
+            if key in columns.off_the_card and role not in ("copies", _NOT_READ):
                 titles.setdefault(_OFF_THE_CARD, []).append(title)
         titles["copies"] = titles["copies"] or ["one for each row"]
-        last = ("not read", _OFF_THE_CARD)
+        last = (_NOT_READ, _OFF_THE_CARD)
         ordered = sorted(
             titles.items(), key=lambda item: last.index(item[0]) if item[0] in last else -1
         )

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import functools
 import gc
+import hashlib
 import inspect
 import os
 import sys
@@ -20,11 +21,12 @@ from rulesrun.native.image import MISFITS, Image, Reader
 from rulesrun.native.kinds import Type, Types
 
 if TYPE_CHECKING:
-    from rulesrun.native.runner import Instance, Module
+    from rulesrun.native.instance import BaseInstance
 
 _Parameters = ParamSpec("_Parameters")
 _Result = TypeVar("_Result")
 _RECURSION_LIMIT = 10_000
+_IS_IN_BROWSER = sys.platform == "emscripten"
 # How long a lazy bundle runs as plain Python before each step, which costs about as much itself.
 _SECONDS_BEFORE_LOADING = 0.03
 _SECONDS_BEFORE_COMPILING = 1.0
@@ -66,7 +68,9 @@ class Bundle:
         stressed: bool = False,
         lazy: bool = False,
     ) -> None:
-        self._functions, self._strict, self._is_lazy = list(functions), strict, lazy
+        self._functions, self._strict = list(functions), strict
+        # A browser has no thread to compile in meanwhile.
+        self._is_lazy = lazy and not _IS_IN_BROWSER
         self._recipe = self._functions, constants, sources or {}, stressed
         # The module, or why there can be none.
         self._built: _Compiled | str | None = None
@@ -97,7 +101,7 @@ class Bundle:
 
     def prepare(self, only_if_cached: bool = False) -> bool:
         """Loads or compiles the module now, and says whether there is one."""
-        if not self._strict and (_is_turned_off() or not (only_if_cached or _has_wasmtime())):
+        if not self._strict and (_is_turned_off() or not (only_if_cached or _can_run())):
             return False
         if self._built is None:
             with _lock(os.getpid()):
@@ -108,6 +112,12 @@ class Bundle:
         if self._strict and isinstance(self._built, str):
             raise Unfinished(self._built)
         return isinstance(self._built, _Compiled)
+
+    def for_browser(self) -> dict[str, bytes]:
+        """What a page puts in `in_browser.ready_made`, so that it need not translate."""
+        functions, constants, sources, _ = self._recipe
+        static = Image.of_constants(Types(constants))
+        return {_fingerprint(functions, static, sources): translated(functions, constants, sources)}
 
     def _meanwhile(self, work: Callable[[], _Result]) -> _Result:
         """The functions change no argument, so one can be broken off and started again."""
@@ -166,6 +176,10 @@ def _is_turned_off() -> bool:
     return bool(os.environ.get("RULESRUN_NO_COMPILE"))
 
 
+def _can_run() -> bool:
+    return _IS_IN_BROWSER or _has_wasmtime()
+
+
 @functools.cache
 def _has_wasmtime() -> bool:
     try:
@@ -191,9 +205,15 @@ def _build(
     stressed: bool,
     only_if_cached: bool,
 ) -> _Compiled | None:
+    static = Image.of_constants(Types(constants))
+    if _IS_IN_BROWSER:
+        from rulesrun.native import in_browser
+
+        binary = in_browser.ready_made.get(_fingerprint(functions, static, sources))
+        made = in_browser.compile_module(binary or translated(functions, constants, sources))
+        return _Compiled(functools.partial(in_browser.Instance, made), static, functions)
     from rulesrun.native import cache
 
-    static = Image.of_constants(Types(constants))
     key = cache.key(functions, static, sources, stressed)
     saved = cache.read(key)
     if only_if_cached and not (saved and _has_wasmtime()):
@@ -206,7 +226,13 @@ def _build(
             return None
         module = runner.Module.compile(translated(functions, constants, sources, stressed))
         cache.write(key, module.saved())
-    return _Compiled(module, static, functions)
+    return _Compiled(functools.partial(runner.Instance, module), static, functions)
+
+
+def _fingerprint(functions: Sequence[Any], static: Image, sources: Mapping[str, str]) -> str:
+    """The same in any Python. It leaves out the package's own code, which a page brings along."""
+    names = [f"{each.__module__}.{each.__qualname__}" for each in functions]
+    return hashlib.sha256("\n".join([*names, *sources.values()]).encode() + static.data).hexdigest()
 
 
 class _Entry:
@@ -220,12 +246,12 @@ class _Entry:
 
 
 class _Compiled:
-    def __init__(self, module: Module, static: Image, functions: Sequence[Any]) -> None:
-        from rulesrun.native import runner
-
+    def __init__(
+        self, new_instance: Callable[[], BaseInstance], static: Image, functions: Sequence[Any]
+    ) -> None:
         self._static = static
-        self._new_instance = functools.partial(runner.Instance, module)
-        self._idle: list[Instance] = []
+        self._new_instance = new_instance
+        self._idle: list[BaseInstance] = []
         self._entries = [_Entry(function, static.types) for function in functions]
         self._reader = Reader(static)
 

@@ -17,10 +17,9 @@ import wasmtime
 
 from rulesrun.native import layout
 from rulesrun.native.errors import Unfinished
-from rulesrun.native.wasm import PAGE
+from rulesrun.native.instance import BaseInstance
 
 _Result = TypeVar("_Result")
-_FIRST_HEAP = 32 << 20
 _STARTED_IN = os.getpid()
 
 
@@ -59,9 +58,7 @@ class Module:
         return bytes(self.module.serialize())
 
 
-class Instance:
-    """A module with memory of its own, for one call at a time."""
-
+class Instance(BaseInstance):
     def __init__(self, module: Module) -> None:
         self._store = wasmtime.Store(module.engine)
         try:
@@ -69,35 +66,24 @@ class Instance:
         except wasmtime.WasmtimeError as error:  # Such as under a limit on address space.
             raise Unfinished(str(error)) from error
         self._run, self._memory = exports["run"], exports["memory"]
-        self.heap: int = exports["heap"].value(self._store)
-        self._resize(self.heap + _FIRST_HEAP)
+        super().__init__(exports["heap"].value(self._store), self._memory.size(self._store))
 
-    def _resize(self, size: int) -> None:
-        pages = min(size, layout.MOST_BYTES) // PAGE - self._memory.size(self._store)
-        if pages <= 0:
-            raise Unfinished("it ran out of memory")
+    def _grow(self, pages: int) -> bool:
         try:
             self._memory.grow(self._store, pages)
-        except wasmtime.WasmtimeError as error:
-            raise Unfinished("it ran out of memory") from error
+        except wasmtime.WasmtimeError:
+            return False
         start = ctypes.addressof(self._memory.data_ptr(self._store).contents)
         whole = (ctypes.c_ubyte * self._memory.data_len(self._store)).from_address(start)
         self.memory = memoryview(whole).cast("B")
+        return True
 
-    def run(self, which: int, arguments: bytearray) -> None:
-        """Compiled code never checks for room. If it runs out, it starts again with more."""
+    def _fits(self, which: int, arguments: bytearray) -> bool:
         top = self.heap + len(arguments)
-        while True:
-            if top <= len(self.memory):
-                self.memory[self.heap : top] = arguments
-                if self._fits(which, top):
-                    return
-            self._resize(self.heap + 4 * (len(self.memory) - self.heap))
-
-    def _fits(self, which: int, top: int) -> bool:
+        self.memory[self.heap : top] = arguments
         try:
             if not _interruptibly(lambda: self._run(self._store, self.heap, top, which)):
-                raise Unfinished(self._fault())
+                raise self._fault()
         except (wasmtime.Trap, wasmtime.WasmtimeError) as trap:
             traceback.clear_frames(trap.__traceback__)  # They hold this instance, in a cycle.
             if getattr(trap, "trap_code", None) == wasmtime.TrapCode.MEMORY_OUT_OF_BOUNDS:
@@ -107,10 +93,6 @@ class Instance:
             self.memory[layout.STOP] = 1
             raise
         return True
-
-    def _fault(self) -> str:
-        details = self.memory[layout.FAULT :].cast("q")[: len(layout.FAULT_FIELDS)]
-        return f"it raised Fault{tuple(details)}"
 
 
 def _interruptibly(work: Callable[[], _Result]) -> _Result:

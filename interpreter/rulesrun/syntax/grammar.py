@@ -8,11 +8,11 @@ latest such word is tried as a name instead, and so on back. So `deal` can start
 from __future__ import annotations
 
 import functools
+import io
 from importlib import resources
 from typing import Any
 
 import lark
-import platformdirs
 from attrs import define
 from lark import Token, Tree
 from lark.exceptions import UnexpectedToken
@@ -20,6 +20,8 @@ from lark.exceptions import UnexpectedToken
 from rulesrun.syntax import limits
 from rulesrun.syntax.words import RESERVED, Word
 
+# A shared page has this beside the grammar, since building the parser there takes seconds.
+BUILT_PARSER = "rules.parser"
 _ATTEMPTS = 40
 _SHAPES_KEPT = limits.LINES
 # For each word of a line, its kind and the keyword that it could be.
@@ -42,6 +44,10 @@ def grammar_text() -> str:
 
 @functools.cache
 def _lark() -> lark.Lark:
+    if (built := resources.files("rulesrun.grammar").joinpath(BUILT_PARSER)).is_file():
+        return lark.Lark.load(io.BytesIO(built.read_bytes()))
+    import platformdirs
+
     options: dict[str, Any] = {"parser": "lalr", "lexer": "basic", "propagate_positions": True}
     try:
         # Lark's own choice is the shared temp folder, where anyone could plant a pickle.
@@ -49,6 +55,12 @@ def _lark() -> lark.Lark:
         return lark.Lark(grammar_text(), cache=str(folder / "grammar.cache"), **options)
     except OSError:
         return lark.Lark(grammar_text(), **options)
+
+
+def built_parser() -> bytes:
+    file = io.BytesIO()
+    _lark().save(file, exclude_options=["cache"])
+    return file.getvalue()
 
 
 @functools.cache
