@@ -42,7 +42,8 @@ RULES = {
     "|(<card>) is <name>|(<player>) is in (<players>)|any player's hand has 2 cards"
     "|(<cards>) makes Pair|I can Buy|mood is <name>|(<card>)'s shiny|(<card>) is (<card>)"
     "|best Sets in my hand is more than best Sets in (<cards>)|no other player's coins is 1",
-    "player": "me|me|my left|boss|current player|next of me|first of (<players>)|owner of (<card>)",
+    "player": "me|me|my left|boss|current player|next of me|first of (<players>)|owner of (<card>)"
+    "|(player whose seat is <number>)",
     "players": "players|everyone|other players|(<player>, me)|players where coins is <number>"
     "|(<players>) with highest wealth|(<players>) except me",
     "name": "Coin|Gem|Stone|Calm|mood|((<card>)'s kind)|(name of best Sets in my hand)",
@@ -73,6 +74,8 @@ RULES = {
     "|may choose a set from Sets in (<cards>) into pile|secretly choose n from 1 to 3"
     "|may choose a rival from (<players>)|may choose a feel from Moods|may Buy|may play Goods"
     "|may shuffle <zone>|Storm with <player>|force Rest|Extra|end the turn|end the game"
+    "|may choose a target from (<cards>) or (<players>): if target is a card: move target to pile"
+    "|may choose another player whose coins is <number>|Aim with <card>|Aim with <player>"
     "|stop taking turns|set pot to a random number in (1 to 3)|take up to 2 actions: Buy or Rest"
     "|move a random card in <zone> to pile|<head>: <step>|<head>: <step>|<head>: <step>",
     "head": "if <truth>|repeat 2 times|for each item in (<cards>)|each player in turn|as <players>"
@@ -94,6 +97,9 @@ BODY = """play
     <step>
 phase Extra
   as players: add <number> to pot
+phase Aim with target
+  if target is a player: add 1 to target's coins
+  otherwise if target is Gem: add 1 to target's marks
 action Rest
   <step>
 action Buy

@@ -12,6 +12,7 @@ from rulesrun.check.combos import check_combos
 from rulesrun.check.context import Context, Definition, Scope
 from rulesrun.check.merge import Merged, key_of
 from rulesrun.check.routines import Routines
+from rulesrun.check.targets import Widened, tested_names
 from rulesrun.check.triggers import check_trigger, named_zone, waits_for_a_call
 from rulesrun.check.vocabulary import vocabulary_of
 from rulesrun.ir.declaring import Expr
@@ -39,8 +40,17 @@ class Checker:
         self.merged = merged
         self._each = merged.of_kind
         self._top = Span.at(merged.main, 1)
-        self.rules = Rules(merged.edition)
         self.words = vocabulary_of(merged)
+        mixed: set[Span] = set()
+        while True:
+            try:
+                return self._check(players, options, mixed)
+            except Widened as widened:
+                mixed.add(widened.name)
+
+    def _check(self, players: int | None, options: Mapping[str, Any], mixed: set[Span]) -> None:
+        merged = self.merged
+        self.rules = Rules(merged.edition)
         self.readings: list[Reading] = []
         self.context = Context(
             self.rules,
@@ -54,6 +64,8 @@ class Checker:
         try:
             with refusing_deep_nesting(self._top):
                 self._components(players, {fold(key): value for key, value in options.items()})
+                taken = {*self.context.symbols, *self.words.declared}
+                self.context.mixed = mixed | tested_names(merged.declarations.values(), taken)
                 self._behaviour()
                 self._outcome()
         except UsageError:

@@ -4,15 +4,17 @@ from __future__ import annotations
 
 from attrs import evolve
 
-from rulesrun.check.coercion import as_list, convert, fit, misfit, snapshot
-from rulesrun.check.context import Context, Scope
+from rulesrun.check.coercion import as_list, convert, fit, joined, misfit, snapshot
+from rulesrun.check.context import Context, Lifted, Scope
 from rulesrun.check.effects import refuse_trailing_if
 from rulesrun.check.expressions import Expressions
+from rulesrun.check.targets import Widened
 from rulesrun.ir.declaring import Expr
 from rulesrun.ir.lists import Filter
 from rulesrun.ir.steps import Call, Choose, Offer, Routine
+from rulesrun.ir.targets import IsPlayer
 from rulesrun.ir.types import ITEM_OF, ME, Type, Variable
-from rulesrun.ir.values import NOBODY, Constant, Read, is_variable
+from rulesrun.ir.values import NOBODY, Constant, Or, Read, is_variable
 from rulesrun.syntax import limits, nodes
 from rulesrun.syntax.diagnostics import Span, mistake
 from rulesrun.syntax.tree import Name, Number, Value
@@ -33,15 +35,11 @@ class Choices:
             if convert(low, Type.CARDS):
                 hint = "Write `into` for the place where they go."
                 raise mistake("`to` is for a range of numbers here.", source_node.span, hint)
-        if isinstance(source_node, nodes.Or | nodes.And):
-            hint = (
-                "Join piles with `+`, or list the options, like `(yes, no)`. For cards or else a "
-                "player, write `may choose` for the cards, and the player under `otherwise`."
-            )
-            raise mistake("A choice is made from one list.", source_node.span, hint)
-        source = as_list(expressions.value(source_node, scope), source_node, "`choose`")
+        listed = self._options(source_node, evolve(scope, lifted=Lifted(is_choosing=True)))
+        source = as_list(listed, source_node, "`choose`")
         item = Variable("", ITEM_OF[source.type])
-        if item.type in (Type.CARD, Type.COMBO) and (sort := self._sort_named(noun, item)):
+        is_sorted = item.type in (Type.CARD, Type.COMBO, Type.TARGET)
+        if is_sorted and (sort := self._sort_named(noun, item)):
             source = Filter(item, source, sort)
         is_single = amount is None or all(
             isinstance(bound, Number) and bound.value == 1 for bound in (amount.least, amount.most)
@@ -114,20 +112,46 @@ class Choices:
             actions += [action for action in found if action.kind == "action"]
         return tuple(dict.fromkeys(actions))
 
+    def _options(self, node: Value, scope: Scope) -> Expr:
+        """What a choice is made from. `or` joins lists here."""
+        match node:
+            case nodes.Group(inner=nodes.Or() as inner):
+                return self._options(inner, scope)
+            case nodes.Or(left=left, right=right):
+                one, other = self._options(left, scope), self._options(right, scope)
+                if {one.type, other.type}.isdisjoint((Type.NUMBER, Type.TRUTH)):
+                    return joined(one, other, left, right, "`or`")
+            case nodes.Where(test=nodes.Or(right=nodes.OtherPlayers() as players)):
+                hint = "Put brackets around what comes before this `or`, from the pile on."
+                message = "This is read as part of the `where`, but is not about the item."
+                raise mistake(message, players.span, hint)
+        if isinstance(node, nodes.Or | nodes.And):
+            hint = "Join piles or players with `or`, or list the options, like `(yes, no)`."
+            raise mistake("A choice is made from one list.", node.span, hint)
+        return self._expressions.value(node, scope)
+
     def _sort_named(self, noun: Name, item: Variable) -> Expr | None:
         """In `choose a Heart`, the noun also says which cards may be chosen."""
         symbol = self._context.symbol_for_noun(noun)
         if symbol is None or noun.key in ("card", "cards"):
             return None
-        if not (symbol.faces if item.type is Type.CARD else symbol.kind == "combo"):
+        if not (symbol.kind == "combo" if item.type is Type.COMBO else symbol.faces):
             return None
-        name = Constant(symbol.id, Type.NAME)
-        return self._expressions.conditions.matches(Read(item), name, noun)
+        fits = self._expressions.conditions.matches(
+            Read(item), Constant(symbol.id, Type.NAME), noun
+        )
+        return Or(IsPlayer(Read(item)), fits) if item.type is Type.TARGET else fits
 
     def _bound(self, node: Value | None, default: int, scope: Scope) -> Expr:
         if node is None:
             return Constant(default)
         return self._expressions.typed(node, Type.NUMBER, scope, "`choose`")
+
+    def _outgrows(self, variable: Variable, value: Expr) -> bool:
+        """In a game that never asks which it has, a player in a card's place is just a slip."""
+        others = {Type.CARD, Type.PLAYER} - {variable.type}
+        is_mixed = value.type is Type.TARGET or (value.type in others and self._context.mixed)
+        return len(others) == 1 and bool(is_mixed)
 
     def _caller(self, routine: Routine, name: Name, scope: Scope) -> Expr:
         if scope.me is None:
@@ -169,7 +193,9 @@ class Choices:
                     raise misfit(
                         value, "a part of it, like `its player`", node, f"`{routine.name}`"
                     )
-                variable.type = value.type
+                variable.type = self._context.type_given(variable.span, value.type)
+            elif not is_action and variable.span and self._outgrows(variable, value):
+                raise Widened(variable.span)
             value = fit(value, variable.type, node, f"`{routine.name}`")
             args.append(value if value.type is Type.ZONE else snapshot(value))
         self._context.queue(routine)

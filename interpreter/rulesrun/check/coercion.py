@@ -3,16 +3,31 @@
 from __future__ import annotations
 
 import re
+from collections.abc import Callable
 
+from rulesrun.ir import targets
 from rulesrun.ir.declaring import Expr
-from rulesrun.ir.lists import Frozen, ListIfPresent, ListOf
+from rulesrun.ir.lists import Frozen, ListIfPresent, ListOf, Union
 from rulesrun.ir.types import ABSENT, ITEM_OF, LIST_OF, Type
 from rulesrun.ir.values import CardsIn, ComboCards, ComboWorth, Constant, Some, is_present
 from rulesrun.syntax import nodes
 from rulesrun.syntax.diagnostics import RulesError, mistake
 from rulesrun.syntax.tree import Node
 
-MAY_BE_ABSENT = (Type.PLAYER, Type.CARD, Type.NAME)
+MAY_BE_ABSENT = (Type.PLAYER, Type.CARD, Type.NAME, Type.TARGET)
+_AS_TARGETS: dict[tuple[Type, Type], Callable[[Expr], Expr]] = {
+    (Type.CARD, Type.TARGET): targets.CardAsTarget,
+    (Type.PLAYER, Type.TARGET): targets.PlayerAsTarget,
+    (Type.CARDS, Type.TARGETS): targets.CardsAsTargets,
+    (Type.PLAYERS, Type.TARGETS): targets.PlayersAsTargets,
+}
+# Each stops the game if the value turns out to be of the other sort.
+_FROM_TARGETS: dict[tuple[Type, Type], Callable[[Expr], Expr]] = {
+    (Type.TARGET, Type.CARD): targets.TargetAsCard,
+    (Type.TARGET, Type.PLAYER): targets.TargetAsPlayer,
+    (Type.TARGETS, Type.CARDS): targets.TargetsAsCards,
+    (Type.TARGETS, Type.PLAYERS): targets.TargetsAsPlayers,
+}
 _HINTS = {
     (Type.CARDS, Type.NUMBER): "To count the cards, write `count of {}`.",
     (Type.PLAYERS, Type.NUMBER): "To count them, write `count of {}`.",
@@ -53,11 +68,35 @@ def convert(value: Expr, wanted: Type) -> Expr | None:
     if LIST_OF.get(found) is wanted:
         may_be_absent = found in MAY_BE_ABSENT and not is_present(value)
         return ListIfPresent(value) if may_be_absent else ListOf((value,), wanted)
+    for (plain, mixed), widen in _AS_TARGETS.items():
+        if mixed is wanted and found is not Type.COMBO and (converted := convert(value, plain)):
+            return widen(converted)
     return None
 
 
+def narrowed(value: Expr, wanted: Type) -> Expr | None:
+    """A card or a player, taken as the one that is wanted."""
+    for (mixed, plain), narrow in _FROM_TARGETS.items():
+        if mixed is value.type and wanted in (plain, LIST_OF.get(plain)):
+            return convert(narrow(value), wanted)
+    return None
+
+
+def mixed_type(left: Expr, right: Expr) -> Type | None:
+    """The type that holds both, if need be by mixing cards and players."""
+    mixes = (t for t in (Type.TARGET, Type.TARGETS) if convert(left, t) and convert(right, t))
+    return common_type(left, right) or next(mixes, None)
+
+
+def joined(left: Expr, right: Expr, left_node: Node, right_node: Node, who: str) -> Expr:
+    items = as_list(convert(left, Type.NAMES) or left, left_node, who)
+    if not convert(right, items.type):
+        items = (convert(right, Type.TARGETS) and convert(items, Type.TARGETS)) or items
+    return Union(items, fit(right, items.type, right_node, who))
+
+
 def fit(value: Expr, wanted: Type, node: Node, who: str) -> Expr:
-    converted = convert(value, wanted)
+    converted = convert(value, wanted) or narrowed(value, wanted)
     if converted is None:
         raise misfit(value, wanted.value, node, who, wanted)
     return converted
@@ -97,8 +136,10 @@ def _filled(hint: str, node: Node) -> str:
 def as_list(value: Expr, node: Node, who: str) -> Expr:
     if value.type in ITEM_OF:
         return value
-    if value.type in (Type.ZONE, Type.CARD, Type.COMBO, Type.PLAYER):
-        return fit(value, Type.PLAYERS if value.type is Type.PLAYER else Type.CARDS, node, who)
+    if value.type in (Type.PLAYER, Type.TARGET):
+        return fit(value, LIST_OF[value.type], node, who)
+    if value.type in (Type.ZONE, Type.CARD, Type.COMBO):
+        return fit(value, Type.CARDS, node, who)
     raise misfit(value, "cards, players or another list", node, who, Type.CARDS)
 
 

@@ -19,9 +19,11 @@ from rulesrun.check.context import Context, Lifted, Scope
 from rulesrun.check.dispatch import Checks
 from rulesrun.check.lookup import Lookup
 from rulesrun.check.misreadings import compared_with_itself
+from rulesrun.check.targets import sort_asked_about
 from rulesrun.ir.declaring import Expr
 from rulesrun.ir.lists import AnyOf, Contains, Count, Filter, IsAny, Loop, SameItems
 from rulesrun.ir.reading import uses_chance, variables_in
+from rulesrun.ir.targets import CardIfAny, IsCard, IsPlayer
 from rulesrun.ir.things import Combos
 from rulesrun.ir.types import ABSENT, ITEM_OF, Type, Variable
 from rulesrun.ir.values import (
@@ -61,6 +63,7 @@ _BOUNDS: dict[nodes.Bound, Callable[[Expr, Expr], Expr]] = {
     "less than": LessThan,
 }
 _ANYTHING = ("card", "cards", "player", "players")
+_SORTS: dict[str, Callable[[Expr], Expr]] = {"card": IsCard, "player": IsPlayer}
 
 
 def _unless(is_negated: object, condition: Expr) -> Expr:
@@ -91,7 +94,8 @@ class Conditions:
         """Whether `item` is the sort of thing named. None when anything is: `3 cards`."""
         if isinstance(thing, Name):
             if thing.key in _ANYTHING and (is_counted or thing.key not in scope.variables):
-                return None
+                is_of = _SORTS[thing.key.removesuffix("s")]
+                return is_of(Read(item)) if item.type is Type.TARGET else None
             return self.matches(Read(item), self.lookup.pattern(thing, scope), thing)
         is_bracketed = isinstance(thing, nodes.Operation)
         value = self.value(thing, scope.about(item) if is_bracketed else scope)
@@ -100,6 +104,8 @@ class Conditions:
         return value if value.type is Type.TRUTH else self.matches(Read(item), value, thing)
 
     def matches(self, item: Expr, pattern: Expr, node: Value) -> Expr:
+        if item.type is Type.TARGET and pattern.type is Type.NAME:
+            item = CardIfAny(item)
         if item.type is Type.COMBO and pattern.type is Type.NAME:
             item = ComboName(item)
         if item.type is Type.CARD and pattern.type is Type.NAME:
@@ -142,7 +148,7 @@ class Conditions:
 
     def _plain(self, node: Value, scope: Scope, who: str) -> Expr:
         subject = scope.subjects[-1] if scope.subjects else None
-        has_names = subject and subject.type in (Type.CARD, Type.COMBO, Type.NAME)
+        has_names = subject and subject.type in (Type.CARD, Type.COMBO, Type.NAME, Type.TARGET)
         value = self.value(node, scope)
         is_symbol = isinstance(node, Name) and node.key in self.context.symbols
         if has_names and is_symbol and isinstance(node, Name) and value.type is not Type.TRUTH:
@@ -197,10 +203,22 @@ class Conditions:
         once = Variable("", found.type, may_be_absent=True)
         if node.options[1:] and uses_chance(found):
             subject = Read(once)
-        condition = self._is_one(subject, node.subject, node.options[0], scope)
+        condition = self._is_of_sort(subject, node, scope) or self._is_one(
+            subject, node.subject, node.options[0], scope
+        )
         for alternative in node.options[1:]:
             condition = Or(condition, self._is_one(subject, node.subject, alternative, scope))
         return _unless(node.negated, condition if subject is found else Let(once, found, condition))
+
+    def _is_of_sort(self, subject: Expr, node: nodes.Is, scope: Scope) -> Expr | None:
+        """`is a player` and `is a card`, unless the game has its own meaning for the word."""
+        sort, context = sort_asked_about(node, node.options[0]), self.context
+        is_taken = any(
+            sort in names for names in (scope.variables, context.symbols, context.values)
+        )
+        if not sort or (is_taken and subject.type is not Type.TARGET):
+            return None
+        return _SORTS[sort](fit(subject, Type.TARGET, node.subject, f"`is a {sort}`"))
 
     def _is_one(self, subject: Expr, left: Value, right: Value, scope: Scope) -> Expr:
         if subject.type is Type.EVENT and isinstance(right, Name):
@@ -210,7 +228,14 @@ class Conditions:
             raise misfit(subject, "something to look at", left, "`is`")
         if isinstance(right, Name) and (state := self._state(subject, right, scope)):
             return state
-        takes_names = subject.type in (Type.CARD, Type.NAME, Type.COMBO, Type.ZONE, Type.CARDS)
+        takes_names = subject.type in (
+            Type.CARD,
+            Type.NAME,
+            Type.COMBO,
+            Type.ZONE,
+            Type.CARDS,
+            Type.TARGET,
+        )
         if takes_names and isinstance(right, Name):
             other = self.lookup.pattern(right, scope)
         else:
@@ -226,6 +251,8 @@ class Conditions:
 
     def _state(self, subject: Expr, name: Name, scope: Scope) -> Expr | None:
         """`I am safe` and `the card is wild`, for a yes-or-no counter, column or definition."""
+        if subject.type is Type.TARGET:
+            return self._state_of_either(subject, name, scope)
         if subject.type not in (Type.PLAYER, Type.CARD) or name.key in scope.variables:
             return None
         if (
@@ -238,6 +265,16 @@ class Conditions:
             return None
         found = self.lookup.declared_property(name, subject, scope, is_implied=True)
         return found if not found or found.type is Type.TRUTH else as_yes_or_no(self.context, found)
+
+    def _state_of_either(self, target: Expr, name: Name, scope: Scope) -> Expr | None:
+        """No player is `tapped`, and no card is `eliminated`."""
+        sort = self.lookup.sort_with(name)
+        if sort is None:
+            found = self.lookup.declared_property(name, target, scope, is_implied=True)
+            is_state = found and found.type is Type.TRUTH and name.key not in scope.variables
+            return found if is_state else None
+        state = self._state(fit(target, sort, name, ""), name, scope)
+        return state and And((IsCard if sort is Type.CARD else IsPlayer)(target), state)
 
     @_checks(nodes.IsBound)
     def _is_bound(self, node: nodes.IsBound, scope: Scope) -> Expr:
@@ -269,6 +306,10 @@ class Conditions:
         items = as_list(self.value(node.items, scope), node.items, "`is in`")
         item = Variable("", ITEM_OF[items.type])
         wanted = self.value(node.subject, scope)
+        if Type.TARGET in (wanted.type, item.type) and wanted.type is not Type.NAME:
+            items = fit(items, Type.TARGETS, node.items, "`is in`")
+            among = Contains(items, fit(wanted, Type.TARGET, node.subject, "`is in`"))
+            return _unless(node.negated, among)
         if item.type is Type.NAME and (lists := compare_cell(self.context, wanted, Read(item))):
             return _unless(node.negated, AnyOf(item, items, lists))
         if wanted.type is item.type and wanted.type is not Type.COMBO:

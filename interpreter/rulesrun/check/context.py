@@ -64,6 +64,8 @@ class Lifted:
     variable: Variable | None = None
     quantifier: str = ""
     players: Expr | None = None
+    # In what a choice is made from, `another player` stands for all that it could be.
+    is_choosing: bool = False
 
 
 @frozen
@@ -146,6 +148,8 @@ class Context:
     givers: dict[str, set[Routine]] = field(factory=dict)
     # What `its NAME` comes to, for the actions that `it` may be.
     details: dict[tuple[str, frozenset[Routine]], Detail] = field(factory=dict)
+    # Where the given values are named that may be a card or a player.
+    mixed: set[Span] = field(factory=set)
     definitions_open: int = 0
     has_turns: bool = False
     # Lines that have a meaning, but not the one that they seem to: message, place and hint.
@@ -196,6 +200,10 @@ class Context:
         if name.key in LITERALS:
             self.check_unused(name.text, name.span)
         return self.mention(name.span, Variable(name.text, type, name.span, **traits))
+
+    def type_given(self, name: Span | None, type: Type) -> Type:
+        """The type of a value that a phase or a definition takes, when it is given this."""
+        return Type.TARGET if name in self.mixed and type in (Type.CARD, Type.PLAYER) else type
 
     def symbol(self, name: str, span: Span | None, kind: str) -> Symbol:
         if fold(name) not in self.symbols:

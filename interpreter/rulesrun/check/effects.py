@@ -307,8 +307,10 @@ class Effects:
     @_checks(nodes.Redirect)
     def _redirect(self, line: nodes.Redirect, scope: Scope) -> Steps:
         self._in_reaction(line.span, scope, "redirect")
-        player = present(self._typed(line.target, Type.PLAYER, scope, "`redirect`"))
-        return [Redirect(line.span, Read(IT), player)]
+        new = self._value(line.target, scope)
+        if new.type not in (Type.CARD, Type.TARGET):
+            new = fit(new, Type.PLAYER, line.target, "`redirect`")
+        return [Redirect(line.span, Read(IT), fit(present(new), Type.TARGET, line.target, ""))]
 
     def _in_reaction(self, span: Span, scope: Scope, verb: str) -> None:
         if scope.routine is None or scope.routine.kind != "reaction":

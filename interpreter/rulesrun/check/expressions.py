@@ -7,7 +7,8 @@ from collections.abc import Callable
 
 from attrs import evolve
 
-from rulesrun.check.coercion import as_list, common_type, convert, empty_value, fit, misfit
+from rulesrun.check import seating
+from rulesrun.check.coercion import as_list, common_type, convert, empty_value, fit, joined, misfit
 from rulesrun.check.conditions import Conditions
 from rulesrun.check.context import Context, Scope
 from rulesrun.check.dispatch import Checks
@@ -15,12 +16,14 @@ from rulesrun.check.lookup import Lookup, column_of
 from rulesrun.ir.declaring import Expr
 from rulesrun.ir.lists import (
     Among,
+    Contains,
     Filter,
     Fixed,
     Highest,
     ListOf,
     Lowest,
     Map,
+    OnlyPlayer,
     Position,
     Prefer,
     Random,
@@ -29,7 +32,6 @@ from rulesrun.ir.lists import (
     Top,
     TopFew,
     Total,
-    Union,
     WithHighest,
     WithLowest,
     Without,
@@ -103,6 +105,11 @@ class Expressions:
     def other_players(self, node: Node, scope: Scope) -> Expr:
         return OtherPlayers(scope.player(node.span, "`other`"))
 
+    @_checks(nodes.OtherPlayer)
+    @_checks(nodes.PlayerOpposite)
+    def _across(self, node: nodes.Pronoun, scope: Scope) -> Expr:
+        return seating.across(self.context.rules, node, scope)
+
     @_checks(Number)
     def _number(self, node: Number, scope: Scope) -> Expr:
         return Constant(node.value)
@@ -152,6 +159,10 @@ class Expressions:
         if lifted is None:
             hint = "For the whole group write `players`; for all their cards, `everyone's hand`."
             raise mistake(f"`{node.span.text}` can't be used here.", node.span, hint)
+        if lifted.is_choosing:
+            if quantifier == "any":
+                return self.other_players(node, scope) if node.other else Players()
+            return self._quantified(node, evolve(scope, lifted=None))
         is_for_others = isinstance(lifted.players, OtherPlayers)
         if lifted.variable is None:
             everyone = Players()
@@ -204,7 +215,12 @@ class Expressions:
         name = self.lookup.pattern(left_out, scope) if isinstance(left_out, Name) else None
         if name and name.type is Type.NAME:
             return Filter(item, items, Not(self.conditions.matches(Read(item), name, left_out)))
-        return Without(items, self.typed(left_out, items.type, scope, "`except`"))
+        others = self.value(left_out, scope)
+        if others.type in (Type.TARGET, Type.TARGETS) and convert(items, Type.TARGETS):
+            others = fit(others, Type.TARGETS, left_out, "")
+            is_among = Contains(others, fit(Read(item), Type.TARGET, left_out, ""))
+            return Filter(item, items, Not(is_among))
+        return Without(items, fit(others, items.type, left_out, "`except`"))
 
     @_checks(nodes.Arithmetic)
     def _arithmetic(self, node: nodes.Arithmetic, scope: Scope) -> Expr:
@@ -212,8 +228,7 @@ class Expressions:
         first, who = self.value(left, scope), f"`{sign}`"
         second = self.value(right, scope)
         if sign == "+" and not convert(first, Type.NUMBER) and not convert(second, Type.NUMBER):
-            items = as_list(convert(first, Type.NAMES) or first, left, who)
-            return Union(items, fit(second, items.type, right, who))
+            return joined(first, second, left, right, who)
         if (
             first.type is Type.COMBO
             and convert(second, Type.CARDS)
@@ -246,6 +261,13 @@ class Expressions:
     def _where(self, node: nodes.Where, scope: Scope) -> Expr:
         items, item = self.items(node.items, scope, "`where`")
         return Filter(item, items, self.conditions.check(node.test, scope.about(item), "`where`"))
+
+    @_checks(nodes.Whose)
+    def _whose(self, node: nodes.Whose, scope: Scope) -> Expr:
+        is_one = isinstance(node.items, Name) and node.items.key == "player"
+        among = Name(node.items.span, "players") if is_one else node.items
+        found = self._where(nodes.Where(node.span, among, node.test), scope)
+        return OnlyPlayer(fit(found, Type.PLAYERS, node, "`whose`")) if is_one else found
 
     @_checks(nodes.Preferring)
     def _preferring(self, node: nodes.Preferring, scope: Scope) -> Expr:

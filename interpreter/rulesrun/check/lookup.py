@@ -7,7 +7,15 @@ from typing import Any
 
 from attrs import define
 
-from rulesrun.check.coercion import as_one_value, common_type, convert, empty_value, fit, present
+from rulesrun.check.coercion import (
+    as_one_value,
+    convert,
+    empty_value,
+    fit,
+    mixed_type,
+    narrowed,
+    present,
+)
 from rulesrun.check.context import (
     BUILT_IN_VALUES,
     Context,
@@ -120,6 +128,7 @@ class Lookup:
     def property(self, name: Name, owner: Expr, owner_node: Node, scope: Scope) -> Expr:
         if owner.type is Type.EVENT:
             return self._of_event(name, owner, scope)
+        owner = self._having(name, owner)
         thing = self.context.values.get(name.key)
         if isinstance(thing, Zone) and thing.is_personal and owner.type is Type.PLAYERS:
             scope.usage.zones.add(self.context.mention(name.span, thing))
@@ -205,7 +214,7 @@ class Lookup:
 
     def _of_subjects(self, name: Name, scope: Scope) -> Expr | None:
         failure: RulesError | None = None
-        for subject in reversed(scope.subjects):
+        for subject in (self._having(name, one) for one in reversed(scope.subjects)):
             try:
                 found = self.declared_property(name, subject, scope, is_implied=True)
             except RulesError as error:
@@ -221,7 +230,25 @@ class Lookup:
             raise failure
         return None
 
+    def sort_with(self, name: Name) -> Type | None:
+        """Whether it is cards or players that have this property."""
+        thing = self.context.values.get(name.key)
+        is_own = isinstance(thing, Definition) and not thing.declaration.parameter
+        if is_own or (not thing and name.key == "eliminated"):
+            return Type.PLAYER
+        for sort in _HOLDERS:
+            if self.holds(sort, name) or (not thing and name.key in PROPERTIES[sort]):
+                return sort
+        return None
+
+    def _having(self, name: Name, owner: Expr) -> Expr:
+        """A card or a player, taken as the one that has this property."""
+        sort = self.sort_with(name) if owner.type is Type.TARGET else None
+        return (sort and narrowed(owner, sort)) or owner
+
     def holds(self, type: Type, name: Name) -> bool:
+        if type is Type.TARGET:
+            return any(self.holds(sort, name) for sort in _HOLDERS)
         thing = self.context.values.get(name.key)
         if isinstance(thing, Counter):
             return thing.holder == _HOLDERS.get(type)
@@ -250,6 +277,12 @@ class Lookup:
         elif isinstance(thing, Definition) and thing.declaration.parameter:
             given = convert(owner, Type.CARDS) if owner.type is Type.ZONE else owner
             assert given
+            given = fit(
+                given,
+                self.context.type_given(thing.declaration.parameter.span, given.type),
+                name,
+                "",
+            )
             function = self.definition(thing, given.type, name)
             me = scope.player(name.span, f"`{name.text}`") if function.uses_me else NOBODY
             found = self._call(function, me, name, scope, given)
@@ -300,7 +333,7 @@ class Lookup:
             return None
         type = cases[0][1].type
         for routine, value in cases:
-            shared = common_type(ListOf((), type), value)
+            shared = mixed_type(ListOf((), type), value)
             if shared is None:
                 message = f"`{name.text}` is {type.value} in one action, but {value.type.value} in"
                 raise mistake(f"{message} {routine.name}.", name.span, "Rename one of them.")

@@ -54,7 +54,7 @@ from rulesrun.ir.values import (
 from rulesrun.syntax import nodes
 from rulesrun.syntax.diagnostics import RulesError, mistake
 from rulesrun.syntax.parser import stray_otherwise
-from rulesrun.syntax.tree import Opener, Value, wording_of
+from rulesrun.syntax.tree import Opener, Value, walk, wording_of
 
 _checks: Checks[Statements, [Scope], Steps] = Checks()
 
@@ -107,8 +107,12 @@ class Statements:
         if lifted.variable is None or lifted.players is None:
             return steps
         if lifted.quantifier != "each":
-            message = f"`{lifted.quantifier} player` doesn't say who this line is for."
-            raise mistake(message, line.span, "Write `each player`, or `choose` one first.")
+            words = next(part for part in walk(line) if isinstance(part, nodes.Quantified))
+            message = f"`{words.span.text}` doesn't say who this line is for."
+            hint = "Write `each player`, or `choose` one first."
+            if words.other:
+                hint = "Above this, write `choose another player`. That is then `the player`."
+            raise mistake(message, line.span, hint)
         self._context.misreadings += shared_unevenly(line, steps, self._context.rules)
         return [ForEach(line.span, lifted.variable, lifted.players, tuple(steps))]
 

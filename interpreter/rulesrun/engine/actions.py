@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from rulesrun.engine import hands
+from rulesrun.engine import hands, targets
 from rulesrun.engine.events import record, show_card, show_cards, show_combos, show_items
 from rulesrun.engine.faults import Trouble
 from rulesrun.engine.machine import Machine
@@ -10,12 +10,15 @@ from rulesrun.engine.options import position_of
 from rulesrun.engine.records import CANCELLED, PENDING, Frame, Kind, Shown
 from rulesrun.engine.tables import (
     ABSENT,
+    FIRST_PLAYER,
     MANY,
     MANY_CARDS,
+    MANY_TARGETS,
     NO_ITEMS,
     ONE,
     ONE_CARD,
     ONE_COMBO,
+    ONE_TARGET,
     Given,
 )
 from rulesrun.subset import Fault
@@ -45,18 +48,32 @@ def cancel(m: Machine, it: int) -> None:
         record(m, Kind.CANCEL, by.me, [by.routine, target.routine, target.me])
 
 
-def redirect(m: Machine, it: int, player: int) -> None:
-    """Puts `player` in the reactor's place among the action's targets, or else in the first."""
-    target, by = m.frames[it], m.frames[-1]
-    slots = [given.slot for given in m.program.routines[target.routine].given if given.is_player]
-    if not slots:
-        raise Fault(Trouble.NO_TARGET_TO_REDIRECT, target.routine)
-    own = [slot for slot in slots if target.numbers[slot] == by.me]
-    target.numbers[own[0] if own else slots[0]] = player
-    target.new_target = player
-    if player not in target.new_targets:
-        target.new_targets = [*target.new_targets, player]
-    record(m, Kind.REDIRECT, by.me, [by.routine, target.routine, target.me, player])
+def redirect(m: Machine, it: int, new: int) -> None:
+    """Puts `new`, a card or a player, in the place of the reactor or a card of theirs among the
+    action's targets, or else in the first place that can take it."""
+    action, by, is_card = m.frames[it], m.frames[-1], new < FIRST_PLAYER
+    places = [
+        given
+        for given in m.program.routines[action.routine].given
+        if (given.takes_card if is_card else given.takes_player)
+    ]
+    if not places:
+        raise Fault(Trouble.NO_TARGET_TO_REDIRECT, action.routine, is_card)
+    own = [given for given in places if targets.belongs_to(m, _target_in(action, given), by.me)]
+    place = (own + [given for given in places if given.shape == ONE_TARGET] + places)[0]
+    player = ABSENT if is_card else new - FIRST_PLAYER
+    action.numbers[place.slot] = player if place.shape == ONE else new
+    if not is_card:
+        action.new_target = player
+        if player not in action.new_targets:
+            action.new_targets = [*action.new_targets, player]
+    numbers = [by.routine, action.routine, action.me, player]
+    record(m, Kind.REDIRECT, by.me, numbers, [_targets_as_announced(m, [new], by.me)])
+
+
+def _target_in(action: Frame, given: Given) -> int:
+    value = action.numbers[given.slot]
+    return targets.of_player(value) if given.shape == ONE else value
 
 
 def amend(m: Machine, it: int, routines: list[int], slots: list[int], value: int) -> None:
@@ -84,9 +101,17 @@ def _show(m: Machine, frame: Frame, given: Given) -> Shown:
         return _as_announced(m, NO_ITEMS if card == ABSENT else [card], frame.me)
     if given.shape == MANY_CARDS:
         return _as_announced(m, frame.lists[given.slot], frame.me)
+    if given.shape == ONE_TARGET:
+        return _targets_as_announced(m, [frame.numbers[given.slot]], frame.me)
+    if given.shape == MANY_TARGETS:
+        return _targets_as_announced(m, frame.lists[given.slot], frame.me)
     if given.shape == ONE_COMBO:
         return _as_announced(m, frame.combos[given.slot][0].cards, frame.me)
     return show_combos(m, frame.combos[given.slot])
+
+
+def _targets_as_announced(m: Machine, chosen: list[int], seat: int) -> Shown:
+    return targets.with_players(_as_announced(m, targets.cards_among(chosen), seat), chosen)
 
 
 def _as_announced(m: Machine, cards: list[int], seat: int) -> Shown:

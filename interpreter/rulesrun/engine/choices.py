@@ -5,6 +5,7 @@ The answer is one of the options. DECLINE also stands for having had nothing to 
 
 from __future__ import annotations
 
+from rulesrun.engine import targets
 from rulesrun.engine.faults import Trouble
 from rulesrun.engine.machine import DECIDING, Machine
 from rulesrun.engine.options import (
@@ -18,7 +19,7 @@ from rulesrun.engine.options import (
     options_for,
 )
 from rulesrun.engine.records import NO_COMBOS, Combo
-from rulesrun.engine.tables import CARDS_OF_ONE_ZONE, COMBOS, NO_ITEMS, PLAYERS
+from rulesrun.engine.tables import CARDS, CARDS_OF_ONE_ZONE, COMBOS, NO_ITEMS, PLAYERS, TARGETS
 from rulesrun.subset import Fault
 
 # An answer that nobody is asked for: all that is left, which is in the machine's `numbers`.
@@ -115,6 +116,9 @@ def confirm(m: Machine, site: int, seat: int, text: int) -> bool:
 
 def _is_in_plain_view(m: Machine, kind: int, items: list[int]) -> bool:
     """Skipping any other question could tell the table that there was only one answer."""
+    if kind == TARGETS:
+        cards = targets.cards_among(items)
+        return not cards or _is_in_plain_view(m, CARDS, cards)
     if kind > CARDS_OF_ONE_ZONE:
         return kind == PLAYERS
     zones = m.program.zones

@@ -13,13 +13,16 @@ class Trouble(IntEnum):
     NO_PLAYER = auto()
     NO_CARD = auto()
     NO_NAME = auto()
+    TARGET_IS_A_CARD = auto()
+    TARGET_IS_A_PLAYER = auto()  # seat
+    SEVERAL_PLAYERS_FIT = auto()  # two of them
     TOO_MANY_WAYS = auto()  # combo table, cards in the hand
     ZONE_RAN_OUT = auto()  # zone, the name wanted
     UNTRUE_CLUE = auto()  # zone, name, whether the zone is said to have it
     SHUFFLE_LACKS_CARD = auto()  # face
     TOO_FEW_TO_CHOOSE = auto()  # seat, needed, found
     NO_LEGAL_MOVE = auto()  # seat, menu
-    NO_TARGET_TO_REDIRECT = auto()  # routine
+    NO_TARGET_TO_REDIRECT = auto()  # routine, whether the new target is a card
     NOT_UNDER_WAY = auto()  # label
     AT_ONCE_INSIDE_ANOTHER = auto()
     ASKED_OUT_OF_TURN = auto()  # the seat asked, the seat deciding

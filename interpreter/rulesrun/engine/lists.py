@@ -89,6 +89,12 @@ def if_present(item: int) -> list[int]:
     return NO_ITEMS if item == ABSENT else [item]
 
 
+def only_player(seats: list[int]) -> int:
+    if len(seats) > 1:
+        raise Fault(Trouble.SEVERAL_PLAYERS_FIT, seats[0], seats[1])
+    return seats[0] if seats else ABSENT
+
+
 def those_present(items: list[int]) -> list[int]:
     return [item for item in distinct(items) if item != ABSENT]
 

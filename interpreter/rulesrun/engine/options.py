@@ -7,17 +7,19 @@ or a combo is given by its place in the machine's `numbers` or `combos`.
 
 from __future__ import annotations
 
-from rulesrun.engine import chance
+from rulesrun.engine import chance, targets
 from rulesrun.engine.lists import distinct, random_item
 from rulesrun.engine.machine import Machine
 from rulesrun.engine.records import Combo
 from rulesrun.engine.tables import (
     ABSENT,
+    CARDS,
     CARDS_OF_ONE_ZONE,
     COMBOS,
     NAMES,
     NUMBERS,
     PLAYERS,
+    TARGETS,
 )
 from rulesrun.subset import ALL_BITS, Unsigned
 
@@ -77,6 +79,10 @@ def options_for(m: Machine, seat: int, kind: int, items: list[int]) -> list[int]
         # Cards start out numbered in the order of their faces.
         cards = _by_face(m, items) if m.is_imagined else sorted(items)
         return _last_copies(m, cards) if m.program.has_twins else cards
+    if kind == TARGETS:
+        cards = targets.cards_among(items)
+        players = [option(PLAYER, player) for player in distinct(targets.players_among(items))]
+        return options_for(m, seat, CARDS, cards) + players if cards else players
     if kind == COMBOS:
         return _different_combos(m, items)
     if kind == NUMBERS:

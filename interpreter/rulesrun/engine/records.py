@@ -125,7 +125,7 @@ class Kind(IntEnum):
     CHOICE = auto()  # its type; what was chosen
     ACTION = auto()  # routine, status, and the routine and player answered; its card, its choices
     CANCEL = auto()  # routine, and the routine and player answered
-    REDIRECT = auto()  # as for CANCEL, then the new target
+    REDIRECT = auto()  # as for CANCEL, then the new target if it is a player; the new target
     AMEND = auto()  # the action's routine, status and player; its choices
     FIZZLE = auto()  # routine
     TRIGGER = auto()  # routine

@@ -11,6 +11,8 @@ ABSENT = -1
 NO_ITEMS: list[int] = []
 # Sets of seats have a bit for each. This bit stands for anyone else who is watching.
 ONLOOKERS = 1 << limits.PLAYERS
+# Where cards and players are mixed, the first seat's number. See targets.py.
+FIRST_PLAYER = 1 << 19
 
 # The built-in zone and counters come first, so their places are known.
 BOX = 0
@@ -20,9 +22,9 @@ ACTIONS_LEFT = 1
 # The blocks that can be left from anywhere inside them. Each routine's label follows these.
 GAME, TURN, TURNS, GAME_ENDING, TURN_ENDING, TOGETHER, AT_ONCE, FIRST_ROUTINE_LABEL = range(8)
 # What a choice is among.
-CARDS, CARDS_OF_ONE_ZONE, PLAYERS, NUMBERS, NAMES, TRUTHS, COMBOS, NO_CHOICE = range(8)
+CARDS, CARDS_OF_ONE_ZONE, PLAYERS, NUMBERS, NAMES, TRUTHS, COMBOS, TARGETS, NO_CHOICE = range(9)
 # The shapes of a value.
-ONE, ONE_CARD, MANY, MANY_CARDS, ONE_COMBO, MANY_COMBOS = range(6)
+ONE, ONE_CARD, MANY, MANY_CARDS, ONE_COMBO, MANY_COMBOS, ONE_TARGET, MANY_TARGETS = range(8)
 # Where a value that may be a secret is kept: in one of a frame's three lists, or in a counter.
 IN_NUMBERS, IN_LISTS, IN_COMBOS, IN_COUNTERS = range(4)
 
@@ -59,7 +61,9 @@ class Given:
 
     shape: int
     slot: int
-    is_player: bool
+    # What a redirection can put there.
+    takes_player: bool
+    takes_card: bool
     is_choice: bool
 
 

@@ -168,7 +168,7 @@ Place = Annotated[Expr, Type.ZONE]
 Seats = Annotated[Expr, Type.PLAYERS]
 Pile = Annotated[Expr, Type.CARDS]
 Items = Annotated[
-    Expr, Type.NUMBERS, Type.TRUTHS, Type.PLAYERS, Type.CARDS, Type.NAMES, Type.COMBOS
+    Expr, Type.NUMBERS, Type.TRUTHS, Type.PLAYERS, Type.CARDS, Type.NAMES, Type.COMBOS, Type.TARGETS
 ]
 # A number, or the list of numbers by which a combo ranks.
 Rank = Annotated[Expr, Type.NUMBER, Type.NUMBERS, Type.PLAYER, Type.CARD]

@@ -6,6 +6,7 @@ from rulesrun.engine.cards import IN_ORDER, OPENLY, PLAINLY, UNTOLD
 from rulesrun.engine.counters import MY_NEXT_TURN, TURN_ENDS
 from rulesrun.ir import declaring as d
 from rulesrun.ir.declaring import Expr, Role, Statement, Trait, operation
+from rulesrun.ir.types import Type
 
 __all__ = ["IN_ORDER", "MY_NEXT_TURN", "OPENLY", "PLAINLY", "TURN_ENDS", "UNTOLD"]
 
@@ -156,7 +157,7 @@ class Cancel(Statement):
     event: d.Event
 
 
-@operation("actions.redirect(m, {event}, {player})", traits=Trait.MAY_FAULT)
+@operation("actions.redirect(m, {event}, {target})", traits=Trait.MAY_FAULT)
 class Redirect(Statement):
     event: d.Event
-    player: d.Player
+    target: Annotated[Expr, Type.TARGET]

@@ -100,6 +100,11 @@ class Random(Expr):
     nothing: Expr
 
 
+@operation("lists.only_player({players})", Type.PLAYER, Trait.MAY_FAULT)
+class OnlyPlayer(Expr):
+    players: d.Seats
+
+
 @operation("lists.top_few({items}, {count})", _LIKE_ITEMS)
 class TopFew(Expr):
     items: d.Source

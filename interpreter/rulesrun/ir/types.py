@@ -30,6 +30,8 @@ class Type(Enum):
     CARDS = "a pile of cards"
     NAMES = "a list of names"
     COMBOS = "a list of combos"
+    TARGET = "a card or a player"
+    TARGETS = "a list of cards and players"
 
 
 LIST_OF = {
@@ -39,6 +41,7 @@ LIST_OF = {
     Type.CARD: Type.CARDS,
     Type.NAME: Type.NAMES,
     Type.COMBO: Type.COMBOS,
+    Type.TARGET: Type.TARGETS,
 }
 ITEM_OF = {many: one for one, many in LIST_OF.items()}
 

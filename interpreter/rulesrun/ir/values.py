@@ -85,7 +85,7 @@ class Either(Expr):
 class Some(Expr):
     """A player, card or name that stops the game if there is none."""
 
-    value: Annotated[Expr, Type.PLAYER, Type.CARD, Type.NAME]
+    value: Annotated[Expr, Type.PLAYER, Type.CARD, Type.NAME, Type.TARGET]
 
 
 @operation("{player}", Type.PLAYER)
@@ -302,6 +302,11 @@ class Left(Expr):
 
 @operation("(({player} - 1) % m.program.seats)", Type.PLAYER)
 class Right(Expr):
+    player: d.Player
+
+
+@operation("(({player} + m.program.seats // 2) % m.program.seats)", Type.PLAYER)
+class Opposite(Expr):
     player: d.Player
 
 

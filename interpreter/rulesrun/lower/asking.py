@@ -11,6 +11,7 @@ from rulesrun.ir.effects import IN_ORDER, PLAINLY, Move, Reveal
 from rulesrun.ir.lists import Contains, Count, Fixed, ListIfPresent, ListOf
 from rulesrun.ir.reading import source_zones, variables_in
 from rulesrun.ir.steps import Assign, Choose, Confirm, If, Labelled, Leave, Offer, While
+from rulesrun.ir.targets import CardsAmong
 from rulesrun.ir.types import ABSENT, ITEM_OF, Type, Variable
 from rulesrun.ir.values import (
     NOBODY,
@@ -53,6 +54,7 @@ _KINDS = {
     Type.NAME: tables.NAMES,
     Type.TRUTH: tables.TRUTHS,
     Type.COMBO: tables.COMBOS,
+    Type.TARGET: tables.TARGETS,
 }
 
 
@@ -66,6 +68,8 @@ def as_cards(variable: Variable) -> Expr | None:
     value = Read(variable)
     if variable.type is Type.CARD:
         return ListOf((value,), Type.CARDS) if is_present(value) else ListIfPresent(value)
+    if variable.type in (Type.TARGET, Type.TARGETS):
+        return CardsAmong(value if variable.type in ITEM_OF else ListOf((value,), Type.TARGETS))
     return {Type.CARDS: value, Type.COMBO: ComboCards(value)}.get(variable.type)
 
 
@@ -73,11 +77,12 @@ def expand_choose(context: Context, line: Choose, following: Sequence[Statement]
     span = line.span
     then = move_chosen(line, PLAINLY)
     then += context.fire_waiting(span) if then else []
-    if line.variable.type not in (Type.CARD, Type.CARDS) and not line.into:
-        then += tell_choice(line, line.chooser)
     if line.was_made and following and isinstance(following[0], If):
         following = following[0].body
-    then += hide_pick(line, following)
+    is_told = line.variable.type not in (Type.CARD, Type.CARDS) and not line.into
+    is_mixed = line.source.type is Type.TARGETS
+    then += hide_pick(line, () if is_mixed else following)
+    then += tell_choice(line, line.chooser) if is_told else []
     if line.was_made:
         then = [If(span, Read(line.was_made), tuple(then))]
     return [*ask(context, line, line.source), *context.keeper.after_choosing(line), *then]

@@ -46,7 +46,7 @@ def both(first: Expr, second: Expr) -> Expr:
 def source_of(routine: Routine, choice: Choose) -> Expr:
     """A choice's options, less the action's own card and those already given up for it."""
     source = choice.source
-    if source.type is Type.CARDS:
+    if source.type in (Type.CARDS, Type.TARGETS):
         earlier = routine.choices[: routine.choices.index(choice)]
         spent = [c.variable for c in earlier if c.into and not c.least]
         for cards in filter(None, map(as_cards, spent + [CARD] * bool(routine.played))):

@@ -25,6 +25,7 @@ from rulesrun.engine import (
     revealing,
     secrets,
     tables,
+    targets,
     triggers,
     turns,
 )
@@ -35,7 +36,7 @@ from rulesrun.syntax.diagnostics import Span
 
 _MODULES = (
     *(actions, cards, choices, counters, events, flow, hands, knowledge, lists, offers, options),
-    *(outcome, records, revealing, secrets, tables, triggers, turns),
+    *(outcome, records, revealing, secrets, tables, targets, triggers, turns),
 )
 _MEMBERS = (
     *(machine.Machine, machine.enter, machine.face_of, machine.spend),

@@ -181,7 +181,7 @@ def _recheck(context: Context, routine: Routine, choice: Choose) -> Block:
     span, chosen, source = choice.span, Read(choice.variable), source_of(routine, choice)
     is_allowed = Not(IsAny(Without(chosen, source))) if choice.least else Contains(source, chosen)
     remedy: Statement = Do(span, actions.fizzle, (ThisFrame(),))
-    if chosen.type not in (Type.PLAYER, Type.PLAYERS):
+    if chosen.type not in (Type.PLAYER, Type.PLAYERS, Type.TARGET):
         options = candidates(routine, choice)
         may_retry = And(AtLeast(Read(NEW_TARGET), Constant(0)), has_enough(options, choice))
         again = (*ask(context, choice, options), *tell_choice(choice, _ME))

@@ -43,7 +43,12 @@ FRAME_FIELDS = {
     HAS_FIRST: "has_first",
     LAPSED_AT: "lapsed_at",
 }
-_ABSENCES = {Type.PLAYER: Trouble.NO_PLAYER, Type.CARD: Trouble.NO_CARD, Type.NAME: Trouble.NO_NAME}
+_ABSENCES = {
+    Type.PLAYER: Trouble.NO_PLAYER,
+    Type.CARD: Trouble.NO_CARD,
+    Type.NAME: Trouble.NO_NAME,
+    Type.TARGET: Trouble.NO_CARD,
+}
 _BLANK = re.compile(r"\{(\w+)(?::(\w+))?\}")
 # Text that costs nothing, and gives the same whenever it is worked out.
 _ATOM = re.compile(r"\w+|\(-\d+\)|@\d+@")
@@ -229,6 +234,8 @@ _SHOWN = {
     Type.CARDS: "events.show_cards(m, {})",
     Type.COMBO: "events.show_combos(m, [{}])",
     Type.COMBOS: "events.show_combos(m, {})",
+    Type.TARGET: "targets.show(m, [{}])",
+    Type.TARGETS: "targets.show(m, {})",
 }
 
 

@@ -105,8 +105,15 @@ class Layout:
         self.sizes: Counter[str] = Counter()
         self.slots: dict[Variable, int] = {}
         chosen = {choice.variable for choice in routine.choices}
+        spent = {choice.variable for choice in routine.choices if choice.into}
         self.given = [
-            Given(_shape(v.type), self.slot(v), v.type is Type.PLAYER, v in chosen)
+            Given(
+                _shape(v.type),
+                self.slot(v),
+                v.type in (Type.PLAYER, Type.TARGET),
+                v.type in (Type.CARD, Type.TARGET) and v not in spent,
+                v in chosen,
+            )
             for v in routine.given
         ]
 
@@ -455,4 +462,6 @@ def _shape(type: Type) -> int:
         Type.CARDS: tables.MANY_CARDS,
         Type.COMBO: tables.ONE_COMBO,
         Type.COMBOS: tables.MANY_COMBOS,
+        Type.TARGET: tables.ONE_TARGET,
+        Type.TARGETS: tables.MANY_TARGETS,
     }.get(type, tables.MANY if type in ITEM_OF else tables.ONE)

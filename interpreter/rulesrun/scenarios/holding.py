@@ -5,7 +5,7 @@ from __future__ import annotations
 from typing import Any
 
 from rulesrun.api.state import State
-from rulesrun.engine import events, play
+from rulesrun.engine import events, play, targets
 from rulesrun.engine.machine import (
     AT_PHASE,
     AT_TURN,
@@ -48,6 +48,8 @@ def in_words(state: State, type: Type, value: Any) -> str:
     m, items = state.play.m, value if type in ITEM_OF else [value]
     if type in (Type.CARD, Type.CARDS):
         shown = events.show_cards(m, [card for card in items if card != ABSENT])
+    elif type in (Type.TARGET, Type.TARGETS):
+        shown = targets.show(m, items)
     elif type in (Type.COMBO, Type.COMBOS):
         shown = events.show_combos(m, items)
     else:

@@ -14,8 +14,8 @@ from lark import Token, Tree
 
 from rulesrun.syntax import nodes
 from rulesrun.syntax.diagnostics import Diagnostic, Source, Span
-from rulesrun.syntax.tree import Keywords, Name, Node, Number, Text, Value, constructs
-from rulesrun.syntax.words import Word
+from rulesrun.syntax.tree import Flag, Keywords, Name, Node, Number, Text, Value, constructs
+from rulesrun.syntax.words import Word, split_words
 
 _Reader = TypeVar("_Reader", bound=Callable[..., object])
 # For each rule, what makes its node from its span and its parts.
@@ -139,6 +139,28 @@ def _its(span: Span, name: Name) -> Value:
     return nodes.Property(span, name, nodes.It(evolve(span, end_column=span.column + 3)))
 
 
+@_reads("any_other_player")
+def _any_other_player(span: Span) -> Value:
+    return nodes.Quantified(span, Keywords(span, "any"), Keywords(span, "other"))
+
+
+@_reads("another_player")
+def _another_player(span: Span, test: Value | None) -> Value:
+    others = nodes.OtherPlayers(span)
+    return nodes.Where(span, others, test) if test else others
+
+
+@_reads("choose_another")
+def _choose_another(
+    span: Span, secretly: Flag, source: Value, noun: Name | None, if_any: Flag
+) -> nodes.Choose:
+    start = source.span
+    words = split_words(start.source.line(start.line), start.source, start.line)
+    word = next((w for w in words if w.keyword == "player" and w.column > start.column), None)
+    noun = noun or Name(word.span(start.source) if word else start, "player")
+    return nodes.Choose(span, secretly, None, noun, source, None, if_any)
+
+
 @_reads("exact_amount")
 def _exact_amount(span: Span, count: Value | None = None) -> nodes.Amount:
     count = count or Number(span, 1)
@@ -200,7 +222,7 @@ def _attached(selection: nodes.Selection) -> Value:
     match items:
         case nodes.Property() if _picks(items):
             return replace(items, span=span, owner=inward(items.owner))
-        case nodes.Has() if isinstance(selection, nodes.Where):
+        case nodes.Has() if isinstance(selection, nodes.Where | nodes.Whose):
             return replace(items, span=span, subject=replace(selection, items=items.subject))
         case nodes.Random(source=None) if items.noun.key == "player":
             return replace(items, span=span, source=inward(Name(items.noun.span, "players")))

@@ -13,7 +13,7 @@ from rulesrun.syntax.words import RESERVED, Word
 _KINDS = {"WORD": "a name", "DIGITS": "a number", "QUOTED": "text in quotes"}
 # Accepted after almost any value, so listing them would bury what is really missing.
 _JOINERS = {"'s", "+", "-", "*", "/", "mod", "except", "cannot", "can", "makes", "knows"}
-_JOINERS |= {"is", "has", "and", "or", "where", "preferring", "with", "if", "of", "in"}
+_JOINERS |= {"is", "has", "and", "or", "where", "whose", "preferring", "with", "if", "of", "in"}
 
 
 def explain(stuck: Stuck, words: list[Word], source: Source) -> Diagnostic:

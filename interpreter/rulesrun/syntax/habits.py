@@ -39,8 +39,8 @@ _OWN_VERBS = "move|draw|deal|shuffle|add|subtract|set|reveal|choose|end"
 _DOES = "(?:draws|discards|gains|loses|takes)"
 _TWO_STEPS = "Put each step on a line of its own."
 _OPPONENT = (
-    "With two players, the opponent is `my left`. With more, pick one first: "
-    "`choose a rival from the other players`."
+    "With two players, write `the other player`. With more, pick one first: "
+    "`choose another player as the rival`."
 )
 _NUMBERS = "zero one two three four five six seven eight nine ten eleven twelve"
 # Elsewhere, `Three` is more likely to be meant as a card.
@@ -152,7 +152,6 @@ _VALUES = [
     Habit(r"random number [(?:from|between) NAME (?:to|and) VALUE]", "in ({name} to {value})"),
     Habit(r"random (?!number )\S+ [from|of]", "in"),
     Habit(r"(?!a )\S+ [random] (?:card|player|number)", "a random"),
-    Habit("[whose]", "where"),
     Habit(
         "[who]", advice="Write `where` and then a test, like `players where coins is more than 0`."
     ),
@@ -162,7 +161,7 @@ _VALUES = [
         advice="The seat before is `my right`, as long as play goes left and nobody is out.",
     ),
     Habit("[opponents]", "other players"),
-    Habit(r"(?!each |any |no )\S+ [other player|opponent]", advice=_OPPONENT),
+    Habit("[opponent]", advice=_OPPONENT),
     Habit(f"where (?:TEST )?[{_THEIR}]", advice="For the one looked at, write `its`."),
     Habit(
         f"[{_THEIR} NAME]",
@@ -244,8 +243,8 @@ _STEPS = [
     Habit(r"choose [(?!a )\S+ or]", advice="To offer actions, leave out `choose`: `Buy or Sell`"),
     Habit(
         r"choose a \S+ [or]",
-        advice="A choice is among cards or among players. For either, write `may choose` for the "
-        "cards, and choose the player under `otherwise`.",
+        advice="Name it once, and say where to look: `choose a target from the pile or the "
+        "other players`. Then ask `if the target is a player`.",
     ),
     Habit(r"actions? : \S+ [,]", "or"),
     Habit(r"(?:move|deal|draw) TEST [onto|on to|on]", "to"),

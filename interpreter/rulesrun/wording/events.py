@@ -9,7 +9,7 @@ from attrs import field, frozen
 
 from rulesrun.engine import records
 from rulesrun.engine.records import EVERYONE, Kind, Shown
-from rulesrun.ir.types import ABSENT
+from rulesrun.ir.types import ABSENT, Type
 from rulesrun.lower.asking import TYPES
 from rulesrun.lower.build import Build
 from rulesrun.syntax import limits
@@ -123,7 +123,7 @@ def _told(build: Build, kind: Kind, seat: int, numbers: list[int], shown: list[S
         case Kind.ACTION:
             return _announcement(build, seat, shown, *numbers)
         case Kind.CANCEL | Kind.REDIRECT:
-            return _answer(build, seat, *numbers)
+            return _answer(build, seat, shown, *numbers)
         case Kind.AMEND:
             _, status, actor = numbers
             action = describe_action(build, rules.routines[first], actor, status, shown)
@@ -197,11 +197,17 @@ def _announcement(
 
 
 def _answer(
-    build: Build, seat: int, reaction: int, answered: int, rival: int, target: int | None = None
+    build: Build,
+    seat: int,
+    new: list[Shown],
+    reaction: int,
+    answered: int,
+    rival: int,
+    target: int = ABSENT,
 ) -> _Told:
     action = build.rules.routines[answered]
     one, other = whose(build.rules.routines[reaction], seat), whose(action, rival)
-    if target is None:
+    if not new:
         return "cancel", [f"{one} cancels {other}."], {"name": action.name}
-    text = f"{one} redirects {other} to {player_name(target)}."
-    return "redirect", [text], {"name": action.name, "target": target}
+    parts: list[Part] = [f"{one} redirects {other} to ", describe(build, Type.TARGET, new[0]), "."]
+    return "redirect", parts, {"name": action.name, "target": None if target == ABSENT else target}

@@ -70,6 +70,19 @@ def _explained(build: Build, m: Machine, fault: Fault) -> tuple[str, str]:
             return _absent("card", "nothing")
         case Trouble.NO_NAME:
             return _absent("name", "nothing")
+        case Trouble.TARGET_IS_A_CARD:
+            return (
+                "This needs a player, but got a card.",
+                "Check for that first: if ... is a player",
+            )
+        case Trouble.TARGET_IS_A_PLAYER:
+            message = f"This needs a card, but got the player {player_name(first)}."
+            return message, "Check for that first: if ... is a card"
+        case Trouble.SEVERAL_PLAYERS_FIT:
+            return (
+                f"This needs one player, but {player_name(first)} and {player_name(second)} fit.",
+                "For all who fit, write `the players whose ...`. Or `choose` among them.",
+            )
         case Trouble.TOO_MANY_WAYS:
             return too_many_ways(rules.combos[first].table, second)
         case Trouble.ZONE_RAN_OUT:
@@ -95,10 +108,9 @@ def _explained(build: Build, m: Machine, fault: Fault) -> tuple[str, str]:
                 "Write `may`, or check first with `if I can`. A card's action needs the card.",
             )
         case Trouble.NO_TARGET_TO_REDIRECT:
-            message = (
-                f"`{rules.routines[first].name}` targets no player, so it can't be redirected."
-            )
-            return message, "React only to actions that choose a player."
+            action, sort = rules.routines[first].name, "card" if second else "player"
+            message = f"`{action}` targets no {sort}, so it can't be redirected."
+            return message, f"React only to actions that choose a {sort}."
         case Trouble.NOT_UNDER_WAY:
             routine = first - tables.FIRST_ROUTINE_LABEL
             what = _STRETCHES.get(first) or f"`{rules.routines[routine].name}`"

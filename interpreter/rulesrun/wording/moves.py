@@ -10,6 +10,7 @@ from rulesrun.check.labels import mark
 from rulesrun.engine import options
 from rulesrun.engine.machine import Machine
 from rulesrun.engine.options import DECLINE, DONE, action_of, card_of, form_of, item_of, position_of
+from rulesrun.engine.tables import FIRST_PLAYER
 from rulesrun.ir.rules import Rules
 from rulesrun.ir.types import ABSENT
 from rulesrun.lower.build import Build
@@ -110,7 +111,8 @@ def _choice(build: Build, m: Machine, option: int) -> Move:
         case options.HIDDEN_RULE:
             return _word("A hidden card")
         case options.PLAYER:
-            return Move(player_name(item), (player_name(item),), player=item)
+            seat = item % FIRST_PLAYER
+            return Move(player_name(seat), (player_name(seat),), player=seat)
         case options.NUMBER:
             return _word(str(item))
         case options.NAME:

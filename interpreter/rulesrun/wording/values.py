@@ -9,7 +9,7 @@ from attrs import evolve
 
 from rulesrun.engine import combos
 from rulesrun.engine.machine import Machine
-from rulesrun.engine.records import CANCELLED, Combo, Shown
+from rulesrun.engine.records import CANCELLED, EVERYONE, Combo, Shown
 from rulesrun.ir.rules import Rules
 from rulesrun.ir.steps import Routine
 from rulesrun.ir.types import ABSENT, ITEM_OF, Type
@@ -18,6 +18,7 @@ from rulesrun.wording.combos import explain
 from rulesrun.wording.words import Cards, Part, Private, listing, player_name, tell
 
 Data = dict[str, Any]
+_WITH_CARDS = (Type.CARD, Type.CARDS, Type.TARGET, Type.TARGETS)
 
 
 def zone_name(build: Build, number: int, speaker: int = ABSENT) -> str:
@@ -53,13 +54,14 @@ def tokens_on(build: Build, m: Machine, card: int) -> dict[str, int | bool | str
 
 
 def cards_of(rules: Rules, shown: Shown) -> Cards:
-    pairs = sorted(zip(shown.items, shown.knowers, strict=True), key=lambda pair: pair[0])
-    return Cards(tuple((rules.faces[face].name, who) for face, who in pairs))
+    pairs = sorted(zip(shown.items, shown.knowers, strict=False), key=lambda pair: pair[0])
+    players = ((player_name(seat), EVERYONE) for seat in shown.items[len(pairs) :])
+    return Cards((*((rules.faces[face].name, who) for face, who in pairs), *players))
 
 
 def describe(build: Build, type: Type, shown: Shown) -> Part:
     """Any value in words."""
-    if type in (Type.CARD, Type.CARDS):
+    if type in _WITH_CARDS:
         return cards_of(build.rules, shown) if shown.items or type is Type.CARDS else "nothing"
     words = [_combo(build, combo) for combo in shown.combos]
     words += [item_name(build.rules, ITEM_OF.get(type, type), item) for item in shown.items]
@@ -91,11 +93,12 @@ def describe_action(
     secrets = {choice.variable for choice in routine.choices if choice.is_secret}
     for index, (variable, shown) in enumerate(zip(routine.given, given, strict=False)):
         type = variable.type
-        is_absent = shown.items == ([] if type is Type.CARD else [ABSENT])
+        is_absent = shown.items == ([] if type in (Type.CARD, Type.TARGET) else [ABSENT])
         if is_absent and status == CANCELLED and type is not Type.NUMBER:
             break
-        joint = ", " if index else " on " if routine.played and type is Type.PLAYER else " "
-        if type in (Type.CARD, Type.CARDS, Type.COMBO) and not is_absent:
+        is_aimed = routine.played and type in (Type.PLAYER, Type.TARGET, Type.TARGETS)
+        joint = ", " if index else " on " if is_aimed else " "
+        if type in (*_WITH_CARDS, Type.COMBO) and not is_absent:
             place = (
                 shown.zone != ABSENT and f"card {shown.position} of {zone_name(build, shown.zone)}"
             )

@@ -39,6 +39,14 @@ class OtherPlayers(Pronoun):
     pass
 
 
+class OtherPlayer(Pronoun):
+    pass
+
+
+class PlayerOpposite(Pronoun):
+    pass
+
+
 class CurrentPlayer(Pronoun):
     pass
 
@@ -154,6 +162,12 @@ class Selection(Operation):
 
 
 class Where(Selection):
+    test: Value
+
+
+class Whose(Selection):
+    """`the player whose ...` is one player. After a list, it is `where`."""
+
     test: Value
 
 
