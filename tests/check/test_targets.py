@@ -84,7 +84,7 @@ def test_a_value_that_is_only_handed_on_may_be_either_whichever_comes_first():
     )
     steps = "Aim with the top of the pile", "choose a target from the pile or P2", "Aim with target"
     told = heard(play(turn(*steps, rest=rest), "P2"))
-    assert told[-5:-1] == ["P1: Strike Gem.", "P1 chooses P2.", "P1: Strike P2.", "Ouch, P2"]
+    assert told[-4:] == ["P1: Strike Gem.", "P1 chooses P2.", "P1: Strike P2.", "Ouch, P2"]
 
 
 def test_a_player_in_a_card_s_place_is_still_a_mistake_in_a_game_without_targets():
