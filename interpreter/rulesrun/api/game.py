@@ -6,7 +6,8 @@ import operator
 import os
 import secrets
 from collections.abc import Mapping, Sequence
-from typing import Any
+from functools import cached_property
+from typing import TYPE_CHECKING, Any
 
 from attrs import evolve
 
@@ -21,6 +22,9 @@ from rulesrun.lower.build import lower
 from rulesrun.subset import ALL_BITS
 from rulesrun.syntax.diagnostics import refusing_deep_nesting
 from rulesrun.syntax.words import fold
+
+if TYPE_CHECKING:
+    from rulesrun.api.guide import Guide
 
 
 def load(
@@ -59,6 +63,12 @@ class Game(Loaded):
         players = self.players if players is None else players
         rules = Checker(self.merged, players, settings | dict(options or {})).rules
         return Game(self.sources, self.merged, lower(rules))
+
+    @cached_property
+    def guide(self) -> Guide:
+        from rulesrun.api.guide import guide_of
+
+        return guide_of(self)
 
     def new_state(
         self,

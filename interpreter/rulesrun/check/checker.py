@@ -68,6 +68,7 @@ class Checker:
                 self.context.mixed = mixed | tested_names(merged.declarations.values(), taken)
                 self._behaviour()
                 self._outcome()
+                self._routines.statements.wordings.declarations(merged)
         except UsageError:
             raise
         except RulesError as error:

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import re
 from typing import TypeVar
 
 from attrs import evolve
@@ -11,6 +10,7 @@ from rulesrun.check.coercion import fit, misfit, present, snapshot
 from rulesrun.check.context import Context, Scope
 from rulesrun.check.dispatch import Checks
 from rulesrun.check.expressions import Expressions
+from rulesrun.check.texts import read_text
 from rulesrun.ir.declaring import Expr, Statement
 from rulesrun.ir.effects import (
     IN_ORDER,
@@ -61,7 +61,6 @@ from rulesrun.ir.values import (
 )
 from rulesrun.syntax import editions, nodes
 from rulesrun.syntax.diagnostics import Span, mistake
-from rulesrun.syntax.parser import parse_fragment
 from rulesrun.syntax.tree import Name, Number, Value
 
 _ANY = Constant(ABSENT, Type.NAME)
@@ -250,26 +249,9 @@ class Effects:
 
     @_checks(nodes.Say)
     def _say(self, line: nodes.Say, scope: Scope) -> Steps:
-        pieces = re.split(r"\{([^{}]*)\}", line.text.value)
-        values, searched = [], 0
-        written = line.text.span.text
-        for fragment in pieces[1::2]:
-            searched = written.find("{", searched) + 1
-            at = Span.at(
-                line.span.source,
-                line.text.span.line,
-                line.text.span.column + searched,
-                len(fragment),
-            )
-            node = parse_fragment(fragment, at, "_IN_TEXT")
-            value = self._value(node, scope.without_chance())
-            if value.type in (Type.EVENT, Type.NOTHING):
-                raise misfit(value, "something it can show, like `its player`", node, "`say`")
-            values.append(snapshot(value))
-        if any(brace in piece for piece in pieces[::2] for brace in "{}"):
-            hint = "A value to show goes between braces: {my score}."
-            raise mistake("The braces in this text don't pair up.", line.text.span, hint)
-        template = Template(tuple(pieces[::2]), tuple(value.type for value in values))
+        inner = scope.without_chance()
+        pieces, values = read_text(line.text, lambda node: self._value(node, inner), "`say`")
+        template = Template(tuple(pieces), tuple(value.type for value in values))
         return [
             Say(
                 line.span,

@@ -27,6 +27,8 @@ from rulesrun.syntax.words import fold
 
 _ROWS = ("card", "combo")
 _REMOVABLE = (*(kind.keyword() for kind in constructs(nodes.Thing)), *_ROWS)
+# A later file may say these again without `change`.
+_REPLACED = (nodes.Title, nodes.Teaching)
 _Kind = TypeVar("_Kind", bound=Declaration)
 
 Key = tuple[str, str]
@@ -203,7 +205,7 @@ class _Merger:
             old = declarations.get(key)
             if old and isinstance(new, nodes.Rule):
                 key = (key[0], f"{key[1]} #{len(declarations)}")
-            elif old and (not isinstance(new, nodes.Title) or old.span.source == new.span.source):
+            elif old and (not isinstance(new, _REPLACED) or old.span.source == new.span.source):
                 raise _declared_twice(old, new, key)
             if isinstance(new, nodes.Tabled):
                 sheets[key] = read_tables(new, self.sources)

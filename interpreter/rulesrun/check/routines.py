@@ -148,6 +148,7 @@ class Routines:
                     hint = "An event just happens. Make it an `action`, or use `if`."
                     raise mistake("An event has no conditions or costs.", line.span, hint)
                 scope = _checks.of(line)(self, line, routine, inner)
+                self.statements.wordings.prompt(line, routine.heading[-1:], inner)
             if routine.kind == "reaction" and scope.it is None:
                 self._lines[routine] = ([], [])
                 break
@@ -196,6 +197,11 @@ class Routines:
     @_checks(nodes.Description)
     def _description(self, line: nodes.Description, routine: Routine, scope: Scope) -> Scope:
         routine.text = line.text.value
+        return scope
+
+    @_checks(nodes.OfferedAs)
+    def _offered_as(self, line: nodes.OfferedAs, routine: Routine, scope: Scope) -> Scope:
+        self.statements.wordings.caption(line, routine, scope)
         return scope
 
     @_checks(nodes.OnlyOnce)

@@ -14,6 +14,7 @@ from rulesrun.check.effects import Effects, Steps
 from rulesrun.check.expressions import Expressions
 from rulesrun.check.misreadings import shared_unevenly
 from rulesrun.check.refills import with_refills
+from rulesrun.check.teaching import Wordings
 from rulesrun.ir.declaring import Block, Expr, Statement
 from rulesrun.ir.effects import OPENLY, Move, Refill
 from rulesrun.ir.lists import Contains, ListIfPresent, ListOf, Without
@@ -53,7 +54,7 @@ from rulesrun.ir.values import (
 )
 from rulesrun.syntax import nodes
 from rulesrun.syntax.diagnostics import RulesError, mistake
-from rulesrun.syntax.parser import stray_otherwise
+from rulesrun.syntax.parser import stray_otherwise, stray_prompt
 from rulesrun.syntax.tree import Opener, Value, walk, wording_of
 
 _checks: Checks[Statements, [Scope], Steps] = Checks()
@@ -66,6 +67,7 @@ class Statements:
         self._typed = expressions.typed
         self._effects = Effects(context, expressions)
         self.choices = Choices(context, expressions)
+        self.wordings = Wordings(context, expressions)
 
     def block(self, lines: tuple[nodes.Step, ...], scope: Scope) -> Block:
         steps: Steps = []
@@ -78,6 +80,7 @@ class Statements:
                 checked = _checks.of(line)(self, line, inner)
                 if isinstance(line, nodes.Move) and wording_of(line.cards) == on_show:
                     checked = [_in_the_open(step) for step in checked]
+                self.wordings.prompt(line, checked, inner)
                 steps += checked
                 if name:
                     scope = scope.binding(_named_in(checked[-1]))
@@ -98,6 +101,11 @@ class Statements:
     def _otherwise(self, line: nodes.Otherwise, scope: Scope) -> Steps:
         """It gets this far only after a colon."""
         raise RulesError(stray_otherwise(line))
+
+    @_checks(nodes.Prompt)
+    def _prompt(self, line: nodes.Prompt, scope: Scope) -> Steps:
+        """It gets this far only with no line below it."""
+        raise RulesError(stray_prompt(line))
 
     @_checks(nodes.Effect)
     def _effect(self, line: nodes.Effect, scope: Scope) -> Steps:

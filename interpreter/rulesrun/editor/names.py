@@ -130,6 +130,8 @@ class _Finder:
                     yield node, "line"
             elif isinstance(node, nodes.Say):
                 yield from ((name, "braces") for name in _names_in_braces(node.text))
+            elif isinstance(node, nodes.Prose):
+                yield from ((n, "braces") for text in node.texts for n in _names_in_braces(text))
             elif isinstance(node, nodes.NamedBy):
                 for found, span in _braces(node.pattern):
                     yield Name(span, found), "bare"

@@ -6,6 +6,7 @@ from attrs import define, field, frozen
 
 from rulesrun.ir.declaring import Expr
 from rulesrun.ir.steps import Routine
+from rulesrun.ir.teaching import Teaching
 from rulesrun.ir.things import Column, Combos, Counter, Face, Holder, Named, Symbol, Value, Zone
 from rulesrun.ir.types import Type
 from rulesrun.ir.values import Function
@@ -76,6 +77,7 @@ class Rules:
     # 1 or -1 if the first thing that they are ranked by is a high or a low score.
     ranks_by_score: int = 0
     texts: list[Template] = field(factory=list)
+    teaching: Teaching = field(factory=Teaching)
     # Every place where a name is declared or used, and what it means there.
     mentions: dict[Span, Named] = field(factory=dict)
 

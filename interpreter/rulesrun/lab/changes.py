@@ -26,7 +26,7 @@ def _changes(base: Game, variant: Game) -> Iterator[str]:
             yield f"option {name}: {option_value(base.options[name])} -> {option_value(value)}"
     old, new = base.merged.declarations, variant.merged.declarations
     for key in {**old, **new}:
-        if key[0] in ("game", "test"):
+        if key[0] in ("game", "test") or isinstance(new.get(key) or old[key], nodes.Teaching):
             continue
         if key not in new:
             yield f"removed {_title(key, old[key])}"
@@ -74,10 +74,14 @@ def _shape(value: Any) -> Any:
     """The meaning of a piece of syntax, without its place, spelling or tables."""
     if isinstance(value, Name):
         return value.key
+    if isinstance(value, nodes.Prompt):
+        return None
     if isinstance(value, nodes.Deck | nodes.Combos):
         return _shape(value.traits)
     if isinstance(value, nodes.Declaration) and value.edit:
         return _shape(replace(value, edit=""))
     if isinstance(value, Node):
         return type(value), _shape(value.contents())
-    return tuple(map(_shape, value)) if isinstance(value, tuple | list) else value
+    if isinstance(value, tuple | list):
+        return tuple(_shape(part) for part in value if not isinstance(part, nodes.OfferedAs))
+    return value

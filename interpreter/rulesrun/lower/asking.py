@@ -99,6 +99,7 @@ def ask(context: Context, choice: Choose, source: Expr) -> Steps:
             is_quiet=bool(choice.was_made) or choice.is_secret or _is_open_ended(choice),
             is_about_cards=source.type is Type.CARDS,
             is_ordering=choice.is_ordering,
+            span=span,
         )
     )
     who, what = numbers(site, choice.chooser), numbers(source, choice.into or ABSENT)
@@ -149,7 +150,7 @@ def hide_pick(choice: Choose, following: Sequence[Statement]) -> Steps:
 
 
 def expand_confirm(context: Context, line: Confirm) -> Steps:
-    site = context.site(Question("confirm", is_optional=True, is_quiet=True))
+    site = context.site(Question("confirm", is_optional=True, is_quiet=True, span=line.span))
     # Answers that read alike are one move, wherever they are offered.
     text = context.rules.texts.index(context.rules.texts[line.text])
     return [
@@ -189,6 +190,7 @@ def _question(context: Context, line: Offer, mode: int) -> Pause:
             has_budget=mode == PAID,
             is_one_of_many=mode == PAID or line.is_open_ended,
             menu=tuple(action.id for action in line.actions),
+            span=line.span,
         )
     )
     asked = numbers(site, line.player, mode)

@@ -2,19 +2,24 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+import functools
+import threading
+from collections.abc import Callable, Mapping
+from typing import Any, cast
 
 from attrs import define
 
 from rulesrun.engine import flow, offers, tables
-from rulesrun.engine.machine import Program
+from rulesrun.engine.machine import Machine, Program
 from rulesrun.engine.options import numbered, starting
+from rulesrun.engine.records import Frame
 from rulesrun.ir.declaring import Expr, verify
 from rulesrun.ir.effects import Eliminate
-from rulesrun.ir.reading import statements_of
+from rulesrun.ir.reading import statements_of, variables_in
 from rulesrun.ir.rules import Rules
 from rulesrun.ir.secrets import Holder
 from rulesrun.ir.steps import Draw, Routine
+from rulesrun.ir.teaching import READER
 from rulesrun.ir.things import Counter
 from rulesrun.ir.types import ABSENT, CARD, IT, IT_CARD, ITEM_OF, ME, Type, Variable
 from rulesrun.ir.values import Detail, Function
@@ -27,10 +32,12 @@ from rulesrun.lower.module import Module
 from rulesrun.lower.numbering import Numbering
 from rulesrun.lower.optimise import Optimiser
 from rulesrun.lower.routines import expand_routine
-from rulesrun.lower.source import INDENT, Lines, Names, Writer, python_type
+from rulesrun.lower.source import FRAME_FIELDS, INDENT, Lines, Names, Writer, python_type
 from rulesrun.lower.steps import FIRST_STEP, Line, StepWriter
 from rulesrun.syntax.diagnostics import Span, refusing_deep_nesting
 
+# Works out a value, given the frame that holds its names and the player that it is for.
+Reader = Callable[[Machine, Frame | None, int], Any]
 _OPTION_PARAMETERS = {ME: "me", CARD: "this", IT: "it", MODE: "mode"}
 # In the order of their numbers in engine/flow.py.
 _OWN_STEPS = (
@@ -55,6 +62,8 @@ class Build:
     # In a build for tests: each line that could run; and which lines, then recipes, were reached.
     coverable: list[Span]
     reached: list[bool]
+    # Lowers a value that is only told to players, when it is first wanted.
+    reader: Callable[[Expr, Routine | None], Reader]
 
 
 def lower(rules: Rules, is_for_tests: bool = False) -> Build:
@@ -72,7 +81,8 @@ class _Builder:
         self._numbering = Numbering(rules)
         self._actions = [r for r in rules.routines if r.kind in ("action", "reaction")]
         conditions = [trigger.condition for trigger in rules.triggers]
-        self._workings_written = 0
+        self._lock = threading.Lock()
+        self._workings_written = self._details_written = 0
         self._clearing = dict(clearing_tests(rules))
         self._tests = [
             *conditions,
@@ -89,13 +99,7 @@ class _Builder:
         for number, step in steps.steps.items():
             header = f"s{number}(m: Machine, frame: Frame) -> bool"
             module.add_function(header, steps.lines_of(step), step.span)
-        done = 0
-        while waiting := list(self._writer.details.items())[done:]:
-            for detail, name in waiting:
-                self._detail(detail, name)
-            done += len(waiting)
-        module.add_tables(self._writer.tables.items())
-        module.compile()
+        self._compile()
         program = self._program(routines)
         return Build(
             rules,
@@ -108,7 +112,30 @@ class _Builder:
             list(steps.event_lines),
             list(self._context.coverable),
             [False] * program.first_recipe_mark[-1] * program.is_for_tests,
+            functools.cache(self._reader),
         )
+
+    def _compile(self) -> None:
+        while waiting := list(self._writer.details.items())[self._details_written :]:
+            for detail, name in waiting:
+                self._detail(detail, name)
+            self._details_written += len(waiting)
+        self._module.add_tables(self._writer.tables.items())
+        self._module.compile()
+
+    def _reader(self, value: Expr, routine: Routine | None) -> Reader:
+        """It goes in a module of its own, which is never compiled with the game."""
+        names = Names({ME: "me", READER: "me"}, str)
+        if routine:
+            names = Names({READER: "me"}, self._steps.layouts[routine.id].read)
+        span = self._rules.routines[0].span
+        with self._lock:
+            known, self._module = self._module.names, Module()
+            self._module.names = known | {"__annotations__": {}}
+            lines = [Line(text, span) for text in self._returning(value, names)]
+            self._module.add_function("read(m, frame, me)", lines, span)
+            self._compile()
+            return cast(Reader, self._module.names["read"])
 
     def _returning(self, value: Expr, names: Names) -> Lines:
         verify(value)
@@ -161,6 +188,7 @@ class _Builder:
         body = expand_routine(self._context, routine, bool(reactions))
         verify(body)
         self._workings(routine)
+        self._keep_for_prompts(routine)
         first_step, layout = self._steps.routine(routine, body), self._steps.layouts[routine.id]
         hand, seats = routine.played[0] if routine.played else None, range(self._rules.players)
         return tables.Routine(
@@ -176,6 +204,12 @@ class _Builder:
             reactions=reactions,
             is_once_for_each_action=routine.is_once_for_each_action,
         )
+
+    def _keep_for_prompts(self, routine: Routine) -> None:
+        for prompt in self._rules.teaching.prompts.values():
+            for variable in variables_in(prompt.values if prompt.routine is routine else ()):
+                if variable.span and variable not in FRAME_FIELDS:
+                    self._steps.layouts[routine.id].slot(variable)
 
     def _workings(self, routine: Routine) -> None:
         """Before the routine's steps, so that those keep what these read in the frame."""

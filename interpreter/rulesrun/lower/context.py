@@ -50,6 +50,7 @@ class Question:
     is_one_of_many: bool = False
     is_ordering: bool = False
     menu: tuple[int, ...] = field(default=())
+    span: Span | None = None
 
 
 class Context:

@@ -89,6 +89,11 @@ def _remove_rule(span: Span, rule: nodes.Rule) -> nodes.Rule:
     return replace(rule, edit="remove")
 
 
+@_reads("remove_note")
+def _remove_note(span: Span, kind: str | None, name: Name) -> nodes.Note:
+    return nodes.Note(span, kind, name, nodes.Prose(span, ()), edit="remove")
+
+
 @_reads("test")
 def _test(span: Span, title: Text) -> nodes.Test:
     return nodes.Test(span, Name(title.span, title.value))

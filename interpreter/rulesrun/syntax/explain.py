@@ -27,6 +27,10 @@ def explain(stuck: Stuck, words: list[Word], source: Source) -> Diagnostic:
         is_a_test = {"is", "has", "reaches"} & {w.keyword for w in words[: stuck.index + 3]}
         hint = f"{RULE_NEEDS_A_MOMENT} {RULE_FORMS}" if is_a_test else RULE_FORMS
         return Diagnostic("I can't tell what sets this rule off.", word.span(source), hint)
+    if stuck.context == "_IN_PROSE":
+        word = words[min(stuck.index, len(words) - 1)]
+        hint = 'Write each one like "Draw a card.", and carry a long one on below with + "more".'
+        return Diagnostic("The steps of `how to play` go in quotes.", word.span(source), hint)
     if habit := habit_at(stuck, words, source):
         return habit
     is_after_a_call = stuck.context == "_IN_BLOCK" and expected == {"or", "with", "$END"}

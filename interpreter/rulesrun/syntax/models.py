@@ -27,6 +27,10 @@ DECLARATIONS = {
     "winner": "winner: highest score",
     "always": "always: the pot is at least 0",
     "test": 'test "What this checks"',
+    "summary": 'summary: "Dig for gold, and get out in time."',
+    "goal": 'goal: "Have the most gold."',
+    "note": 'note on bag: "What is here is safe."',
+    "show": "show wealth = total value of my hand",
     "extends": 'extends "base-game"',
     "remove": "remove card Gem",
 }
@@ -42,6 +46,7 @@ STEPS = {
     "subtract": "subtract 1 from my coins",
     "let": "let prize = top of the deck",
     "say": 'say "{me} wins the round."',
+    "offered": 'offered as "Pay {the price}"',
     "repeat": "repeat 3 times",
     "for": "for each card in my hand",
     "each": "each player in turn",

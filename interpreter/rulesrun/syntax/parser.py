@@ -142,6 +142,11 @@ class _FileParser:
         block: list[Node] = []
         waiting: nodes.Otherwise | None = None
         for node in reversed(read):
+            if isinstance(node, nodes.Prompt) and not waiting and block:
+                below = block[-1]
+                if isinstance(below, nodes.Step) and not below.prompt:
+                    block[-1] = replace(below, prompt=node)
+                    continue
             if waiting and not isinstance(node, nodes.Unread):
                 is_last_branch = isinstance(node, nodes.Otherwise) and node.test is None
                 if isinstance(node, nodes.Branching) and not is_last_branch:
@@ -165,3 +170,8 @@ def _steps_of(branch: nodes.Otherwise) -> tuple[nodes.Step, ...]:
 def stray_otherwise(line: nodes.Otherwise) -> Diagnostic:
     hint = "Line it up with the `if` or `may` that it answers."
     return Diagnostic("This `otherwise` follows no `if`.", line.span, hint)
+
+
+def stray_prompt(line: nodes.Prompt) -> Diagnostic:
+    hint = "Put it just above a `choose`, a `may` or a line that offers actions, lined up with it."
+    return Diagnostic("The line below this `prompt` asks nothing.", line.span, hint)

@@ -2,15 +2,18 @@
 
 from __future__ import annotations
 
-from rulesrun.engine import options
+import copy
+
+from rulesrun.engine import offers, options
 from rulesrun.engine.actions import show_given
 from rulesrun.engine.machine import Machine
-from rulesrun.engine.records import CHOOSING, PENDING, Frame
+from rulesrun.engine.records import CHOOSING, FREE, PENDING, Frame
 from rulesrun.ir.types import ABSENT, ACTIONS_LEFT
 from rulesrun.lower.build import Build
 from rulesrun.syntax import limits
 from rulesrun.syntax.words import article
 from rulesrun.wording.moves import Move
+from rulesrun.wording.peeking import Peek
 from rulesrun.wording.values import Data, describe_action, tokens_on, zone_id
 from rulesrun.wording.words import Viewer, sentence, tell
 
@@ -64,6 +67,8 @@ def with_places(build: Build, m: Machine, asked: Data) -> Data:
 
 def _prompt(build: Build, m: Machine) -> str:
     question = build.questions[m.site]
+    if question.span and (own := build.rules.teaching.prompts.get(question.span)):
+        return Peek(build, m, m.asked).text(own, m.asked, m.frames[-1])
     if question.kind == "reaction":
         return f"React to this? {action_text(build, m, m.frames[m.frames[-1].it], m.asked)}"
     if question.kind == "order":
@@ -108,8 +113,21 @@ def _move(build: Build, m: Machine, move: Move, option: int) -> Data:
         "player": move.player,
         "zone": move.zone and {"name": move.zone[0], "owner": move.zone[1]},
         "position": move.position,
+        "caption": _caption(build, m, option) if move.action else None,
         "detail": _detail(build, m, option if move.action else None),
     }
+
+
+def _caption(build: Build, m: Machine, option: int) -> str | None:
+    """What its action is `offered as`."""
+    own = build.rules.teaching.captions.get(build.rules.routines[options.action_of(option)])
+    if own is None:
+        return None
+    started = copy.copy(m)
+    started.frames, started.answer = m.frames.copy(), option
+    it = m.frames[-1].it if build.questions[m.site].kind == "reaction" else ABSENT
+    offers.start(started, m.asked, it, FREE)
+    return Peek(build, started, m.asked).text(own, m.asked, started.frames[-1])
 
 
 def _detail(build: Build, m: Machine, option: int | None) -> str:

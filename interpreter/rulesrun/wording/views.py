@@ -12,6 +12,7 @@ from rulesrun.ir.types import ABSENT, ACTIONS_LEFT, TURN_NUMBER
 from rulesrun.lower.build import Build
 from rulesrun.subset import Fault
 from rulesrun.wording.moves import Move
+from rulesrun.wording.peeking import Peek
 from rulesrun.wording.prompts import action_text, decision
 from rulesrun.wording.values import Data, plain_value, tokens_on, zone_id
 from rulesrun.wording.words import EVERYTHING, Viewer
@@ -41,6 +42,7 @@ def view(build: Build, m: Machine, viewer: Viewer, moves: list[Move], together: 
         "players_in": list(m.active),
         "zones": [_zone(build, m, zone, known) for zone in range(len(m.zones))],
         "counters": _counters(build, m),
+        "on_show": _on_show(build, m, viewer),
         "clues": [
             {
                 "zone": zone_id(build, clue.zone),
@@ -100,6 +102,20 @@ def _counters(build: Build, m: Machine) -> list[Data]:
         if counter.is_shown and counter.holder != "card"
         for index in range(rules.slots(counter.holder))
     ]
+
+
+def _on_show(build: Build, m: Machine, viewer: Viewer) -> list[Data]:
+    exhibits, found = build.rules.teaching.exhibits, list[Data]()
+    peek = Peek(build, m, viewer) if exhibits else None
+    for exhibit in exhibits:
+        for seat in range(build.rules.players) if exhibit.is_personal else [ABSENT]:
+            if peek and peek.value(exhibit.condition, seat):
+                value = peek.value(exhibit.value, seat)
+                if value is not None:
+                    words = peek.in_words(exhibit.value.type, value)
+                    owner = None if seat == ABSENT else seat
+                    found.append({"name": exhibit.name, "owner": owner, "value": words})
+    return found
 
 
 def _unseen(build: Build, m: Machine, seat: int) -> list[Data]:

@@ -79,5 +79,5 @@ def sentence(text: str) -> str:
     return text[:1].upper() + text[1 : -1 if text.endswith(("?.", "!.")) else None]
 
 
-def listing(words: list[str]) -> str:
-    return " and ".join(filter(None, [", ".join(words[:-1]), *words[-1:]]))
+def listing(words: list[str], joint: str = "and") -> str:
+    return f" {joint} ".join(filter(None, [", ".join(words[:-1]), *words[-1:]]))

@@ -8,7 +8,15 @@ from rulesrun.syntax.nodes.values import Amount
 from rulesrun.syntax.tree import Flag, Name, NewName, Node, Opener, Several, Text, Value
 
 
+class Prose(Node):
+    """Words for the players, in one or more pieces joined by `+`."""
+
+    texts: Several[Text]
+
+
 class Step(Node):
+    prompt: Prompt | None = field(default=None, kw_only=True)
+
     @property
     def name_for_later(self) -> Name | None:
         """The name that it gives for the lines after it, and not just those under it."""
@@ -52,6 +60,12 @@ class Control(Step):
 
 class Unread(Control):
     """Stands in for a line that could not be read, in a block of any kind."""
+
+
+class Prompt(Control):
+    """The parser joins it to the line below."""
+
+    prose: Prose
 
 
 class DoNothing(Control):
@@ -309,6 +323,10 @@ class NoReactions(Heading):
 
 class Description(Heading):
     text: Text
+
+
+class OfferedAs(Heading):
+    prose: Prose
 
 
 class Detail(Heading):

@@ -1,0 +1,47 @@
+"""Retells a piece of the rules to a player: `my hand` becomes `your hand`."""
+
+from __future__ import annotations
+
+import re
+
+from rulesrun.ir.rules import Rules
+from rulesrun.syntax.diagnostics import Span
+from rulesrun.syntax.words import fold, split_words
+
+_TO_A_PLAYER = {"my": "your", "me": "you", "i": "you", "am": "are", "*": "times", "/": "divided by"}
+_TO_A_PLAYER |= {"+": "plus", "-": "minus"}
+
+
+def retold(span: Span, rules: Rules) -> str:
+    """Options give way to their values."""
+    lines = span.source.lines[span.line - 1 : span.end_line]
+    # A value's span leaves out the `the` before it.
+    start = span.column - 4 * lines[0][: span.column - 1].lower().endswith(" the ")
+    words = [
+        word
+        for number, line in enumerate(lines, span.line)
+        for word in split_words(line, span.source, number)
+        if (span.line, start) <= (number, word.column) < (span.end_line, span.end_column)
+    ]
+    numbers = {key: o.shown for key, o in rules.options.items() if type(o.shown) is int}
+    told: list[str] = []
+    for word in (word for word in words if word.kind != "comment"):
+        key = fold(word.text)
+        if word.kind == "word" and key in numbers:
+            told = [*(told[:-1] if told[-1:] == ["the"] else told), str(numbers[key])]
+        else:
+            told.append(
+                word.text if word.kind == "quoted" else _TO_A_PLAYER.get(key, spaced(word.text))
+            )
+    text = re.sub(r"(?<=\() | (?=[,:)]|'s\b)", "", " ".join(told))
+    text = re.sub(r"\b(?:(highest |lowest )|the )?count of (?:the )?", _counted, text)
+    return re.sub(r"(?<!the )(?<!est )\btotal (?=\S.* of )", "the total ", text)
+
+
+def _counted(found: re.Match[str]) -> str:
+    return f"{found[1] or 'the '}number of "
+
+
+def spaced(name: str) -> str:
+    """Hyphens that only stand in for spaces, as in `best-cut` but not `T-Bone`."""
+    return name.replace("-", " ") if name.islower() else name
