@@ -17,7 +17,7 @@ from pathlib import Path
 
 from attrs import frozen
 
-from rulesrun.api import saved
+from rulesrun.api import notes, saved
 from rulesrun.api.saved import Data
 from rulesrun.syntax.diagnostics import UsageError
 from rulesrun.syntax.paths import FilePath, names_in
@@ -107,6 +107,8 @@ class EarlierGame:
     @property
     def summary(self) -> str:
         counts = {"player": self.data["players"], "move": len(_moves(self.data))}
+        if isinstance(written := self.data["extra"].get(notes.KEY), list):
+            counts["note"] = len(written)
         parts = [f"{count} {noun}{'s' * (count != 1)}" for noun, count in counts.items()]
         return f"{self.data.get('title')}, {', '.join(parts)}, seed {self.data['seed']}"
 
@@ -158,7 +160,8 @@ def _moves(data: Data) -> list[object]:
 def _may_have_moves(content: bytes) -> bool:
     """A damaged game may yet be mended."""
     try:
-        return bool(_moves(json.loads(content)))
+        data = json.loads(content)
+        return bool(_moves(data) or notes.KEY in data["extra"])
     except (KeyError, RecursionError, TypeError, ValueError):
         return bool(content)
 

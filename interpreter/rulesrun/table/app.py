@@ -15,11 +15,9 @@ from starlette.responses import FileResponse, Response
 from starlette.routing import Route, WebSocketRoute
 from starlette.websockets import WebSocket, WebSocketDisconnect
 
-from rulesrun.api import saved
 from rulesrun.api.looks import IMAGE_TYPES, card_css
 from rulesrun.api.styles import own_css
 from rulesrun.syntax.diagnostics import RulesError
-from rulesrun.table.autosave import saved_seats
 from rulesrun.table.hub import LINK_CLOSED, Hub, Page
 from rulesrun.table.robots import Robots
 from rulesrun.table.session import HOST
@@ -97,8 +95,7 @@ async def _image(request: Request) -> Response:
 async def _saved_game(request: Request) -> Response:
     if _seat_of(request) != HOST:
         raise HTTPException(404)
-    session = request.app.state.hub.session
-    text = json.dumps(saved.to_data(session.match, saved_seats(session)), indent=1)
+    text = request.app.state.hub.session.download()
     return Response(text, media_type="application/json", headers={"cache-control": "no-store"})
 
 

@@ -13,12 +13,12 @@ from typing import IO, Any
 import attrs
 import platformdirs
 
-from rulesrun.api import saved
+from rulesrun.api import notes, saved
 from rulesrun.api.game import Game
 from rulesrun.api.keeping import EarlierGame, SaveFile, earlier_files, earlier_games
 from rulesrun.bots.registry import is_built_in
 from rulesrun.syntax.diagnostics import Diagnostic, RulesError, UsageError
-from rulesrun.table.seating import GUEST, USUAL_BOT, YOU, Chair, new_secret, seated
+from rulesrun.table.seating import GUEST, USUAL_BOT, YOU, Chair, new_secret, saved_seats, seated
 from rulesrun.table.session import Session, Setup
 
 VERSION = 1
@@ -115,7 +115,8 @@ class Autosave:
             "keeps_old_rules": session.keeps_old_rules,
             "order": session.match.order,
         }
-        return saved.to_bytes(session.match, saved_seats(session), {"table": table})
+        extra = {"table": table} | notes.to_extra(session.notes, session.match)
+        return saved.to_bytes(session.match, saved_seats(session.chairs), extra)
 
     def _gather_other_tables(self) -> None:
         """A second table's games would be out of reach once only one table is open."""
@@ -166,6 +167,7 @@ class Autosave:
             if chair.is_bot and not is_built_in(chair.kind) and chair.kind not in self._setup.seats:
                 chair.kind = USUAL_BOT
         session = Session(self._rules_path, game.match, chairs, dict(table["options"]))
+        session.notes = notes.from_extra(game.extra, game.match)
         session.host_secret = str(table["host"])
         session.pauses_bots = bool(table["is_paused"])
         # The first release stored none of these three.
@@ -219,10 +221,6 @@ def _new_table(game: saved.SavedGame) -> dict[str, Any]:
         "is_paused": False,
         "cut_short": None,
     }
-
-
-def saved_seats(session: Session) -> list[str]:
-    return [saved.PERSON if c.kind in (YOU, GUEST) else c.kind for c in session.chairs]
 
 
 def _claim(rules_path: str, path: Path | None) -> tuple[Path, IO[bytes]]:

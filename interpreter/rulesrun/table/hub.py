@@ -3,23 +3,23 @@
 from __future__ import annotations
 
 import asyncio
+import bisect
 import contextlib
 import itertools
 import json
 import os
 from pathlib import Path
-from typing import Any
+from typing import Any, Protocol
 
 from attrs import define, field
 
+from rulesrun.api.keeping import EarlierGame
 from rulesrun.api.match import Match
 from rulesrun.bots.registry import is_built_in
 from rulesrun.check.sources import own_tests_for
-from rulesrun.scenarios.writing import scenario_from_match
 from rulesrun.shell import command_line
 from rulesrun.syntax import limits
 from rulesrun.syntax.diagnostics import RulesError, UsageError
-from rulesrun.table.autosave import Autosave
 from rulesrun.table.seating import GUEST, YOU
 from rulesrun.table.session import HOST, Refused, Session, Setup
 from rulesrun.table.telling import HostTeller, Teller
@@ -45,8 +45,18 @@ class Page:
             self.outbox.put_nowait(list(messages))
 
 
+class Keeper(Protocol):
+    """Where a table is saved. Its methods raise UsageError."""
+
+    def write(self, session: Session) -> None: ...
+    def earlier_games(self) -> list[EarlierGame]: ...
+    def resume_earlier(self, which: int) -> Session: ...
+
+
 class Hub:
-    def __init__(self, session: Session, autosave: Autosave | None = None) -> None:
+    host_teller = HostTeller
+
+    def __init__(self, session: Session, autosave: Keeper | None = None) -> None:
         self.session = session
         self.pages: list[Page] = []
         # Set on every change, to wake the bots.
@@ -61,7 +71,7 @@ class Hub:
         if len(same_link) >= PAGES_PER_LINK:
             self._drop(same_link[0], REPLACED)
         page = Page(
-            secret, HostTeller(self.session) if seat == HOST else Teller(self.session, seat)
+            secret, self.host_teller(self.session) if seat == HOST else Teller(self.session, seat)
         )
         self.pages.append(page)
         self.tell()
@@ -166,6 +176,13 @@ class Hub:
                 file = os.path.abspath(own_tests_for(session.path))
                 test = {"text": self._test_of(position, file), "file": file}
                 page.send({"type": "scenario", "command": command_line("test", file)} | test)
+            case "note":
+                count = _take(request, "moves", int)
+                if (entry := _take(request, "entry", int, type(None))) is not None:
+                    counts = range(len(session.match.moves))
+                    count = bisect.bisect_right(counts, entry, key=session.match.log_length)
+                session.add_note(teller.seat, _take(request, "text", str), count)
+                self.changed()
             case "earlier games" if self._autosave:
                 games = [game.to_dict() for game in self._autosave.earlier_games()]
                 page.send({"type": "earlier", "games": games})
@@ -176,6 +193,8 @@ class Hub:
 
     def _test_of(self, position: Match, file: str) -> str:
         """Its name is new, both to this table and to the file that it is meant for."""
+        from rulesrun.scenarios.writing import scenario_from_match
+
         written = b""
         with contextlib.suppress(OSError):
             written = Path(file).read_bytes()
@@ -194,6 +213,8 @@ class Hub:
                 session.undo()
             case "redo":
                 session.redo()
+            case "remove note":
+                session.remove_note(_take(request, "index", int))
             case "old rules":
                 session.keep_old_rules()
             case "new rules":

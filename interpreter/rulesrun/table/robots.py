@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import asyncio
+import sys
 import threading
 import time
 from concurrent.futures import Future
@@ -25,6 +26,8 @@ class Robots:
     async def run(self) -> None:
         hub = self._hub
         while True:
+            # The pages hear of the last move before a bot sets to thinking.
+            await asyncio.sleep(0)
             hub.stirred.clear()
             if seats := self._due():
                 await self._move(seats[0])
@@ -78,7 +81,11 @@ def _think(bot: Bot, state: State) -> Future[Move]:
         except Exception as error:
             answer.set_exception(error)
 
-    threading.Thread(target=work, daemon=True).start()
+    if sys.platform == "emscripten":
+        # A shared page has no threads. Its whole table is in a worker, so the page doesn't freeze.
+        work()
+    else:
+        threading.Thread(target=work, daemon=True).start()
     return answer
 
 

@@ -9,6 +9,7 @@ from typing import Any
 
 from attrs import Factory, define
 
+from rulesrun.api.saved import PERSON
 from rulesrun.bots.registry import check_bot
 from rulesrun.syntax.diagnostics import Diagnostic, UsageError, printable
 
@@ -35,6 +36,10 @@ class Chair:
 
     def public(self) -> dict[str, Any]:
         return {"name": self.name, "bot": self.kind if self.is_bot else None}
+
+
+def saved_seats(chairs: Sequence[Chair]) -> list[str]:
+    return [chair.kind if chair.is_bot else PERSON for chair in chairs]
 
 
 def tidy_name(name: str) -> str:

@@ -13,6 +13,7 @@ from typing import Any
 
 from attrs import evolve, frozen
 
+from rulesrun.api import notes, saved
 from rulesrun.api.game import Game, from_sources
 from rulesrun.api.match import Match, Played
 from rulesrun.check.sources import Sources
@@ -29,7 +30,16 @@ from rulesrun.table.replaying import (
     where_cards_lie,
     whole_table,
 )
-from rulesrun.table.seating import GUEST, YOU, Chair, gist_of, new_secret, seated, tidy_name
+from rulesrun.table.seating import (
+    GUEST,
+    YOU,
+    Chair,
+    gist_of,
+    new_secret,
+    saved_seats,
+    seated,
+    tidy_name,
+)
 
 HOST = -1
 _NO_EDIT_WAITS = "The game already has the rules as they are saved."
@@ -75,6 +85,7 @@ class Session:
         self.cut_short: tuple[list[Played], int] | None = None
         # The table as it stood whenever it gave up a game, until the autosave has kept that.
         self.left_behind: list[Session] = []
+        self.notes: tuple[notes.Note, ...] = ()
         self.match = match
         # The mistake in the rules that the last attempt to move ran into.
         self.fault: Sequence[Diagnostic] = ()
@@ -112,6 +123,11 @@ class Session:
     def guests(self) -> dict[int, Chair]:
         """By seat, the last guest to have had it."""
         return self.former_guests | {s: c for s, c in enumerate(self.chairs) if c.kind == GUEST}
+
+    def download(self) -> bytes:
+        """A saved game with its notes, and none of the table's secrets."""
+        extra = notes.to_extra(self.notes, self.match)
+        return saved.to_bytes(self.match, saved_seats(self.chairs), extra)
 
     def admit(self, secret: str) -> int | None:
         """The seat that a secret opens, or HOST."""
@@ -224,7 +240,7 @@ class Session:
         match = ready(Match(game, setup.seed))
         self.leave_behind()
         self._seat(chairs)
-        self.options, self.pauses_bots = options, False
+        self.options, self.pauses_bots, self.notes = options, False, ()
         self._switch_to(match)
         self.cut_short = self.notice = None
         self._announce("The host dealt a new game.")
@@ -241,7 +257,7 @@ class Session:
         self._seat([evolve(then, secret=now.secret) for now, then in chairs])
         self.options, self.pauses_bots = earlier.options, earlier.pauses_bots
         self.latest, self.files, self.problems = earlier.latest, earlier.files, earlier.problems
-        self.cut_short, self.notice = earlier.cut_short, earlier.notice
+        self.cut_short, self.notice, self.notes = earlier.cut_short, earlier.notice, earlier.notes
         self._switch_to(earlier.match)
         self.revision, self.keeps_old_rules = earlier.revision, earlier.keeps_old_rules
         self._announce("The host went back to an earlier game.")
@@ -275,6 +291,19 @@ class Session:
         elif name and any(gist_of(c.name) == gist for s, c in enumerate(self.chairs) if s != seat):
             raise Refused(f"Another player is called “{name}”. Choose another name.")
         self.chairs[seat].name = name
+
+    def add_note(self, seat: int | None, text: str, count: int) -> None:
+        """About the game as it stood after `count` moves."""
+        if not 0 < len(text.strip()) <= notes.LONGEST or len(self.notes) >= notes.MOST:
+            raise Refused(f"A game holds {notes.MOST} notes of up to {notes.LONGEST:,} letters.")
+        by = "an onlooker"
+        if seat is not None and not self.chairs[seat].is_bot:
+            name = self.chairs[seat].name
+            by = f"{name} (P{seat + 1})" if name else f"P{seat + 1}"
+        self.notes += (notes.Note(by, text.strip(), tuple(self.match.moves[: max(0, count)])),)
+
+    def remove_note(self, index: int) -> None:
+        self.notes = tuple(note for at, note in enumerate(self.notes) if at != index)
 
     def reload(self, is_resuming: bool = False) -> None:
         """Reads the files again, and replays the game under them unless that changes its past."""

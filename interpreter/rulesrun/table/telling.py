@@ -14,6 +14,9 @@ from __future__ import annotations
 import os
 from typing import Any
 
+from attrs import asdict
+
+from rulesrun.api import notes
 from rulesrun.api.match import Match
 from rulesrun.bots.registry import BOT_NAMES
 from rulesrun.table.hints import hints_for
@@ -238,6 +241,11 @@ class HostTeller(Teller):
             "moment": self.moment,
             "last_move": moves[self.moment - 1] if self.moment and self.sees_all else None,
             "notice": session.notice,
+            "notes": [
+                asdict(note) | {"heading": note.heading}
+                for note in notes.placed(session.notes, session.match)
+            ],
+            "longest_note": notes.LONGEST,
             "trouble": self.trouble,
             "problems": [str(problem) for problem in session.problems],
             "fault": [str(problem) for problem in session.fault],

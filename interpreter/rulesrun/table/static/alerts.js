@@ -2,6 +2,7 @@
 
 import { send } from "./connection.js";
 import { button, byId, fill, h } from "./dom.js";
+import { noteAlerts } from "./notes.js";
 import { store } from "./store.js";
 import { counted } from "./words.js";
 
@@ -36,6 +37,7 @@ function current() {
         request: ["Use it now", "new rules"],
         id: host.revision.reason,
       },
+    ...noteAlerts(),
     trouble && { tone: "error", text: trouble },
     problems.length > 0 && {
       tone: "error",
@@ -44,7 +46,9 @@ function current() {
     },
     fault.length > 0 && {
       tone: "error",
-      text: "A move ran into a mistake in the rules. Fix it and save, and the move will be made.",
+      text: host.is_shared
+        ? "A move ran into a mistake in the rules. Please download the game for its designer."
+        : "A move ran into a mistake in the rules. Fix it and save, and the move will be made.",
       details: fault,
     },
     notice &&

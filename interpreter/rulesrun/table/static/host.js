@@ -3,6 +3,7 @@
 import { send } from "./connection.js";
 import { copyButton, openDialog } from "./dialog.js";
 import { button, byId, fill, h, select } from "./dom.js";
+import { downloadLink } from "./notes.js";
 import { drawSeating, showSeats, showSetup } from "./setup.js";
 import { store } from "./store.js";
 import { nameOf, withNames } from "./words.js";
@@ -47,17 +48,19 @@ function controls(host, view) {
     ["onlooker", "As an onlooker"],
   ];
   const current = host.follows ? "own" : (view.seat ?? "onlooker");
-  const download = `${host.file.replace(/\.rules$/, "")}-${host.seed}.json`;
+  const designers = (...elements) => !host.is_shared && elements;
   return [
     button("New game", showSetup),
     button("Earlier games", () => send("earlier games")),
-    button("Seats", showSeats),
-    select(eyes, current, watch, { "aria-label": "Whose view", "data-key": "eyes" }),
-    toggle("All cards", "see all", host.sees_all),
-    toggle("Pause bots", "pause", host.is_paused),
-    h("a.button", { href: "saved-game", download }, "Download"),
-    button("Make a test", () => send("scenario")),
-    h("span", { id: "moment" }),
+    designers(
+      button("Seats", showSeats),
+      select(eyes, current, watch, { "aria-label": "Whose view", "data-key": "eyes" }),
+      toggle("All cards", "see all", host.sees_all),
+      toggle("Pause bots", "pause", host.is_paused),
+    ),
+    downloadLink("Download"),
+    designers(button("Make a test", () => send("scenario"))),
+    h("span", { id: "moment", classes: [host.is_shared && "wide"] }),
     h(
       ".history",
       {},

@@ -35,7 +35,7 @@ function append(event) {
     last.firstChild.dataset.times = Number(last.firstChild.dataset.times ?? 1) + 1;
   } else {
     byId("log").append(entry(event));
-    byId("log").lastChild.dataset.gist = gist;
+    Object.assign(byId("log").lastChild.dataset, { gist, entry: event.entry });
   }
 }
 

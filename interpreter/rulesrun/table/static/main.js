@@ -12,6 +12,7 @@ import { drawControls, showRule, showScenario } from "./host.js";
 import { keepingFocus, listen } from "./input.js";
 import { extendLog, restartLog, scrollLog } from "./log.js";
 import { animating } from "./motion.js";
+import { drawNotes, showNotes } from "./notes.js";
 import { enqueue, onFrame, startStory } from "./playback.js";
 import { drawPrompt } from "./prompt.js";
 import { showReference, showSettings } from "./reference.js";
@@ -89,6 +90,7 @@ function draw({ events = [], isNewStory = false, isForced = false } = {}) {
   drawControls();
   if (isNewStory) restartLog();
   else extendLog(events);
+  drawNotes();
   const decision = openDecision();
   const question = decision ? JSON.stringify([decision.ticket, currentChoice()]) : "";
   const isNewQuestion = question !== lastQuestion;
@@ -113,7 +115,7 @@ function draw({ events = [], isNewStory = false, isForced = false } = {}) {
 function hostsPart() {
   const { host } = store;
   const past = host && host.moment !== null && [host.moment, host.moves];
-  return [store.table, host?.seats, host?.revision, past];
+  return [store.table, host?.seats, host?.revision, host?.hand_to, past];
 }
 
 function drawTable(mayGrow) {
@@ -157,6 +159,7 @@ function toggleLog({ target }) {
 fill(
   byId("tools"),
   button("Cards", () => store.view && showReference()),
+  button("Note", () => store.view && showNotes(), { id: "notes-button", hidden: true }),
   button("Settings", () => store.view && showSettings()),
   button("Log", toggleLog, { id: "log-toggle", "aria-expanded": "false" }),
 );

@@ -4,7 +4,9 @@ import { symbolFor } from "./board.js";
 import { activate, bestFirst, currentChoice, goBack, isMeld, pick, pileOf } from "./choosing.js";
 import { send } from "./connection.js";
 import { button, byId, fill, h, select } from "./dom.js";
+import { handOver } from "./handover.js";
 import { sorted } from "./hands.js";
+import { downloadLink } from "./notes.js";
 import { skip } from "./playback.js";
 import { showSetup } from "./setup.js";
 import { openDecision, store } from "./store.js";
@@ -24,7 +26,8 @@ export function drawPrompt(pointed) {
     return;
   }
   element.className = decision ? `asking ${decision.kind}` : isOver ? "over" : "waiting";
-  fill(element, drawChain(), decision ? question(decision, pointed) : isOver ? result() : waiting());
+  const idle = () => (isOver ? result() : (handOver() ?? waiting()));
+  fill(element, drawChain(), decision ? question(decision, pointed) : idle());
 }
 
 function drawChain() {
@@ -200,6 +203,12 @@ function result() {
   const standings = (scores ?? []).map((score, s) => h("span", {}, who(s), " ", h("b", {}, score)));
   return [
     h(".question", {}, h("h2", {}, words), h("p.standings", {}, standings)),
-    store.host && h(".answers", {}, button("Play again", showSetup, { classes: ["primary"] })),
+    store.host &&
+      h(
+        ".answers",
+        {},
+        store.host.is_shared && downloadLink("Download game and notes"),
+        button("Play again", showSetup, { classes: ["primary"] }),
+      ),
   ];
 }

@@ -8,7 +8,9 @@ import { nameOf, spaced } from "./words.js";
 
 function kindSelect(kind, onchange, properties) {
   const bots = new Set([...store.host.bots, ...store.seats.map((s) => s.bot).filter(Boolean)]);
-  const kinds = [["you", "You, on this page"], ["guest", "A guest, by link"]];
+  const kinds = store.host.is_shared
+    ? [["you", "A person, at this screen"]]
+    : [["you", "You, on this page"], ["guest", "A guest, by link"]];
   return select([...kinds, ...[...bots].map((b) => [b, `Bot: ${b}`])], kind, onchange, properties);
 }
 
