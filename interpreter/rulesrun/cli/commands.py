@@ -16,6 +16,7 @@ COMMANDS = {
     "simulate": ("simulate", "measure how balanced a game is"),
     "compare": ("compare", "show what a variant changes"),
     "serve": ("serve", "play in a browser"),
+    "share": ("share", "make one page that playtesters can play anywhere"),
     "new": ("new", "start a game or a variant"),
     "fmt": ("fmt", "tidy rules files"),
     "print": ("printing", "make cards to print and cut out"),

@@ -11,7 +11,7 @@ from rulesrun.cli import common
 def add_seat_flags(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--seats",
-        type=_seat_names,
+        type=seat_names,
         metavar="NAMES",
         help="who sits in each seat, like you,random,smart; several of `you` share the screen",
     )
@@ -20,7 +20,7 @@ def add_seat_flags(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--json", action="store_true", help="print the events as JSON lines")
 
 
-def _seat_names(text: str) -> list[str]:
+def seat_names(text: str) -> list[str]:
     names = [name.strip() for name in text.split(",")]
     if not all(names):
         raise argparse.ArgumentTypeError(
