@@ -5,11 +5,14 @@ from __future__ import annotations
 import math
 import re
 import unicodedata
+from typing import TYPE_CHECKING
 
-import charset_normalizer
 from attrs import frozen
 
 from rulesrun.syntax.diagnostics import Diagnostic, RulesError, Source, Span, mistake
+
+if TYPE_CHECKING:
+    from charset_normalizer import CharsetMatch
 
 _SAVE_AS_TEXT = "Save it as plain text with the encoding UTF-8."
 _SAVE_AS_UTF8 = 'Save it with the encoding UTF-8. In a spreadsheet, pick "CSV UTF-8".'
@@ -79,6 +82,8 @@ class Decoded:
 
 def decode(data: bytes, path: str) -> Decoded:
     """The text of a file, without its byte order mark. `path` is only for messages."""
+    import charset_normalizer
+
     for start, content, kind, hint in _NOT_TEXT:
         if data.startswith(start) and content in data:
             raise _mistake_after("", path, f"This file is {kind}, not plain text.", hint)
@@ -96,7 +101,7 @@ def decode(data: bytes, path: str) -> Decoded:
     return Decoded(str(found), "utf_8_sig" if is_marked_utf8 else found.encoding)
 
 
-def _doubts(reading: charset_normalizer.CharsetMatch) -> tuple[bool, ...]:
+def _doubts(reading: CharsetMatch) -> tuple[bool, ...]:
     """The library's own first choice is what looks most like prose, and to it a UTF-8 column of
     ticks looks better as Windows-1252. Its order decides only between equals."""
     text = str(reading)
