@@ -93,6 +93,7 @@ BODY = """play
   deal 3 cards from deck to each player's hand
   take turns, until turn-number is 6
     <step>
+    prompt "{<number>} {<cards>}"
     take 2 actions: Buy or Rest or play Goods
     <step>
 phase Extra
@@ -104,6 +105,7 @@ action Rest
   <step>
 action Buy
   choose a ware from (<cards>)
+  offered as "{ware} {<player>}"
   choose a seller from (<players>)
   costs <number> from my coins if <truth>
   <step>
@@ -125,6 +127,7 @@ event Storm with target
 <rule>: <step>
 final round when deck is empty
 end when pot is more than 50
+show luck = <number> if <truth>
 """
 
 

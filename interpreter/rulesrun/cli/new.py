@@ -14,9 +14,8 @@ from rulesrun.syntax.diagnostics import printable
 from rulesrun.writing import write_file
 
 _GAME = """\
-# Everyone bids a card in secret. The best bid wins them all, unless it is tied.
-
 game {title}
+summary: "Everyone bids a card in secret. The best bid wins them all, unless it is tied."
 players 2 to 4, usually 3
 option rounds = 5, from 1 to 6
 
@@ -43,6 +42,7 @@ play
 # After a tie, the pot waits for the next winner.
 phase Auction
   each player at once
+    prompt "Bid a card. The highest bid takes all the bids."
     choose a card from my hand into my bid
   let best = the leaders
   move everyone's bid to the pot

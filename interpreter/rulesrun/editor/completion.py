@@ -151,7 +151,8 @@ def _contexts(holders: list[str]) -> tuple[str, ...]:
         return ("_AT_TOP",)
     if re.match(r"(?i)\s*(change\s+)?test\b", holders[-1]):
         return ("_IN_GIVEN",) if len(holders) > 1 else TEST_CONTEXTS
-    return ("_IN_BLOCK",)
+    is_prose = re.match(r"(?i)(change\s+)?how\s", holders[-1])
+    return ("_IN_PROSE" if is_prose else "_IN_BLOCK",)
 
 
 def _expected(words: list[Word], contexts: tuple[str, ...]) -> set[str]:
