@@ -12,7 +12,7 @@ export PATH := $(abspath $(BIN)):$(PATH)
 play: $(VENV)/.runtime
 	@$(BIN)/rulesrun games/beef.rules
 
-test: $(VENV)/.referee
+test: $(VENV)/.referee $(VENV)/.pyodide
 	$(BIN)/python -m pytest -n auto -rfEs $(ARGS)
 
 lint: dev
@@ -50,3 +50,10 @@ $(VENV)/.dev: $(VENV)/.created pyproject.toml constraints.txt
 $(VENV)/.referee: $(VENV)/.dev
 	@$(INSTALL) --only-binary=:all: -e '.[referee]' >&2 && touch $@ \
 		|| echo "Going on without OpenSpiel: the tests that it referees will be skipped." >&2
+
+# The tests of shared pages use this copy in place of Pyodide's CDN.
+$(VENV)/.pyodide: $(VENV)/.dev interpreter/rulesrun/sharing/pyodide.py
+	@npm install --silent --no-save --no-package-lock --ignore-scripts --prefix $(VENV) \
+		pyodide@$$($(BIN)/python -c 'from rulesrun.sharing.pyodide import VERSION; print(VERSION)') \
+		>&2 && touch $@ \
+		|| echo "Going on without npm's pyodide: the tests that play a shared page will be skipped." >&2

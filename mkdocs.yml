@@ -28,6 +28,10 @@ extra:
 extra_css:
   - styles/manual.css
 
+hooks:
+  - docs/hooks/play_pages.py
+exclude_docs: hooks/
+
 markdown_extensions:
   - md_in_html
   - pymdownx.highlight
@@ -52,6 +56,7 @@ nav:
       - Playing at a terminal: playing.md
       - Playing in a browser: browser.md
       - Guests on other computers: inviting.md
+      - Sending a game to playtesters: sharing.md
       - Testing: testing.md
       - Balance: balance.md
       - Bots: bots.md

@@ -9,6 +9,7 @@ from typing import Any
 from attrs import frozen
 
 from rulesrun.api.match import Match, Played
+from rulesrun.api.saved import SavedGame
 
 KEY = "playtest notes"
 LONGEST = 2_000
@@ -38,6 +39,18 @@ class PlacedNote:
     def heading(self) -> str:
         return f"Note by {self.by}" + ", about moves that were undone" * self.was_undone
 
+    @property
+    def lines(self) -> list[str]:
+        return f"{self.heading}: {self.text}".splitlines()
+
+    def to_dict(self) -> dict[str, Any]:
+        return {
+            "after_move": self.after_move,
+            "by": self.by,
+            "text": self.text,
+            "undone": self.was_undone,
+        }
+
 
 def placed(notes: Iterable[Note], match: Match) -> list[PlacedNote]:
     """In the order given."""
@@ -51,11 +64,14 @@ def placed(notes: Iterable[Note], match: Match) -> list[PlacedNote]:
 
 
 def to_extra(notes: Sequence[Note], match: Match) -> dict[str, Any]:
-    stored = [
-        {"after_move": n.after_move, "by": n.by, "text": n.text, "undone": n.was_undone}
-        for n in placed(notes, match)
-    ]
+    stored = [note.to_dict() for note in placed(notes, match)]
     return {KEY: stored} if stored else {}
+
+
+def in_saved_game(game: SavedGame) -> list[PlacedNote]:
+    """In the order of the game."""
+    found = placed(from_extra(game.extra, game.match), game.match)
+    return sorted(found, key=lambda note: note.after_move)
 
 
 def from_extra(extra: Mapping[str, Any], match: Match) -> tuple[Note, ...]:

@@ -98,5 +98,5 @@ def _offer_values(action: argparse.Action) -> None:
         action.choices = (PERSON, *BOT_NAMES)
     elif shown in ("GAME", "BASE", "VARIANT") or (is_positional and shown == "FILE"):
         vars(action)["complete"] = _GAME
-    elif shown.startswith(("SAVED", "FILE", "OUT")):
+    elif shown.startswith(("SAVED", "FILE", "OUT", "FOLDER")):
         vars(action)["complete"] = shtab.FILE

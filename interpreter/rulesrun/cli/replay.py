@@ -5,7 +5,7 @@ from __future__ import annotations
 import argparse
 import re
 
-from rulesrun.api import saved
+from rulesrun.api import notes, saved
 from rulesrun.api.match import Match
 from rulesrun.api.saved import PERSON, SavedGame
 from rulesrun.bots.registry import is_built_in
@@ -15,6 +15,7 @@ from rulesrun.cli.seats import add_seat_flags, seats_for
 from rulesrun.syntax.paths import is_same_file
 from rulesrun.terminal import narration
 from rulesrun.terminal.keyboard import is_at_terminal
+from rulesrun.terminal.output import report
 from rulesrun.terminal.seated_match import SeatedMatch
 from rulesrun.wording.words import EVERYTHING, Viewer, player_name
 
@@ -24,6 +25,9 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--resume", action="store_true", help="play on from the last move")
     parser.add_argument(
         "--as", dest="viewer", type=_seat, metavar="SEAT", help="see what one player saw, like P2"
+    )
+    parser.add_argument(
+        "--browser", action="store_true", help="look through it at the browser table"
     )
     add_seat_flags(parser)
 
@@ -37,6 +41,8 @@ def _seat(text: str) -> int:
 def run(args: argparse.Namespace) -> int:
     game = saved.load(args.saved)
     match = game.match
+    if args.browser:
+        return _in_browser(game, args)
     if args.viewer is not None and args.viewer >= match.game.players:
         players = narration.counted(match.game.players, "player")
         raise common.bad_call(f"This game has {players}, so no {player_name(args.viewer)}.")
@@ -57,9 +63,25 @@ def run(args: argparse.Namespace) -> int:
     return _narrate(game, narration.Narrator(viewer, args.json))
 
 
+def _in_browser(game: SavedGame, args: argparse.Namespace) -> int:
+    from rulesrun.cli.serve import show_saved_game
+
+    others = (args.resume, args.viewer is not None, args.seats, args.save, args.show_all)
+    if any(others):
+        hint = "The page has its own controls for seats, views and playing on."
+        raise common.bad_call("`--browser` takes no other flag but `--json`.", hint)
+    if game.fault:
+        report(game.fault.diagnostics)
+    return show_saved_game(game, args.json)
+
+
 def _narrate(game: SavedGame, narrator: narration.Narrator) -> int:
     state = game.match.state
     narrator.tell(narration.opening(game.match, game.seats))
+    for note in notes.in_saved_game(game):
+        is_last = note.after_move == len(game.match.moves)
+        narrator.catch_up(state if is_last else game.match.rewound(note.after_move).state)
+        narrator.tell_note(note)
     narrator.catch_up(state)
     if game.fault:
         return report_fault(game.fault, None)

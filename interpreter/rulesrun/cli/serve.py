@@ -19,9 +19,12 @@ from rulesrun.terminal.output import print_json, report
 if TYPE_CHECKING:
     from socket import socket
 
+    from rulesrun.api.saved import SavedGame
     from rulesrun.table.autosave import Autosave
     from rulesrun.table.session import Session, Setup
 
+_HERE = "127.0.0.1"
+_BOT_DELAY = 0.8
 _TUNNEL_LOST = (
     "The tunnel has closed, so the links no longer work. The game is saved: "
     "press Ctrl+C, and run the same command again for new links."
@@ -35,7 +38,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add("--seed", type=int, metavar="N", help="deal the same cards again")
     add("--seats", metavar="LIST", help="who sits where, like you,guest,smart (default: you, bots)")
     add("--port", type=_port, metavar="N", help="default: 8420 or the next free one; 0 for any")
-    add("--host", default="127.0.0.1", metavar="ADDRESS", help="default: this computer only")
+    add("--host", default=_HERE, metavar="ADDRESS", help="default: this computer only")
     add(
         "--allow-host",
         action="append",
@@ -49,14 +52,18 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     start("--earlier", action="store_true", help="list the earlier games, and stop")
     start("--resume", type=_earlier, metavar="N", help="go on with this earlier or saved game")
     add("--autosave", type=Path, metavar="FILE", help="keep the autosave in this file")
-    add("--bot-delay", type=_delay, default=0.8, metavar="SECONDS", help="before a bot's move")
+    add(
+        "--bot-delay",
+        type=_delay,
+        default=_BOT_DELAY,
+        metavar="SECONDS",
+        help="before a bot's move",
+    )
     add("--no-open", action="store_true", help="don't open a browser")
     add("--json", action="store_true", help="print the links as JSON")
 
 
 def run(args: argparse.Namespace) -> int:
-    import webbrowser
-
     from rulesrun.table import server, tunnel
     from rulesrun.table.autosave import Autosave
     from rulesrun.table.hub import Hub
@@ -92,12 +99,29 @@ def run(args: argparse.Namespace) -> int:
         link = _print_links(session, address, args.json, has_codes)
         _say_who_can_join(session, listener, args)
         _tell("Save the rules to reload them. Press Ctrl+C to stop.")
-        if sys.stdout.isatty() and not args.no_open and _has_desktop():
-            webbrowser.open(link)
+        if not args.no_open:
+            _open_in_browser(link)
         with contextlib.suppress(KeyboardInterrupt):
             table.run([listener])
         if "autosave" in hub.troubles:
             autosave.write(session)
+    return 0
+
+
+def show_saved_game(game: SavedGame, as_json: bool) -> int:
+    """A table for this computer alone, under the rules in the file. It saves nothing."""
+    from rulesrun.table import server
+    from rulesrun.table.autosave import looking_through
+    from rulesrun.table.hub import Hub
+
+    session = looking_through(game)
+    with server.listen(_HERE, None) as listener:
+        table = server.server_for(Hub(session), listener, [], _BOT_DELAY)
+        link = _print_links(session, server.address_of(listener, _HERE), as_json, False)
+        _tell("The file is left as it is. Press Ctrl+C to stop.")
+        _open_in_browser(link)
+        with contextlib.suppress(KeyboardInterrupt):
+            table.run([listener])
     return 0
 
 
@@ -209,9 +233,13 @@ def _has_guests(session: Session) -> bool:
     return any(chair.kind == "guest" for chair in session.chairs)
 
 
-def _has_desktop() -> bool:
-    """Without one, Python would start a text browser in this very terminal."""
-    return sys.platform != "linux" or any(map(os.environ.get, ("DISPLAY", "WAYLAND_DISPLAY")))
+def _open_in_browser(link: str) -> None:
+    import webbrowser
+
+    # Without a desktop, Python would start a text browser in this very terminal.
+    displays = map(os.environ.get, ("DISPLAY", "WAYLAND_DISPLAY"))
+    if sys.stdout.isatty() and (sys.platform != "linux" or any(displays)):
+        webbrowser.open(link)
 
 
 def _tell(text: str) -> None:

@@ -14,6 +14,7 @@ from rulesrun.syntax.diagnostics import did_you_mean
 _WAYS_IN = {
     "rulesrun GAME": "play a bundled game, or your own rules file",
     "rulesrun serve GAME": "play it in a browser",
+    "rulesrun share GAME": "make a page that playtesters can play",
     "rulesrun new NAME": "start a game of your own",
     "rulesrun new NAME --from GAME": "start a variant",
 }

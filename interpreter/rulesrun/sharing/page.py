@@ -16,6 +16,7 @@ from attrs import asdict, frozen
 from rulesrun import table
 from rulesrun.api.game import Game
 from rulesrun.api.looks import card_css, looks_of
+from rulesrun.api.saved import PERSON
 from rulesrun.api.styles import own_css
 from rulesrun.bots.compiling import bundle_of
 from rulesrun.printing.pictures import Pictures
@@ -40,12 +41,12 @@ _POLICY = (
 class Invitation:
     """The game that a playtester finds on the table."""
 
-    seats: Sequence[str]
-    options: Mapping[str, object]
+    seats: Sequence[str] = (PERSON,)
+    options: Mapping[str, object] = {}
     seed: int | None = None
 
 
-def page_for(game: Game, invitation: Invitation, python: Mapping[str, bytes] | None) -> str:
+def page_for(game: Game, invitation: Invitation, python: Mapping[str, bytes] | None = None) -> str:
     """`python` is a copy of Pyodide to put in the page. Raises RulesError."""
     files = {p.name: p.read_text("utf-8") for folder in _FOLDERS for p in sorted(folder.iterdir())}
     files["card.css"] = card_css() + own_css(game)

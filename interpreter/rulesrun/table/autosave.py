@@ -180,6 +180,22 @@ class Autosave:
         return session
 
 
+def looking_through(game: saved.SavedGame) -> Session:
+    """A table for a saved game as it stands. The bots wait, and none is imported on its word."""
+    match = game.match
+    if game.fault:
+        match = match.rewound(len(match.moves) - 1)
+    kinds = (YOU if s == saved.PERSON else s if is_built_in(s) else USUAL_BOT for s in game.seats)
+    chairs = seated(list(kinds), match.game.players)
+    session = Session(os.path.basename(match.game.sources.main), match, chairs, {})
+    session.notes, session.pauses_bots = (
+        notes.from_extra(game.extra, match),
+        not match.state.is_over,
+    )
+    session.fault = game.fault.diagnostics if game.fault else ()
+    return session
+
+
 def first_autosave(rules_path: str, named: Path | None) -> Path:
     """The file that a game's earlier games lie beside."""
     return named or _usual_autosave(rules_path, 1)

@@ -7,6 +7,7 @@ from itertools import groupby
 from typing import Any
 
 from rulesrun.api.match import Match
+from rulesrun.api.notes import PlacedNote
 from rulesrun.api.state import State
 from rulesrun.syntax import limits
 from rulesrun.syntax.diagnostics import RulesError, printable
@@ -138,6 +139,12 @@ class Narrator:
         self._told = len(state.log)
         for event in events if self._as_json else condensed(events):
             self.tell(event)
+
+    def tell_note(self, note: PlacedNote) -> None:
+        if self._as_json:
+            print_json({"kind": "note", "player": None} | note.to_dict())
+        else:
+            print(*(printable(f">> {line}") for line in note.lines), sep="\n")
 
     def tell(self, event: Event) -> None:
         if self._as_json:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import contextlib
 
+from rulesrun.api import notes
 from rulesrun.api.match import Match
 from rulesrun.api.saved import SavedGame
 from rulesrun.syntax.diagnostics import RulesError
@@ -22,10 +23,20 @@ def step_through(game: SavedGame, viewer: Viewer) -> int | None:
     screen.show(screen.banner(narration.opening(game.match, game.seats)))
     screen.note(_HELP, "dim")
     steps = _steps(game.match, viewer)
+    noted: dict[int, list[notes.PlacedNote]] = {}
+    for note in notes.in_saved_game(game):
+        told = (at for at, (_, start) in enumerate(steps) if start < note.entry)
+        noted.setdefault(max(told, default=0), []).append(note)
+    if noted:
+        screen.note(
+            "This game has notes. Type note for the next, or see them with --browser.", "yellow"
+        )
     last, step, shown = len(steps) - 1, 0, -1
     while True:
         if step != shown:
             _show(screen, game, viewer, steps, step)
+            for line in (line for note in noted.get(step, ()) for line in note.lines):
+                screen.note(line, "bold yellow")
             shown = step
         try:
             word = read_line(f"step {step} of {last}> ").lower()
@@ -43,6 +54,8 @@ def step_through(game: SavedGame, viewer: Viewer) -> int | None:
             if step == last:
                 screen.note("The saved game stops here. Type play or quit.", "yellow")
             step = min(step + 1, last)
+        elif word in ("note", "notes") and noted:
+            step, shown = min((at for at in noted if at > step), default=min(noted)), -1
         elif word in ("b", "back"):
             step = max(step - 1, 0)
         elif word in ("e", "end"):

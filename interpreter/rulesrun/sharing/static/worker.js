@@ -29,6 +29,8 @@ async function run({ python, program, parcel, entry, lock, stored }) {
     env: { PYTHONPATH: PACKAGES },
     fsInit: async (disk) => unpack(new Uint8Array(program), disk),
   });
+  // For the browser's console.
+  self.pyodide = pyodide;
   const text = new TextDecoder().decode(parcel);
   playtest = pyodide.pyimport(entry).Playtest(text, JSON.stringify(stored), (json) => postMessage(json));
   await playtest.run();
