@@ -81,7 +81,7 @@ def test_losing_the_last_worker_is_told_and_a_new_one_carries_on(cluster, monkey
         told.append(text)
         cluster.scale(1)
 
-    def lose_worker(done, _):
+    def lose_worker(_, done, __):
         if done == 1:
             cluster.scale(0)
         if told:
@@ -107,7 +107,7 @@ def test_a_cluster_of_another_dask_is_named_as_the_likely_cause(distributed, clu
     closing = threading.Timer(0, cluster.close)
     study.run(
         scheduler=cluster.scheduler_address,
-        on_progress=lambda done, _: closing.start() if done == 1 else None,
+        on_progress=lambda _, done, __: closing.start() if done == 1 else None,
     )
     closing.join()
     assert "but 2020.1.0 on a worker" in capsys.readouterr().err

@@ -57,6 +57,6 @@ counter pot = 0
         "changed card One: value 1 -> 10",
         "removed card Two",
         "added card Nine: value 9",
-        "changed `winner: lowest score`",
+        "changed `winner: lowest score`, which was `winner: highest score`",
         "added counter pot",
     ]

@@ -75,7 +75,7 @@ def test_a_game_that_always_kills_its_worker_is_singled_out(folder):
 
 def test_a_stopped_study_holds_the_first_games():
     study = Study([Version.of(game(FAIR), ["random"])], games=10**9)
-    study.run(on_progress=lambda done, _: done > 30 and study.stop.set())
+    study.run(on_progress=lambda _, done, __: done > 30 and study.stop.set())
     whole = Study(study.versions, games=study.tallies[0].games)
     whole.run()
     assert study.interruption and not whole.interruption
@@ -116,7 +116,7 @@ def test_dask_gives_the_same_results_and_survives_a_killed_worker(folder):
         study = Study([Version.of(loaded, ["random"])], games=10**9)
         closing = threading.Timer(0, cluster.close)
         study.run(
-            scheduler=address, on_progress=lambda done, _: closing.start() if done == 1 else None
+            scheduler=address, on_progress=lambda _, done, __: closing.start() if done == 1 else None
         )
         closing.join()
     assert "went away" in study.interruption

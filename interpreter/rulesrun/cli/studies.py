@@ -112,7 +112,7 @@ def _run(study: Study, args: argparse.Namespace, sheet: Spreadsheet | None) -> N
         _stopping_on_interrupt(study),
         # What a user's bot prints must not end up among the results.
         contextlib.redirect_stdout(sys.stderr),
-        balance_report.progress_bar(study) as progress,
+        balance_report.progress_bar() as progress,
     ):
         study.run(
             args.jobs or usable_cores(), args.scheduler, progress, sheet.add if sheet else None

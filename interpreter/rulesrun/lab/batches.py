@@ -30,8 +30,8 @@ class Batch:
     seed: int
     numbers: range = range(0)
     keeps_games: bool = False
-    # If set, this bot plays each team in turn against random players.
-    skill_bot: str | None = None
+    # If set, the first of these bots plays each team in turn, and the second all the others.
+    duel: tuple[str, ...] = ()
 
     @property
     def most_games(self) -> int:
@@ -64,21 +64,21 @@ def pack(games: Sequence[Game]) -> bytes:
 def play_batch(batch: Batch, is_lost: bool = False) -> Outcome:
     """With `is_lost`, plays nothing, and reports each game as having brought down its worker."""
     games = _unpack(batch.rules)
-    for name in {name for seats in batch.seats for name in seats} | {batch.skill_bot or "random"}:
+    for name in {name for seats in batch.seats for name in seats} | set(batch.duel):
         check_bot(name)
     objectives = [objective_of(game) for game in games]
     started = time.perf_counter()
     seeds = [seed_of_game(batch.seed, number) for number in batch.numbers]
     teams = objectives[0].teams
-    if bot := batch.skill_bot:
+    if batch.duel:
         teams = [teams[number % len(teams)] for number in batch.numbers[: len(teams)]]
         seats = range(games[0].players)
-        lineups = [tuple(bot if seat in team else "random" for seat in seats) for team in teams]
+        lineups = [tuple(batch.duel[seat not in team] for seat in seats) for team in teams]
         rounds = [Round(games[0], seeds, lineups)]
     else:
         rounds = [Round(game, seeds, [s]) for game, s in zip(games, batch.seats, strict=True)]
     versions = [each.lose() if is_lost else each.play(batch.keeps_games) for each in rounds]
-    tallies = [tally_skill(versions[0], teams)] if bot else tally_games(versions)
+    tallies = [tally_skill(versions[0], teams)] if batch.duel else tally_games(versions)
     kept = [version.told for version in versions if batch.keeps_games]
     return Outcome(tallies, kept, time.perf_counter() - started)
 

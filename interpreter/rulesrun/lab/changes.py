@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import difflib
 from collections.abc import Iterator
 from dataclasses import replace
 from typing import Any
@@ -11,7 +12,9 @@ from rulesrun.check.merge import Key
 from rulesrun.check.tables import NamedRow, Sheet
 from rulesrun.lab.wording import option_value
 from rulesrun.syntax import nodes
-from rulesrun.syntax.tree import Name, Node
+from rulesrun.syntax.tree import Cell, Name, Node, walk
+
+_LINES_TOLD = 3
 
 
 def rule_changes(base: Game, variant: Game) -> list[str]:
@@ -33,7 +36,7 @@ def _changes(base: Game, variant: Game) -> Iterator[str]:
         elif key not in old:
             yield f"added {_title(key, new[key])}"
         elif key[0] != "option" and _shape(old[key]) != _shape(new[key]):
-            yield f"changed {_title(key, new[key])}"
+            yield f"changed {_title(key, new[key])}{_how(old[key], new[key])}"
         if key in base.merged.sheets and key in variant.merged.sheets:
             noun = key[0].removesuffix("s")
             yield from _row_changes(noun, base.merged.sheets[key], variant.merged.sheets[key])
@@ -68,6 +71,30 @@ def _title(key: Key, declaration: nodes.Declaration) -> str:
     if declaration.own_name:
         return f"{key[0]} {declaration.own_name.text}"
     return "`" + span.source.line(span.line).strip().removeprefix("change ") + "`"
+
+
+def _how(old: nodes.Declaration, new: nodes.Declaration) -> str:
+    """The lines that went and came. Those that `as before` keeps are in both."""
+    before, after = _lines(old), _lines(new)
+    edits = [(line[0], f"`{line[2:]}`") for line in difflib.ndiff(before, after) if line[0] in "-+"]
+    if len(before) == 1 and not new.own_name:
+        # The title is its new line.
+        return f", which was `{before[0]}`"
+    told = []
+    for sign, word in (("+", "now"), ("-", "no longer")):
+        lines = [line for each, line in edits if each == sign]
+        more = len(lines) - _LINES_TOLD
+        if lines:
+            told.append(
+                f"{word} {', '.join(lines[:_LINES_TOLD])}" + f" and {more} more" * (more > 0)
+            )
+    return ": " + "; ".join(told) if told else ""
+
+
+def _lines(declaration: nodes.Declaration) -> list[str]:
+    spans = [n.span for n in walk(declaration) if not isinstance(n, Cell | nodes.EarlierLines)]
+    lines = dict.fromkeys((span.source, span.line) for span in spans)
+    return [source.line(line).strip().removeprefix("change ") for source, line in lines]
 
 
 def _shape(value: Any) -> Any:

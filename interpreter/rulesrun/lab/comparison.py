@@ -143,7 +143,9 @@ def _findings(comparison: Data, base: Data, variant: Data) -> Iterator[tuple[str
     if not moved[0]:
         games = counted(variant["games"], "game")
         yield "no_change", f"In {games}, no overall figure moved more than luck can explain."
-    for row in moved[0][:_FIGURES_TOLD] + moved[1][:_ITEMS_TOLD]:
+    # How often a card comes up, or where it goes, mostly just follows its count.
+    telling = [r for r in moved[1] if r["name"] != "times" and r["item"]["kind"] != "place"]
+    for row in moved[0][:_FIGURES_TOLD] + telling[:_ITEMS_TOLD]:
         before, after = (parts(row[side], row["is_share"])[0] for side in ("base", "variant"))
         way = "up" if row["change"]["value"] > 0 else "down"
         change = figure(row["change"], row["is_share"], is_change=True)

@@ -47,7 +47,7 @@ class Sums(NamedTuple):
     def of(cls, columns: Columns) -> Sums:
         xs, ys = columns
         games = len(ys) - ys.count(0)
-        return cls(games, sum(xs), sum(ys), _dot(xs, xs), _dot(xs, ys), _dot(ys, ys))
+        return cls(games, sum(xs), sum(ys), dot(xs, xs), dot(xs, ys), dot(ys, ys))
 
     def plus(self, other: Sums) -> Sums:
         return Sums(*map(add, self, other))
@@ -77,7 +77,7 @@ class Products(NamedTuple):
 
     @classmethod
     def of(cls, first: Columns, second: Columns) -> Products:
-        return cls(*(_dot(one, other) for one in first for other in second))
+        return cls(*(dot(one, other) for one in first for other in second))
 
     def plus(self, other: Products) -> Products:
         return Products(*map(add, self, other))
@@ -87,10 +87,11 @@ class Products(NamedTuple):
         return Products(self.xx, self.xy * second, self.yx * first, self.yy * first * second)
 
 
-def mean(sums: Sums) -> Estimate | None:
+def mean(sums: Sums, least: float = -math.inf) -> Estimate | None:
+    """`least` is what the figure can't be below."""
     if not sums.y:
         return None
-    return _around(sums.ratio, sums.variance, sums.games)
+    return around(sums.ratio, sums.variance, sums.games, least)
 
 
 def share(sums: Sums, unit: int = 1) -> Estimate | None:
@@ -110,8 +111,14 @@ def share_p_value(sums: Sums, expected: float, unit: int = 1) -> float:
         return 1.0
     n, gap = _effective_trials(sums, unit), sums.ratio - expected
     p = expected + math.copysign(max(0.0, abs(gap) - 0.5 / n), gap)
-    divergence = sum(a * math.log(a / b) for a, b in ((p, expected), (1 - p, 1 - expected)) if a)
-    return math.erfc(math.sqrt(max(0.0, n * divergence)))
+    return math.erfc(math.sqrt(max(0.0, n * _divergence(p, expected))))
+
+
+def sure_p_value(sums: Sums, expected: float) -> float:
+    """As `share_p_value`, by Hoeffding's bound, which is blunter but holds for any few games."""
+    if not sums.y or not 0 < expected < 1:
+        return 1.0
+    return min(1.0, 2 * math.exp(-sums.games * _divergence(sums.ratio, expected)))
 
 
 def difference(
@@ -134,7 +141,8 @@ def difference(
         # Never having seen a thing happen is no proof that it can't.
         variance += 1 / first.games**2 + 1 / second.games**2
     gap = (second.x * first.y - first.x * second.y) / (first.y * second.y)
-    estimate = _around(gap, variance, games)
+    most_change = 1 if is_share else math.inf
+    estimate = around(gap, variance, games, -most_change, most_change)
     if games < FEWEST_GAMES or not gap:
         return estimate, 1.0
     if not variance:
@@ -155,7 +163,11 @@ def beyond_noise(p_values: Sequence[float], risk: float) -> list[bool]:
     return passed
 
 
-def _dot(one: Sequence[int], other: Sequence[int]) -> int:
+def _divergence(p: float, expected: float) -> float:
+    return sum(a * math.log(a / b) for a, b in ((p, expected), (1 - p, 1 - expected)) if a)
+
+
+def dot(one: Sequence[int], other: Sequence[int]) -> int:
     total: int = sum(map(mul, one, other))
     return total
 
@@ -168,7 +180,9 @@ def _effective_trials(sums: Sums, unit: int) -> float:
     return min(trials, p * (1 - p) / sums.variance)
 
 
-def _around(value: float, variance: float, games: int) -> Estimate:
+def around(
+    value: float, variance: float, games: int, least: float = -math.inf, most: float = math.inf
+) -> Estimate:
     if games < 2:
         return _estimate(value, None, None, games)
     freedom = games - 1
@@ -177,7 +191,7 @@ def _around(value: float, variance: float, games: int) -> Estimate:
     else:
         t = math.sqrt(freedom * math.expm1(_Z**2 / (freedom - 0.5)))
     reach = t * math.sqrt(variance)
-    return _estimate(value, value - reach, value + reach, games)
+    return _estimate(value, max(least, value - reach), min(most, value + reach), games)
 
 
 def _estimate(value: float, low: float | None, high: float | None, games: int) -> Estimate:

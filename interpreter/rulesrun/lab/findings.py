@@ -5,7 +5,16 @@ from __future__ import annotations
 from collections.abc import Iterator
 
 from rulesrun.lab.estimates import FEWEST_GAMES
-from rulesrun.lab.wording import Data, counted, figure, item_name, item_phrase, ordinal, percent
+from rulesrun.lab.wording import (
+    Data,
+    counted,
+    figure,
+    item_name,
+    item_phrase,
+    ordinal,
+    percent,
+    side_name,
+)
 from rulesrun.syntax import limits
 from rulesrun.wording.words import listing, player_name
 
@@ -21,7 +30,7 @@ def of_simulation(data: Data) -> list[Data]:
         found += [*_fairness(data), *_skill(data), *_drama(data), *_items(data)]
     else:
         text = f"It takes at least {FEWEST_GAMES} finished games to find anything."
-        found.append(("too_few", text))
+        found += [("too_few", text), *_skill(data)]
     return [{"kind": kind, "text": text} for kind, text in found]
 
 
@@ -34,6 +43,13 @@ def trouble(data: Data) -> Iterator[tuple[str, str]]:
     if data["unfinished"]:
         cap = f"were still going after {limits.DECISIONS:,} decisions"
         yield "unfinished", f"{data['unfinished']:,} of {games} {cap}, and were stopped."
+    for team in [team for team in data["by_team"] if team["splits"]][:1]:
+        text = (
+            f"{side_name(team['seats'])} seem to be partners, yet in {team['splits']:,} of {games} "
+            "one won without the other, so bots may play them as rivals. Declare them with "
+            "`teams:`, or mend the tie-breaks on the `winner:` line."
+        )
+        yield "split_partners", text
 
 
 def _fairness(data: Data) -> Iterator[tuple[str, str]]:
@@ -50,7 +66,11 @@ def _fairness(data: Data) -> Iterator[tuple[str, str]]:
         return
     is_seating = data["order_is_seating"]
     by_order = [] if is_seating else data["by_order"]
-    claims = [("seat_bias", row) for row in _ends(seats)]
+    ahead = [t for t in data["by_team"] if t["is_clear"] and t["wins"]["value"] > t["fair_share"]]
+    for team in ahead:
+        share = f"{figure(team['wins'], True)}; fair is {percent(team['fair_share'])}"
+        yield "seat_bias", f"The side of {side_name(team['seats'])} wins {share}."
+    claims = [("seat_bias", row) for row in _ends(seats) if not ahead]
     claims += [("order_bias", row) for row in _ends(by_order)]
     for kind, row in claims:
         if kind == "order_bias":
@@ -58,7 +78,7 @@ def _fairness(data: Data) -> Iterator[tuple[str, str]]:
         else:
             who = f"The {ordinal(row['seat'])} player, {_seat(row)}," if is_seating else _seat(row)
         yield kind, f"{who} wins {figure(row['wins'], True)}; fair is {fair}."
-    if not claims:
+    if not claims and not ahead:
         wins = [row["wins"] for row in (*seats, *by_order)]
         low, high = min(w["low"] for w in wins), max(w["high"] for w in wins)
         what = "seat or place in the order of play" if by_order else "seat"
@@ -93,6 +113,11 @@ def _skill(data: Data) -> Iterator[tuple[str, str]]:
     result += f"; luck alone gives {percent(skill['fair_share'])}."
     if skill["is_clear"] and skill["wins"]["value"] > skill["fair_share"]:
         yield "skill", f"Skill matters: {result}"
+    elif skill["wins"]["low"] > skill["fair_share"]:
+        yield (
+            "skill_unclear",
+            f"Skill seems to matter, but it takes more games to be sure: {result}",
+        )
     else:
         yield "skill_unclear", f"These games don't show whether skill matters: {result}"
 

@@ -19,7 +19,7 @@ from rulesrun.engine.lab.items import Spotter, new_spotter
 from rulesrun.engine.lab.runs import play_watched
 from rulesrun.engine.lab.watching import Notes, Watch
 from rulesrun.lab.figures import whole_win
-from rulesrun.lab.items import Items
+from rulesrun.lab.items import Items, items_of
 from rulesrun.syntax.diagnostics import RulesError
 
 Lineup = tuple[str, ...]
@@ -56,7 +56,7 @@ class Round:
 
     def __init__(self, game: Game, seeds: Sequence[int], lineups: Sequence[Lineup]) -> None:
         self._game, self._seeds, self._lineups = game, seeds, lineups
-        self._items = Items(game)
+        self._items = items_of(game)
         self._spotter: Spotter = new_spotter(self._items.catalogue)
 
     def play(self, keeps_games: bool) -> Games:

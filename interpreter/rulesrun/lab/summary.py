@@ -2,13 +2,14 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Sequence
 
 from rulesrun.bots.objective import objective_of
-from rulesrun.lab import estimates, findings
+from rulesrun.lab import estimates, findings, teams
 from rulesrun.lab.estimates import Estimate, Sums
 from rulesrun.lab.figures import OVERALL, Key, whole_win
-from rulesrun.lab.items import Item, Items
+from rulesrun.lab.items import Item, items_of
 from rulesrun.lab.playing import Failure
 from rulesrun.lab.study import Study, Version
 from rulesrun.lab.tally import Tally
@@ -20,6 +21,7 @@ FORMAT = 1
 RISK = (1 - estimates.CONFIDENCE) / 2
 ITEM_KINDS = ("card", "combo", "action", "reaction", "event", "rule", "place")
 _WINS = ("seat", "order", "with", "without", "skill")
+_SIGNED = ("winning_score", "winning_margin")
 _EXTREMES = {
     "longest": ("Longest game", "decision"),
     "shortest": ("Shortest game", "decision"),
@@ -85,7 +87,7 @@ def is_share(key: Key) -> bool:
 def estimate_of(tally: Tally, key: Key, players: int) -> Estimate | None:
     if is_share(key):
         return estimates.share(tally[key], whole_win(players) if key[0] in _WINS else 1)
-    return estimates.mean(tally[key])
+    return estimates.mean(tally[key], -math.inf if key[0] in _SIGNED else 0)
 
 
 def replay_command(version: Version, seed: int, seats: Sequence[str]) -> str:
@@ -99,7 +101,7 @@ def replay_command(version: Version, seed: int, seats: Sequence[str]) -> str:
 
 def ordered_items(version: Version, tally: Tally) -> list[Item]:
     """In the order of the rules file, however the games fell."""
-    declared = Items(version.game).declared
+    declared = items_of(version.game).declared
     tally.include(declared)
     rules = version.game.rules
     faces = {face.name: number for number, face in enumerate(rules.faces)}
@@ -138,13 +140,28 @@ def _add_fairness(data: Data, study: Study, tally: Tally) -> None:
     for seat, row in enumerate(data["by_seat"]):
         row["bot"] = data["seats"][seat]
         row["score"] = estimates.mean(tally["score", seat])
+    sides = teams.partnerships(tally, data["teams"])
+    data["by_team"] = [
+        {
+            "seats": side,
+            "wins": estimates.share(teams.wins_of(tally, side), whole),
+            "fair_share": data["fair_share"] * len(side),
+            "splits": teams.splits_of(tally, side),
+            "is_clear": False,
+        }
+        for side in (sides if 1 < len(sides) < players else [])
+    ]
+    for row in data["by_team"] * is_level:
+        won = teams.wins_of(tally, row["seats"])
+        tested.append((row, estimates.share_p_value(won, row["fair_share"], whole)))
     data["skill"] = None
     if wins := estimates.share(study.skill["skill",], whole):
-        teams = len(data["teams"])
-        fair = 1 / teams
+        fair = 1 / len(data["teams"])
         data["skill"] = {"bot": study.skill_bot, "against": "random", "wins": wins}
-        data["skill"] |= {"fair_share": fair if teams > 1 else None, "is_clear": False}
-        tested.append((data["skill"], estimates.share_p_value(study.skill["skill",], fair, whole)))
+        data["skill"] |= {"fair_share": fair if fair < 1 else None, "is_clear": False}
+        won = study.skill["skill",]
+        p_value = min(estimates.share_p_value(won, fair, whole), estimates.sure_p_value(won, fair))
+        tested.append((data["skill"], p_value))
     mark_clear(tested)
     if data["order_is_seating"]:
         for seat, order in zip(data["by_seat"], data["by_order"], strict=False):

@@ -6,7 +6,17 @@ from attrs import field, frozen
 
 from rulesrun.lab.comparison import sureness
 from rulesrun.lab.figures import OVERALL
-from rulesrun.lab.wording import Data, bots, counted, figure, item_name, option_value, ordinal
+from rulesrun.lab.wording import (
+    Data,
+    bots,
+    counted,
+    figure,
+    item_name,
+    option_value,
+    ordinal,
+    side_name,
+)
+from rulesrun.shell import command_line
 from rulesrun.wording.words import player_name
 
 MARK = "*"
@@ -48,15 +58,25 @@ def setting(data: Data) -> str:
     return f"{games}, {players}{options}, played by {bots(data['seats'])}, seed {data['seed']}"
 
 
+def advice(data: Data) -> str:
+    """For the foot of a report of `simulate` or `compare`."""
+    warning = "Random bots don't try to win. " * (set(data["seats"]) == {"random"})
+    command = command_line("balance", data["file"])
+    return f"{warning}For a verdict from bots that think, and each card's true power: {command}"
+
+
 def fairness(data: Data) -> list[Table]:
     seats = data["by_seat"]
     score = (f"Score ({data['good_score']} is good)",) if data["good_score"] else ()
-    rows = [
+    rows: list[tuple[str, ...]] = [
         (player_name(row["seat"]), row["bot"], figure(row["wins"], True), figure(row["score"]))
         for row in seats
     ]
     headers = ("Seat", "Bot", "Wins", *score)
     tables = [Table("By seat", headers, [row[: len(headers)] for row in rows], _marked(seats))]
+    if sides := data["by_team"]:
+        rows = [(side_name(row["seats"]), figure(row["wins"], True)) for row in sides]
+        tables.append(Table("By team", ("Team", "Wins"), rows, _marked(sides)))
     if (order := data["by_order"]) and not data["order_is_seating"]:
         cells = [(ordinal(row["order"]).capitalize(), figure(row["wins"], True)) for row in order]
         tables.append(Table("By order of play", ("Player", "Wins"), [*cells], _marked(order)))

@@ -4,17 +4,19 @@ from __future__ import annotations
 
 from collections import Counter
 from collections.abc import Iterable, Sequence
-from itertools import compress
+from itertools import combinations, compress
+from operator import ne
 from typing import TypeVar
 
 from attrs import define, field
 
 from rulesrun.bots.compiling import fast
+from rulesrun.bots.objective import objective_of
 from rulesrun.engine.lab import item_sums
 from rulesrun.engine.lab.figures import Figure, Sheet, column_of
 from rulesrun.engine.lab.item_sums import FIGURES, PRODUCTS, SUMS, Sighted
 from rulesrun.ir.types import ABSENT
-from rulesrun.lab.estimates import Columns, Products, Sums
+from rulesrun.lab.estimates import Columns, Products, Sums, dot
 from rulesrun.lab.figures import OVERALL, Key
 from rulesrun.lab.items import Item
 from rulesrun.lab.playing import Failure, Games
@@ -97,6 +99,7 @@ def tally_games(versions: Sequence[Games]) -> list[Tally]:
         sheet, tally = games.sheet, _counted(games)
         columns = _columns(sheet)
         tally.sums = {key: Sums.of(column) for key, column in columns.items()}
+        tally.sums |= _of_partners(games)
         tally.with_base = {k: Products.of(base[k], c) for k, c in columns.items() if k in base}
         wanted = [number_of.get(item, ABSENT) for item in items]
         sighted = Sighted(sheet.seats, sheet.whole, sheet.winners, sheet.sightings, wanted)
@@ -116,6 +119,21 @@ def tally_skill(games: Games, teams: Sequence[Sequence[int]]) -> Tally:
     ]
     tally.sums["skill",] = Sums.of((wins, _column(sheet, Figure.SEAT)[1]))
     return tally
+
+
+def _of_partners(games: Games) -> dict[Key, Sums]:
+    """For two seats that are a team, or had the same score in all these games: x counts the games
+    that only one of them won, and xx is the product of their wins."""
+    sheet, objective = games.sheet, objective_of(games.game)
+    found: dict[Key, Sums] = {}
+    for pair in combinations(range(sheet.seats), 2):
+        scores, others = (_column(sheet, Figure.SCORE, seat)[0] for seat in pair)
+        if pair[1] in objective.team_of(pair[0]) or (objective.direction and scores == others):
+            wins, other_wins = (_column(sheet, Figure.SEAT, seat)[0] for seat in pair)
+            finished = len(sheet.winners) - sheet.winners.count(ABSENT)
+            splits = sum(map(ne, wins, other_wins))
+            found["partners", *pair] = Sums(finished, splits, finished, dot(wins, other_wins))
+    return found
 
 
 def _column(sheet: Sheet, figure: Figure, seat: int = 0) -> Columns:

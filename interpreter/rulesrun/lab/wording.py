@@ -5,6 +5,7 @@ from __future__ import annotations
 from typing import Any
 
 from rulesrun.lab.estimates import Estimate
+from rulesrun.wording.words import listing, player_name
 
 Data = dict[str, Any]
 NOTHING = "-"
@@ -55,6 +56,10 @@ def option_value(value: object) -> str:
 
 def bots(seats: list[str]) -> str:
     return f"{seats[0]} bots" if len(set(seats)) == 1 else f"the bots {', '.join(seats)}"
+
+
+def side_name(seats: list[int]) -> str:
+    return listing([player_name(seat) for seat in seats])
 
 
 def item_name(item: Data) -> str:

@@ -7,12 +7,12 @@ import os
 import shutil
 import sys
 import textwrap
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterable, Iterator
 
 from rich.cells import cell_len
 
 from rulesrun.lab import tables
-from rulesrun.lab.study import Study
+from rulesrun.lab.session import OnProgress
 from rulesrun.lab.tables import Table
 from rulesrun.lab.wording import Data, counted
 from rulesrun.syntax.diagnostics import printable
@@ -24,23 +24,25 @@ _PIPED_WIDTH = 160
 
 
 @contextlib.contextmanager
-def progress_bar(study: Study) -> Iterator[Callable[[int, bool], None] | None]:
+def progress_bar() -> Iterator[OnProgress | None]:
     if not sys.stderr.isatty() or os.environ.get("TERM") == "dumb":
         yield None
         return
     from rich import progress
     from rich.console import Console
+    from rich.markup import escape
 
     columns = (
         progress.TextColumn("{task.description}"),
         progress.BarColumn(),
-        progress.MofNCompleteColumn(),
+        progress.TaskProgressColumn(),
         progress.TimeRemainingColumn(),
     )
     with progress.Progress(*columns, console=Console(stderr=True), transient=True) as bar:
-        main = bar.add_task("Games", total=study.games)
-        skill = bar.add_task("Skill games", total=study.skill_games, visible=study.skill_games > 0)
-        yield lambda done, is_skill: bar.update(skill if is_skill else main, completed=done)
+        task = bar.add_task("Getting ready", total=None)
+        yield lambda title, done, total: bar.update(
+            task, description=escape(printable(title)), completed=done, total=total
+        )
 
 
 def show_simulation(data: Data, shows_all: bool) -> None:
@@ -82,8 +84,7 @@ def show_comparison(data: Data, shows_all: bool) -> None:
 def _footnotes(data: Data, note: str) -> None:
     print()
     _paragraph(f"{tables.KEY} {note}")
-    if set(data["seats"]) == {"random"}:
-        _paragraph("Random bots don't try to win. For ones that do, add: --seats greedy")
+    _paragraph(tables.advice(data))
 
 
 def _width() -> int:

@@ -13,6 +13,9 @@ from rulesrun.syntax import limits
 # for in a game, how many times it came up, and the item.
 _TIMES_SHIFT = limits.PLAYERS
 _ITEM_SHIFT = _TIMES_SHIFT + 22
+# What a zone is to its owner. Cards in a pack that is passed round, or in a pile that they draw
+# from unseen, have not come up for them yet.
+PLAIN, PACK, PILE = range(3)
 
 
 def item_of(sighting: int) -> int:
@@ -37,6 +40,7 @@ class Catalogue:
     of_recipe: list[list[int]]
     # By zone: the item for the first face going there. The other faces follow.
     of_zone: list[int]
+    roles: list[int]
 
 
 @define(eq=False)
@@ -64,14 +68,20 @@ class Spotter:
         return found
 
     def _note_move(self, program: Program, event: Event, seen: list[int]) -> None:
-        to = event.numbers[1]
-        giver, taker = program.zones[event.numbers[0]].owner, program.zones[to].owner
+        source, to, roles = event.numbers[0], event.numbers[1], self.catalogue.roles
+        giver, taker = program.zones[source].owner, program.zones[to].owner
         if taker == ABSENT and (to == BOX or not program.zones[to].is_face_up):
             return
+        if roles[source] == PACK and roles[to] == PACK:
+            return
+        seat = giver if taker == ABSENT else taker
+        is_gained = roles[to] == PLAIN and (
+            giver == ABSENT or giver != seat or roles[source] != PLAIN
+        )
         for face in event.shown[0].items:
-            self._note(self.catalogue.of_zone[to] + face, giver if taker == ABSENT else taker, seen)
-            if giver == ABSENT or (taker != ABSENT and taker != giver):
-                self._note(face, taker, seen)
+            self._note(self.catalogue.of_zone[to] + face, seat, seen)
+            if is_gained:
+                self._note(face, seat, seen)
 
     def _note(self, item: int, seat: int, seen: list[int]) -> None:
         sighting = self.sightings[item]
