@@ -116,7 +116,8 @@ def test_dask_gives_the_same_results_and_survives_a_killed_worker(folder):
         study = Study([Version.of(loaded, ["random"])], games=10**9)
         closing = threading.Timer(0, cluster.close)
         study.run(
-            scheduler=address, on_progress=lambda _, done, __: closing.start() if done == 1 else None
+            scheduler=address,
+            on_progress=lambda _, done, __: closing.start() if done == 1 else None,
         )
         closing.join()
     assert "went away" in study.interruption
