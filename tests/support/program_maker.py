@@ -16,7 +16,7 @@ combos Sets, reusing Gem
 zone deck: hidden, starts with Goods, refills from pile
 zone pile: face up, may run out
 each player has zone hand: seen by owner, may run out
-each player has zone row: hidden, may run out
+each player has zone row: hidden, may run out, starts with 1 Ward
 each player has zone badge: seen by others, may run out
 each player has counter coins = 0
 each card has counter marks = 0
@@ -57,7 +57,7 @@ RULES = {
     "|move (<cards>) to position (<number>) of <zone>|move (<number>) cards from <zone> to <zone>"
     "|deal 1 card from <zone> to each player's hand|draw (<number>) cards from <zone> into <zone>"
     "|draw a Coin from deck into my hand|shuffle <zone>|swap <zone> with <zone>"
-    "|swap (<card>) with (<card>)"
+    "|swap (<card>) with (<card>)|create (<number>) Gems in <zone>"
     "|pass each player's hand to left|pass each player's row to (<player>)"
     "|reveal (<cards>) to (<players>)|reveal (<cards>)"
     "|secretly reveal (<cards>) to me|move (<cards>) to <zone>, in any order"

@@ -125,7 +125,7 @@ def _look(
     return Look(
         name=face.name,
         deck=face.deck,
-        count=face.count,
+        count=face.count or int(face.is_token),
         corner=corner,
         corner_label=label,
         symbol=symbol,

@@ -12,6 +12,7 @@ from rulesrun.check.combos import check_combos
 from rulesrun.check.context import Context, Definition, Scope
 from rulesrun.check.merge import Merged, key_of
 from rulesrun.check.routines import Routines
+from rulesrun.check.starting import Starting
 from rulesrun.check.targets import Widened, tested_names
 from rulesrun.check.triggers import check_trigger, named_zone, waits_for_a_call
 from rulesrun.check.vocabulary import vocabulary_of
@@ -113,9 +114,11 @@ class Checker:
         for zone in self._each(nodes.Zones):
             with context.recovering():
                 components.declare_zone(context, zone)
+        starting = Starting(context, lambda node: components.fixed(node, self.expressions))
         for zone in self._each(nodes.Zones):
             with context.recovering():
-                components.check_zone_traits(context, zone)
+                components.check_zone_traits(context, zone, starting)
+        starting.finish(self.merged.declarations.values())
         for counter in self._each(nodes.Counters):
             with context.recovering(counter.own_name):
                 components.check_counter(context, counter, self.expressions)

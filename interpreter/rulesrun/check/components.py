@@ -7,6 +7,7 @@ from typing import Any, SupportsIndex, assert_never
 
 from rulesrun.check.context import Context, Scope
 from rulesrun.check.expressions import Expressions
+from rulesrun.check.starting import Starting
 from rulesrun.ir.lists import Fixed
 from rulesrun.ir.rules import NamedValue
 from rulesrun.ir.things import Counter, Holder, Sight, Value, Zone
@@ -54,8 +55,8 @@ def check_option(
     context: Context, declaration: nodes.Option, expressions: Expressions, given: Mapping[str, Any]
 ) -> None:
     name = declaration.name
-    value = _fixed(declaration.default, expressions)
-    ends = [_fixed(end, expressions) for end in (declaration.least, declaration.most) if end]
+    value = fixed(declaration.default, expressions)
+    ends = [fixed(end, expressions) for end in (declaration.least, declaration.most) if end]
     bounds = (ends[0].value, ends[1].value) if ends else None
     if value.type is Type.PLAYER or any({end.type, value.type} != {Type.NUMBER} for end in ends):
         hint = "An option is a number, yes or no, or a name. Only a number has a range."
@@ -104,7 +105,7 @@ def _given_value(context: Context, name: Name, type: Type, given: Any) -> Consta
     raise UsageError(Diagnostic(message, name.span, close or f"Give it {wanted}."))
 
 
-def _fixed(node: tree.Value, expressions: Expressions) -> Constant:
+def fixed(node: tree.Value, expressions: Expressions) -> Constant:
     if isinstance(node, Name) and not expressions.context.is_taken(node.text):
         symbols = expressions.context.symbols
         if node.key not in symbols:
@@ -119,7 +120,7 @@ def _fixed(node: tree.Value, expressions: Expressions) -> Constant:
 
 def check_counter(context: Context, declaration: nodes.Counters, expressions: Expressions) -> None:
     name, holder = declaration.own_name, _holder(declaration)
-    initial = _fixed(declaration.initial, expressions)
+    initial = fixed(declaration.initial, expressions)
     _add_counter(context, name.text, name.span, holder, initial, not declaration.unshown)
 
 
@@ -149,14 +150,11 @@ def declare_zone(context: Context, declaration: nodes.Zones) -> None:
     name, holder = declaration.own_name, _holder(declaration)
     if holder == "card":
         raise mistake("A card can't have a zone.", declaration.span, "Give it a counter instead.")
-    last = context.rules.zones[-1]
-    base = last.base + (context.rules.players if last.is_personal else 1)
-    context.rules.zones.append(
-        context.declare(Zone(name.text, name.span, base, holder == "player"))
-    )
+    zone = Zone(name.text, name.span, context.rules.next_zone, holder == "player")
+    context.rules.zones.append(context.declare(zone))
 
 
-def check_zone_traits(context: Context, declaration: nodes.Zones) -> None:
+def check_zone_traits(context: Context, declaration: nodes.Zones, starting: Starting) -> None:
     zone = context.values.get(declaration.own_name.key)
     if not isinstance(zone, Zone) or zone.span != declaration.own_name.span:
         return
@@ -179,7 +177,7 @@ def check_zone_traits(context: Context, declaration: nodes.Zones) -> None:
             case nodes.NeverHolds():
                 zone.never_holds |= context.faces_named(trait.cards)
             case nodes.StartsWith():
-                _start_with(context, zone, context.faces_named(trait.cards), trait)
+                starting.add(zone, trait)
             case _:
                 assert_never(trait)
 
@@ -189,22 +187,3 @@ def _refill(zone: Zone, source: Zone, span: Span) -> None:
         hint = "Name another zone. A shared zone refills from a shared one."
         raise mistake(f"`{zone.name}` can't refill from `{source.name}`.", span, hint)
     zone.refills_from, zone.may_run_out = source, True
-
-
-def _start_with(
-    context: Context, zone: Zone, faces: frozenset[int], trait: nodes.StartsWith
-) -> None:
-    span, kind = trait.span, trait.cards[0].span.text
-    if zone.is_personal:
-        hint = (
-            "Leave this out, and make each `count` in the table enough for all players. Then share "
-            f"them out in `play`: `deal (count of {kind} in the box / count of players) {kind} "
-            f"from the box to each player's {zone.name}`"
-        )
-        raise mistake("Only a shared zone can start with cards.", span, hint)
-    for other in context.rules.zones:
-        if other is not zone and (shared := other.starts_with & faces):
-            name = context.rules.faces[min(shared)].name
-            message = f"`{name}` already starts in `{other.name}`."
-            raise mistake(message, span, "Start it in one zone, and move some in `play`.")
-    zone.starts_with |= faces

@@ -10,6 +10,7 @@ from rulesrun.check.coercion import fit, misfit, present, snapshot
 from rulesrun.check.context import Context, Scope
 from rulesrun.check.dispatch import Checks
 from rulesrun.check.expressions import Expressions
+from rulesrun.check.starting import one_face
 from rulesrun.check.texts import read_text
 from rulesrun.ir.declaring import Expr, Statement
 from rulesrun.ir.effects import (
@@ -19,6 +20,7 @@ from rulesrun.ir.effects import (
     TURN_ENDS,
     BringBack,
     Cancel,
+    Create,
     Deal,
     Eliminate,
     ExtraTurn,
@@ -177,6 +179,15 @@ class Effects:
             find = [*whence, *whither]
         player = scope.player(line.span, "`draw`")
         return [*find, Draw(line.span, player, count, eligible, source, into, drawn)]
+
+    @_checks(nodes.Create)
+    def _create(self, line: nodes.Create, scope: Scope) -> Steps:
+        written = line.amount and line.amount.least
+        count = self._typed(written, Type.NUMBER, scope, "`create`") if written else Constant(1)
+        face = one_face(self._context, line.card, "Name the one card to create")
+        if self._context.rules.faces[face].is_removed:
+            count = Constant(0)
+        return [Create(line.span, count, face, self._zone(line.place, scope))]
 
     @_checks(nodes.Pass)
     def _pass(self, line: nodes.Pass, scope: Scope) -> Steps:

@@ -282,7 +282,7 @@ class _ScenarioChecker:
                 raise mistake(
                     f"`{name.text}` is not the name of one card.", name.span, hint or example
                 )
-            faces += exact * min(count.value if count else 1, all_faces[exact[0]].count + 1)
+            faces += exact * min(count.value if count else 1, all_faces[exact[0]].most + 1)
         return tuple(faces)
 
     def _fixed_item(self, item: nodes.Item, type: Type) -> int:

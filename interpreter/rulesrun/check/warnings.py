@@ -170,7 +170,7 @@ def _reactions_at_once(rules: Rules, lines: list[Statement]) -> Iterator[Finding
 
 
 def _impossible_combos(rules: Rules) -> Iterator[Finding]:
-    counts = [face.count for face in rules.faces]
+    counts = [face.most for face in rules.faces]
     for table in (combos.table for combos in rules.combos):
         for recipe in table.recipes:
             if not _could_be_made(recipe, table, counts):
@@ -229,7 +229,7 @@ def _oversized_deals(rules: Rules, moves: list[CardMove]) -> Iterator[Finding]:
                     continue
             faces = range(len(rules.faces)) if symbol == ABSENT else rules.symbols[symbol].faces
             may_gain = zone in refilled or zone.span is None
-            most = sum(rules.faces[f].count for f in faces if may_gain or f in zone.starts_with)
+            most = sum(rules.faces[f].most for f in faces if may_gain or f in zone.starts_with)
             if taken[zone, symbol] > most and not zone.may_run_out and not zone.is_personal:
                 message = (
                     f"With {rules.players} players this brings the cards taken from `{zone.name}` "

@@ -10,7 +10,7 @@ from rulesrun.engine.faults import Trouble
 from rulesrun.engine.lists import difference, distinct
 from rulesrun.engine.machine import Machine, spend
 from rulesrun.engine.records import Kind
-from rulesrun.engine.tables import ABSENT
+from rulesrun.engine.tables import ABSENT, BOX
 from rulesrun.subset import Fault
 from rulesrun.syntax import editions
 
@@ -21,6 +21,8 @@ UNTOLD = 1
 OPENLY = 2
 # Cards from a hand keep the order that they are given in.
 IN_ORDER = 4
+# They are tokens that did not exist.
+AS_NEW = 8
 # From this many cards on, a pile is sifted once and not searched for each.
 _MANY = 16
 _REPLACED = -2
@@ -36,6 +38,8 @@ class _Load:
 def move(m: Machine, cards: list[int], to: int, manner: int = PLAINLY) -> None:
     """`cards` must not be a pile itself, since that changes."""
     program, where = m.program, m.where
+    if program.unmade != ABSENT and not manner & AS_NEW:
+        cards = [card for card in cards if where[card] != program.unmade]
     if program.zones[to].instead_of_entering:
         cards = [card for card in cards if not _is_turned_away(m, card, to)]
     if program.can_repeat_cards:
@@ -55,6 +59,8 @@ def move(m: Machine, cards: list[int], to: int, manner: int = PLAINLY) -> None:
         if m.is_recording and not manner & UNTOLD and (source != to or end - start == size):
             _tell(m, group, source, to)
         start = end
+    if to == BOX:
+        _unmake_tokens(m)
 
 
 def insert(m: Machine, cards: list[int], to: int, position: int, chooser: int) -> None:
@@ -138,11 +144,14 @@ def pass_round(m: Machine, first_zone: int, takers: list[int]) -> None:
 
 def swap_zones(m: Machine, one: int, other: int) -> None:
     _exchange(m, [_whole_pile(m, one, other), _whole_pile(m, other, one)])
+    _unmake_tokens(m)
 
 
 def swap_cards(m: Machine, one: int, other: int) -> None:
     """Each card takes the other's very place."""
     here, there = m.where[one], m.where[other]
+    if m.program.unmade in [here, there]:
+        return
     first, second = m.zones[here], m.zones[there]
     place, other_place = first.index(one), second.index(other)
     if here == there:
@@ -152,6 +161,7 @@ def swap_cards(m: Machine, one: int, other: int) -> None:
     _exchange(m, [_Load([one], here, there), _Load([other], there, here)])
     first.insert(place, first.pop())
     second.insert(other_place, second.pop())
+    _unmake_tokens(m)
 
 
 def shuffle(m: Machine, number: int) -> None:
@@ -203,6 +213,16 @@ def _put_in(m: Machine, cards: list[int], source: int, to: int) -> None:
             triggers.queue(m, zones[source].on_leaving, zones[source].owner, cards)
         if zone.on_entering:
             triggers.queue(m, zone.on_entering, zone.owner, cards)
+
+
+def _unmake_tokens(m: Machine) -> None:
+    """A token that has gone to the box no longer exists."""
+    program = m.program
+    if program.unmade != ABSENT:
+        for token in [card for card in m.zones[BOX] if program.is_token[m.faces[card]]]:
+            m.zones[BOX].remove(token)
+            m.zones[program.unmade].append(token)
+            m.where[token] = program.unmade
 
 
 def _is_turned_away(m: Machine, card: int, to: int) -> bool:

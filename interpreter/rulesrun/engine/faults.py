@@ -20,6 +20,7 @@ class Trouble(IntEnum):
     ZONE_RAN_OUT = auto()  # zone, the name wanted
     UNTRUE_CLUE = auto()  # zone, name, whether the zone is said to have it
     SHUFFLE_LACKS_CARD = auto()  # face
+    TOO_MANY_TOKENS = auto()  # face
     TOO_FEW_TO_CHOOSE = auto()  # seat, needed, found
     NO_LEGAL_MOVE = auto()  # seat, menu
     NO_TARGET_TO_REDIRECT = auto()  # routine, whether the new target is a card

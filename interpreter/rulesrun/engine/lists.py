@@ -137,7 +137,8 @@ def cards_of_players(m: Machine, first_zone: int, seats: list[int]) -> list[int]
 
 def every_card(m: Machine) -> list[int]:
     spend(m, len(m.where))
-    return [card for zone in m.zones for card in zone]
+    zones = m.zones if m.program.unmade == ABSENT else m.zones[: m.program.unmade]
+    return [card for zone in zones for card in zone]
 
 
 def owner_of(m: Machine, card: int) -> int:

@@ -56,6 +56,9 @@ class Program:
     has_twins: bool
     # Whether a list could hold the same card twice.
     can_repeat_cards: bool
+    # See tokens.py: the zone where they wait, or ABSENT; and by face.
+    unmade: int
+    is_token: list[bool]
     # By card, with one more entry for "no card".
     first_faces: list[int]
     first_where: list[int]
@@ -64,8 +67,9 @@ class Program:
     first_values: list[int]
     is_shown: list[bool]
     card_with: list[int]
-    # The first slot of each shown counter that cards have.
+    # The first slot of each shown counter that cards have, and of every one.
     card_counters: list[int]
+    all_card_counters: list[int]
     # Each runs up to the next jump, and returns True if the game must now wait.
     steps: list[Callable[[Machine, Frame], bool]]
     # By step: the blocks around it, and if it takes an answer, a step that only asks again.

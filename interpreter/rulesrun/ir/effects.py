@@ -54,6 +54,13 @@ class Deal(Statement):
     to: Annotated[d.Items, Role.ARRIVES]
 
 
+@operation("tokens.create(m, {count}, {face}, {to})", traits=_MOVES | Trait.MAY_FAULT)
+class Create(Statement):
+    count: d.Number
+    face: int
+    to: _Destination
+
+
 @operation("cards.refill(m, {pile}, {needed})", traits=_MOVES | Trait.USES_CHANCE)
 class Refill(Statement):
     pile: d.Place

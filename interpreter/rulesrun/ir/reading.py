@@ -8,6 +8,7 @@ from typing import Any
 from attrs import frozen
 
 from rulesrun.ir.declaring import Expr, Node, Role, Statement, Trait, has_trait, walk
+from rulesrun.ir.effects import Create
 from rulesrun.ir.lists import Map
 from rulesrun.ir.rules import Rules
 from rulesrun.ir.things import Zone
@@ -77,6 +78,8 @@ def card_moves(rules: Rules) -> Iterator[CardMove]:
                 for source in (found for found in line.operands(role) if found is not to):
                     is_from_top = role is Role.TOP_LEAVES
                     yield CardMove(zones_of(source, rules), zones_of(to, rules), is_from_top)
+        if isinstance(line, Create) and rules.unmade:
+            yield CardMove(frozenset([rules.unmade]), zones_of(line.to, rules))
     for hand, pile in (routine.played for routine in rules.routines if routine.played):
         yield CardMove(frozenset([hand]), frozenset([pile]))
     for zone in rules.zones:

@@ -60,6 +60,8 @@ class Rules:
     faces: list[Face] = field(factory=list)
     columns: dict[str, Column] = field(factory=dict)
     zones: list[Zone] = field(factory=list)
+    # In a game that creates cards, the last zone: it holds those that don't exist just now.
+    unmade: Zone | None = None
     counters: list[Counter] = field(factory=list)
     combos: list[Combos] = field(factory=list)
     functions: list[Function] = field(factory=list)
@@ -87,7 +89,13 @@ class Rules:
 
     @property
     def card_count(self) -> int:
-        return sum(face.count for face in self.faces)
+        return sum(face.most for face in self.faces)
+
+    @property
+    def next_zone(self) -> int:
+        """The number that another zone would have."""
+        last = self.zones[-1]
+        return last.base + (self.players if last.is_personal else 1)
 
     def slots(self, holder: Holder) -> int:
         return {"table": 1, "player": self.players, "card": self.card_count}[holder]

@@ -55,6 +55,15 @@ class Face:
     image_span: Span | None = None
     # A variant took it out. It has no copies, and only its name is left.
     is_removed: bool = False
+    # By zone number, how many copies start there.
+    starts: dict[int, int] = field(factory=dict)
+    # The rules create it, and a copy that goes to the box is gone.
+    is_token: bool = False
+
+    @property
+    def most(self) -> int:
+        """How many copies there can be at once."""
+        return sum(self.starts.values()) if self.starts else self.count
 
     @property
     def key(self) -> str:

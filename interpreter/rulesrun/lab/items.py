@@ -41,7 +41,7 @@ class Items:
             [firsts[zone] for zone, _ in game.build.numbering.zones],
             [roles.get(zone, PLAIN) for zone, _ in game.build.numbering.zones],
         )
-        in_use = [card for card, face in zip(cards, rules.faces, strict=True) if face.count]
+        in_use = [card for card, face in zip(cards, rules.faces, strict=True) if face.most]
         kept = (
             i
             for i, r in zip(routines, rules.routines, strict=True)

@@ -263,14 +263,16 @@ class _Builder:
                 tables.Site(q.is_optional, q.is_one_of_many, q.is_ordering, [*q.menu])
                 for q in self._context.questions
             ],
-            combos=[combo_table(c.id, c.table, [f.count for f in faces]) for c in rules.combos],
+            combos=[combo_table(c.id, c.table, [f.most for f in faces]) for c in rules.combos],
             recipe_names=[[*combos.symbols] for combos in rules.combos],
             on_drawing=numbering.triggers("draws", None, is_instead=False),
             instead_of_drawing=numbering.triggers("draws", None, is_instead=True),
             names_of=[*(sorted(face.symbols) for face in faces), []],
             name_of=[*(symbols[face.name.casefold()] for face in faces), ABSENT],
-            has_twins=any(face.count > 1 for face in faces),
+            has_twins=any(face.most > 1 for face in faces),
             can_repeat_cards=any(isinstance(s, Draw) and s.variable for s in statements_of(rules)),
+            unmade=rules.unmade.base if rules.unmade else ABSENT,
+            is_token=[face.is_token for face in faces],
             first_faces=[*numbering.faces, len(faces)],
             first_where=numbering.first_where,
             first_zones=numbering.first_zones(),
@@ -281,6 +283,7 @@ class _Builder:
                 for slot, counter in enumerate(numbering.counters)
             ],
             card_counters=[counter.base for counter in numbering.card_counters],
+            all_card_counters=[c.base for c in rules.counters if c.holder == "card"],
             steps=[*_OWN_STEPS, *(names[f"s{number}"] for number in steps)],
             blocks=[*[tables.Blocks([], [])] * FIRST_STEP, *(s.blocks for s in steps.values())],
             asked_by=[

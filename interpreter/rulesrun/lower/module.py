@@ -26,6 +26,7 @@ from rulesrun.engine import (
     secrets,
     tables,
     targets,
+    tokens,
     triggers,
     turns,
 )
@@ -36,7 +37,7 @@ from rulesrun.syntax.diagnostics import Span
 
 _MODULES = (
     *(actions, cards, choices, counters, events, flow, hands, knowledge, lists, offers, options),
-    *(outcome, records, revealing, secrets, tables, targets, triggers, turns),
+    *(outcome, records, revealing, secrets, tables, tokens, targets, triggers, turns),
 )
 _MEMBERS = (
     *(machine.Machine, machine.enter, machine.face_of, machine.spend),

@@ -2,15 +2,13 @@
 
 from __future__ import annotations
 
-from functools import cached_property
-
 from rulesrun.engine import tables
 from rulesrun.engine.tables import ONLOOKERS
 from rulesrun.ir.effects import RevealThat
 from rulesrun.ir.reading import statements_of, zones_of
 from rulesrun.ir.rules import Rules
 from rulesrun.ir.things import Zone
-from rulesrun.ir.types import ABSENT, BOX
+from rulesrun.ir.types import ABSENT
 
 
 class Numbering:
@@ -26,12 +24,10 @@ class Numbering:
         self.counters = [c for c in rules.counters for _ in range(rules.slots(c.holder))]
         self.card_counters = [c for c in rules.counters if c.holder == "card" and c.is_shown]
         # Cards are numbered in table order.
-        self.faces = [index for index, face in enumerate(rules.faces) for _ in range(face.count)]
-
-    @cached_property
-    def first_where(self) -> list[int]:
-        homes = {face: zone.base for zone in self._rules.zones for face in zone.starts_with}
-        return [homes.get(face, BOX) for face in self.faces]
+        self.faces = [index for index, face in enumerate(rules.faces) for _ in range(face.most)]
+        self.first_where = [
+            zone for face in rules.faces for zone, n in face.starts.items() for _ in range(n)
+        ]
 
     def first_zones(self) -> list[list[int]]:
         """The first row of a table lies on top."""

@@ -6,7 +6,7 @@ from rulesrun.api.state import State
 from rulesrun.check.scenario_steps import Placement
 from rulesrun.engine import knowledge, secrets
 from rulesrun.engine.machine import Machine
-from rulesrun.ir.types import BOX
+from rulesrun.ir.types import ABSENT, BOX
 from rulesrun.lower.build import Build
 from rulesrun.scenarios.holding import evaluate
 from rulesrun.syntax.diagnostics import mistake
@@ -22,21 +22,21 @@ def arrange(state: State, placements: list[Placement]) -> list[int]:
     kept = {zone for line, zone in piles if line.is_kept}
     cleared = [z for z, declared in enumerate(zone_of) if declared in exact and z not in kept]
     emptied = [z for z in cleared if m.zones[z] and all(z != zone for _, zone in piles)]
-    homes = {face: z.base for z in build.rules.zones if z not in exact for face in z.starts_with}
+    homes = [BOX if zone_of[zone] in exact else zone for zone in m.program.first_where]
     for card in [card for zone in cleared if zone != BOX for card in m.zones[zone]]:
-        _put(m, card, homes.get(m.faces[card], BOX), is_on_top=False)
+        _put(m, card, homes[card], is_on_top=False)
     placed: set[int] = set()
     lots = [
-        [_fetch(build, m, f, placed, line, homes.get(f, BOX)) for f in line.faces or ()]
-        for line, _ in piles
+        [_fetch(build, m, face, placed, line, zone, homes) for face in line.faces or ()]
+        for line, zone in piles
     ]
     for (_, zone), cards in zip(piles, lots, strict=True):
         for card in reversed(cards):
-            _leave_a_stand_in(build, m, card, homes.get(m.faces[card], BOX), placed)
+            _leave_a_stand_in(build, m, card, homes[card], placed)
             _put(m, card, zone, is_on_top=True)
     for zone, pile in enumerate(m.zones):
         # Whoever can't see a zone knows nothing of what the test put there.
-        if piles and (placed.intersection(pile) or zone in homes.values()):
+        if piles and (placed.intersection(pile) or zone in homes):
             knowledge.lose_track(m, m.program.zones[zone].blind, pile)
     if piles:
         m.clues, m.lacks = [], []
@@ -49,14 +49,23 @@ def arrange(state: State, placements: list[Placement]) -> list[int]:
 
 
 def _fetch(
-    build: Build, m: Machine, face: int, placed: set[int], line: Placement, home: int
+    build: Build,
+    m: Machine,
+    face: int,
+    placed: set[int],
+    line: Placement,
+    to: int,
+    homes: list[int],
 ) -> int:
     copies = [card for card in range(len(m.where)) if m.faces[card] == face and card not in placed]
     if not copies:
         kind = build.rules.faces[face]
-        message = f"This needs another `{kind.name}`, but the game has only {kind.count}."
+        message = f"This needs another `{kind.name}`, but the game has only {kind.most}."
         raise mistake(message, line.span, "Use other cards.")
-    card = min(copies, key=lambda c: (m.where[c] != home, m.where[c] != BOX))
+    # Where players have their own copies, each gets their own.
+    owners = [m.program.zones[zone].owner for zone in m.program.first_where]
+    own = [card for card in copies if owners[card] in (ABSENT, m.program.zones[to].owner)]
+    card = min(own or copies, key=lambda c: (m.where[c] != homes[c], m.where[c] != BOX))
     placed.add(card)
     return card
 

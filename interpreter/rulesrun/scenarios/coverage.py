@@ -90,7 +90,7 @@ class Coverage:
         for index, face in enumerate(rules.faces):
             used = self._played if face.deck in decks_played else self._received
             effects = [lines.get(r.span, False) for r in rules.routines if r.face == index]
-            if face.count:
+            if face.most:
                 is_played = any(effects) if effects else face.name in used
                 yield "cards", Missed(face.name, face.span), is_played
         for combos in rules.combos:

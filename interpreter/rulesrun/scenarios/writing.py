@@ -14,7 +14,6 @@ from rulesrun.api.match import Match, Played
 from rulesrun.api.state import State
 from rulesrun.check.checker import Checker
 from rulesrun.ir.things import Value
-from rulesrun.ir.types import BOX
 from rulesrun.syntax import limits
 from rulesrun.syntax.diagnostics import RulesError, mistake
 from rulesrun.syntax.words import FORMS, RESERVED, SKIPPED, WORD_PATTERN, fold
@@ -185,8 +184,8 @@ def _whose(state: State, seat: int) -> str:
 
 def _open_piles(state: State) -> Iterator[str]:
     m, build = state.play.m, state.game.build
-    for slot, ((zone, seat), pile) in enumerate(zip(build.numbering.zones, m.zones, strict=True)):
-        if zone.sight == "face up" and slot != BOX and 0 < len(pile) <= _LARGEST_PILE_EXPECTED:
+    for (zone, seat), pile in zip(build.numbering.zones, m.zones, strict=True):
+        if zone.sight == "face up" and zone.span and 0 < len(pile) <= _LARGEST_PILE_EXPECTED:
             owner = _whose(state, seat) if zone.is_personal else "the"
             runs = groupby(sorted(m.faces[card] for card in pile))
             counts = [(written(build.rules.faces[f].name), len(list(run))) for f, run in runs]

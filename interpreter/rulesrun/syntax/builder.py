@@ -69,7 +69,7 @@ def _its_one_part(span: Span, part: Node) -> Node:
     return part
 
 
-@_reads("names", "menu", "items")
+@_reads("names", "menu", "items", "lots")
 def _sequence(span: Span, *parts: Node) -> tuple[Node, ...]:
     return parts
 

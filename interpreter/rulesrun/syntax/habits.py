@@ -276,8 +276,7 @@ VERBS = {
     "discard": f"{_PICK} For cards already known, write `move my hand to the box`.",
     "put|place|return|send": _MOVE,
     "destroy|remove|banish|exile|trash": f"{_MOVE} The `box` is for cards out of the game.",
-    "create|spawn|summon": "Every card is in a card table, and waits in the `box` unless it starts "
-    "elsewhere. Bring some in, like `move 2 Gems from the box to my hand`.",
+    "create|spawn|summon": "Write it like `create 2 Gems in my hand`.",
     "gain|earn|get": "Write it like `add 2 to my coins`. For cards, use `draw` or `move`.",
     r"lose(?! game)": "Write it like `subtract 2 from my coins`.",
     "lose game|me lose": "To put a player out, write `eliminate me`.",

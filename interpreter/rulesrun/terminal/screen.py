@@ -191,7 +191,7 @@ class Screen:
             columns = (f"{c} {plain(v)}" for c, v in face.attributes.items() if c not in _LOOKS)
             about = [", ".join(columns), str(face.attributes.get("text") or "")]
             words = text(". ".join(filter(None, about)))
-            rows.add_row(self._card(name), text(f"{TIMES}{face.count}"), words)
+            rows.add_row(self._card(name), text(f"{TIMES}{face.count}" * bool(face.count)), words)
         return rows
 
     def _seat_name(self, view: Data, seat: int, viewer: int | None) -> Text:

@@ -146,6 +146,10 @@ def _told(build: Build, kind: Kind, seat: int, numbers: list[int], shown: list[S
 
 
 def _move(build: Build, seat: int, cards: Cards, source: int, to: int) -> _Told:
+    if source == build.program.unmade:
+        verb = " is" if len(cards.cards) == 1 else " are"
+        made: list[Part] = [cards, f"{verb} created in {zone_name(build, to)}."]
+        return "create", made, {"cards": cards, "to": zone_id(build, to)}
     route = f" from {zone_name(build, source, seat)} to {zone_name(build, to, seat)}."
     if source == to:
         route = f" to another place in {zone_name(build, to, seat)}."

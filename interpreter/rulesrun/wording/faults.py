@@ -98,6 +98,12 @@ def _explained(build: Build, m: Machine, fault: Fault) -> tuple[str, str]:
         case Trouble.SHUFFLE_LACKS_CARD:
             name = rules.faces[first].name
             return f"The supplied shuffle needs `{name}`, which is not in this pile.", ""
+        case Trouble.TOO_MANY_TOKENS:
+            token = rules.faces[first]
+            return (
+                f"This would make more than {token.most} of `{token.name}` at once.",
+                "Create fewer, or move those that are done with to the box, where they are gone.",
+            )
         case Trouble.TOO_FEW_TO_CHOOSE:
             return _too_few(first, second, fault.third)
         case Trouble.NO_LEGAL_MOVE:

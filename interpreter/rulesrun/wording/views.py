@@ -40,7 +40,11 @@ def view(build: Build, m: Machine, viewer: Viewer, moves: list[Move], together: 
         "is_final_round": m.is_final_round,
         "direction": m.direction,
         "players_in": list(m.active),
-        "zones": [_zone(build, m, zone, known) for zone in range(len(m.zones))],
+        "zones": [
+            _zone(build, m, zone, known)
+            for zone in range(len(m.zones))
+            if zone != build.program.unmade
+        ],
         "counters": _counters(build, m),
         "on_show": _on_show(build, m, viewer),
         "clues": [

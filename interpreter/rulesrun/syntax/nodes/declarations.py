@@ -138,8 +138,27 @@ class Showing(Node):
 DeckTrait = PlayedFrom | NamedBy | OnSheet | BackedBy | Showing
 
 
+class WholeLot(Node):
+    card: Name
+
+
+class NumberedLot(Node):
+    count: Value
+    of_each: Flag
+    card: Name
+
+
+class ListedLot(Node):
+    card: Name
+    column: Name
+
+
+Lot = WholeLot | NumberedLot | ListedLot
+
+
 class StartsWith(Node):
-    cards: Several[Name]
+    lots: tuple[Lot, ...]
+    seat: Name | None
 
 
 class RefillsFrom(Node):

@@ -213,6 +213,12 @@ class Draw(Taking):
     name: NewName | None
 
 
+class Create(Effect):
+    amount: Amount | None
+    card: Name
+    place: Value
+
+
 class Pass(Effect):
     zone: Name
     recipient: Value
