@@ -3,6 +3,8 @@
 import contextlib
 import os
 import shutil
+import sys
+from pathlib import Path
 
 import pytest
 
@@ -16,6 +18,12 @@ def _give_up(reason):
 def chromium_path():
     path = shutil.which("chromium") or shutil.which("google-chrome")
     return path or _give_up("needs Chromium on PATH")
+
+
+def pyodide_folder():
+    """Where `make test` installs the npm package."""
+    folder = Path(sys.prefix, "node_modules", "pyodide")
+    return folder if folder.is_dir() else _give_up("needs the npm package pyodide")
 
 
 @contextlib.contextmanager

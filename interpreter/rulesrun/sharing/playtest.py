@@ -69,10 +69,10 @@ class Playtest:
             session.latest = latest
         self._compiled = parcel["compiled"]
         self._hub = PlaytestHub(session, shelf)
-        self._page = self._hub.join(session.host_secret, HOST)
+        self.page = self._hub.join(session.host_secret, HOST)
 
     def receive(self, text: str) -> None:
-        self._hub.receive(self._page, text)
+        self._hub.receive(self.page, text)
 
     def download(self) -> str:
         return self._hub.session.download().decode()
@@ -86,4 +86,4 @@ class Playtest:
 
     async def _deliver(self) -> None:
         while True:
-            self._post(json.dumps({"messages": await self._page.outbox.get()}))
+            self._post(json.dumps({"messages": await self.page.outbox.get()}))
