@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from functools import cached_property
 from typing import TYPE_CHECKING, Any, TypeVar, cast
 
@@ -53,11 +53,17 @@ class Loaded:
         """A function of the engine's, compiled together with this game's rules."""
         return cast(_Function, self.bundle((function,))[function])
 
-    def bundle(self, functions: tuple[Callable[..., Any], ...], lazy: bool = False) -> Bundle:
+    def bundle(
+        self,
+        functions: tuple[Callable[..., Any], ...],
+        lazy: bool = False,
+        constants: Sequence[object] = (),
+    ) -> Bundle:
         """Several such functions, compiled as one."""
         if functions not in self._bundles:
             from rulesrun.native import Bundle
 
             program, sources = self.build.program, self.build.module.sources
-            self._bundles[functions] = Bundle(functions, [program], sources, lazy=lazy)
+            bundle = Bundle(functions, [program, *constants], sources, lazy=lazy)
+            self._bundles.setdefault(functions, bundle)
         return self._bundles[functions]

@@ -23,10 +23,12 @@ class BuiltInBot:
             return seat.moves[0]
         # Not at the top, since a game between random bots should start quickly.
         from rulesrun.bots.compiling import fast
+        from rulesrun.bots.lessons import taught
         from rulesrun.bots.objective import objective_of
 
+        mind = taught(self._mind, seat.game)
         think, objective = fast(seat.game, players.think), objective_of(seat.game)
-        thought = think(_without_record(play), self._mind, objective, self._dice)
+        thought = think(_without_record(play), mind, objective, self._dice)
         self._dice = thought.dice
         return seat.moves[thought.place]
 

@@ -1,4 +1,4 @@
-"""Bots by name: `random`, `greedy`, `smart`, `smart:500`, or a user's `module:Class`."""
+"""Bots by name: `random`, `greedy`, `smart`, `expert`, `expert:500`, or a user's `module:Class`."""
 
 from __future__ import annotations
 
@@ -8,10 +8,15 @@ from collections.abc import Sequence
 from rulesrun.bots.built_in import BuiltInBot
 from rulesrun.bots.custom import CustomBot, find_class
 from rulesrun.bots.seat import Bot
-from rulesrun.engine.bots.players import GREEDY, RANDOM, SMART, Mind
+from rulesrun.engine.bots.players import EXPERT, GREEDY, RANDOM, SMART, Mind
 from rulesrun.syntax.diagnostics import Diagnostic, UsageError, did_you_mean
 
-_USUAL = {"random": Mind(RANDOM), "greedy": Mind(GREEDY, 2), "smart": Mind(SMART, 100)}
+_USUAL = {
+    "random": Mind(RANDOM),
+    "greedy": Mind(GREEDY, 2),
+    "smart": Mind(SMART, 100),
+    "expert": Mind(EXPERT, 100),
+}
 BOT_NAMES = tuple(_USUAL)
 LARGEST_BUDGET = 1_000_000
 _SEEDS_PER_RUN = 10_000_000

@@ -4,6 +4,8 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
+from rulesrun.api.game import Game
+from rulesrun.bots.lessons import taught
 from rulesrun.bots.registry import mind_of, seed_of_bot
 from rulesrun.engine.bots.objective import Objective
 from rulesrun.engine.lab.schedule import Schedule
@@ -11,13 +13,16 @@ from rulesrun.subset import ALL_BITS
 
 
 def schedule_of(
-    seeds: Sequence[int], lineups: Sequence[Sequence[str]], objective: Objective
+    game: Game, seeds: Sequence[int], lineups: Sequence[Sequence[str]], objective: Objective
 ) -> Schedule:
-    """The same games as with `new_state` and `make_bot`. They take the lineups in rotation."""
+    """The same games as with `new_state` and `make_bot`. They take the lineups in rotation.
+
+    Call it before `fast`, since `expert` changes the game's bundle.
+    """
     seats = range(len(lineups[0]))
     return Schedule(
         [seed & ALL_BITS for seed in seeds],
         [seed_of_bot(seed, seat) for seed in seeds for seat in seats],
-        [[*filter(None, map(mind_of, lineup))] for lineup in lineups],
+        [[taught(mind, game) for mind in map(mind_of, lineup) if mind] for lineup in lineups],
         objective,
     )

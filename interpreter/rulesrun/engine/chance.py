@@ -10,6 +10,7 @@ from rulesrun.subset import ALL_BITS, Unsigned
 _STRIDE: Unsigned = 0x9E3779B97F4A7C15
 _FIRST_MIXER: Unsigned = 0xBF58476D1CE4E5B9
 _SECOND_MIXER: Unsigned = 0x94D049BB133111EB
+_FRACTIONS = 1 << 30
 
 
 def advanced(state: Unsigned) -> Unsigned:
@@ -27,6 +28,11 @@ def below(state: Unsigned, bound: int) -> int:
     that nothing passes 64 bits."""
     bits = output(state)
     return ((bits >> 32) * bound + (((bits & 0xFFFFFFFF) * bound) >> 32)) >> 32
+
+
+def fraction(state: Unsigned) -> float:
+    """The number from 0 up to 1 that this state gives."""
+    return below(state, _FRACTIONS) / _FRACTIONS
 
 
 def shuffle(state: Unsigned, items: list[int]) -> Unsigned:

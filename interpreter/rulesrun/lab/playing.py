@@ -76,7 +76,7 @@ class Round:
 
     def _in_engine(self, keeps_games: bool) -> Games:
         game, build = self._game, self._game.build
-        schedule = schedule_of(self._seeds, self._lineups, objective_of(game))
+        schedule = schedule_of(game, self._seeds, self._lineups, objective_of(game))
         catalogue, whole = self._items.catalogue, whole_win(game.players)
         watched = fast(game, play_watched)(
             build.program, schedule, catalogue, whole, keeps_games, build.reached

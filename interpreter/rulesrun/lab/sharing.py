@@ -7,6 +7,7 @@ from collections.abc import Sequence
 
 from rulesrun.api.game import Game
 from rulesrun.bots.compiling import bundle_of, fast
+from rulesrun.bots.lessons import taught
 from rulesrun.bots.objective import objective_of
 from rulesrun.bots.registry import mind_of
 from rulesrun.engine.bots import sampling
@@ -21,7 +22,7 @@ Load = tuple[Game, Sequence[str], int]
 
 
 def prepare(loads: Sequence[Load]) -> bool:
-    """Compiles the games that repay it, so that no worker has to. Says whether to use workers."""
+    """Learns and compiles what it should, so that no worker has to. Says whether to use any."""
     seconds = 0.0
     for load in (load for load in loads if load[2]):
         if (needed := _seconds_for(*load)) > _SECONDS_TO_COMPILE and bundle_of(load[0]).prepare():
@@ -33,7 +34,7 @@ def prepare(loads: Sequence[Load]) -> bool:
 
 
 def _seconds_for(game: Game, bots: Sequence[str], games: int) -> float:
-    budgets = sum(mind.budget for name in bots if (mind := mind_of(name)))
+    budgets = sum(taught(mind, game).budget for name in bots if (mind := mind_of(name)))
     return games * _pace(game) * (1 + budgets * _DECISIONS_IN_A_PLAYOUT / len(bots))
 
 

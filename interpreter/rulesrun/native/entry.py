@@ -113,6 +113,14 @@ class Bundle:
             raise Unfinished(self._built)
         return isinstance(self._built, _Compiled)
 
+    @functools.cached_property
+    def key(self) -> str:
+        """Its name in the cache, which changes with anything that could change its results."""
+        from rulesrun.native import cache
+
+        functions, constants, sources, stressed = self._recipe
+        return cache.key(functions, Image.of_constants(Types(constants)), sources, stressed)
+
     def for_browser(self) -> dict[str, bytes]:
         """What a page puts in `in_browser.ready_made`, so that it need not translate."""
         functions, constants, sources, _ = self._recipe

@@ -145,7 +145,9 @@ def _measure(
 def _ends(game: Game, seeds: Sequence[int], names: Sequence[str]) -> Ends:
     # Random bots want nothing, and the games that find an objective would count as coverage.
     is_random = not any(mind and mind.budget for mind in map(mind_of, names))
-    schedule = schedule_of(seeds, [names], Objective(0, []) if is_random else objective_of(game))
+    schedule = schedule_of(
+        game, seeds, [names], Objective(0, []) if is_random else objective_of(game)
+    )
     ends = fast(game, play_to_ends)(game.build.program, schedule, game.build.reached)
     note_reached(game, ends.reached)
     return ends

@@ -7,18 +7,22 @@ from attrs import define
 from rulesrun import subset
 from rulesrun.engine.bots import greedy, smart
 from rulesrun.engine.bots.dice import Dice, pick, roll
+from rulesrun.engine.bots.expert import search
+from rulesrun.engine.bots.expert.senses import Lessons
 from rulesrun.engine.bots.objective import Objective
 from rulesrun.engine.play import Play
 from rulesrun.subset import clone
 
-RANDOM, GREEDY, SMART = range(3)
+RANDOM, GREEDY, SMART, EXPERT = range(4)
 
 
 @define(eq=False)
 class Mind:
     kind: int
-    # Imagined worlds for GREEDY, and playouts for SMART.
+    # Imagined worlds for GREEDY, and playouts for SMART and EXPERT.
     budget: int = 0
+    # For EXPERT.
+    lessons: Lessons | None = None
 
 
 @define(eq=False)
@@ -34,7 +38,10 @@ def choose(play: Play, mind: Mind, objective: Objective, dice: Dice) -> int:
     if len(play.m.options) == 1:
         return 0
     point = subset.mark()
-    if mind.kind == GREEDY:
+    if mind.lessons is not None and mind.lessons.senses.is_awake:
+        places = list(range(len(play.m.options)))
+        place = search.choose(play, places, mind.lessons, objective, dice, mind.budget)
+    elif mind.kind == GREEDY:
         place = greedy.choose(play, objective, dice, mind.budget)
     else:
         place = smart.choose(play, objective, dice, mind.budget)
