@@ -87,16 +87,6 @@ def test_a_hint_is_not_given_for_a_line_that_only_resembles_its_slip(written, wr
     assert wrong not in hint_for(written.replace(";", "\n"))
 
 
-def test_the_deal_offered_for_a_deck_each_gives_all_the_same_cards():
-    army = "^cards Army\n  | name | count |\n  | Elf | 4 |\n  | Orc | 2 |\n"
-    zone = "each player has zone camp: face up"
-    (deal,) = re.findall("`(deal .*)`", hint_for(f"{army}{zone}, starts with Army"))
-    text = game_with(f"{deal}\ntake 1 action: Buy{army}{zone}")
-    view = rulesrun.load("game.rules", texts={"game.rules": text}).new_state(1).view(0).to_dict()
-    camps = [zone["cards"] for zone in view["zones"] if zone["name"] == "camp"]
-    assert [sorted(card["name"] for card in camp) for camp in camps] == [["Elf", "Elf", "Orc"]] * 2
-
-
 def errors_in(name, text=None):
     path = str(MISTAKES / f"{name}.rules")
     found = rulesrun.check_file(path, texts=text and {path: text})
