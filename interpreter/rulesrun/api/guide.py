@@ -12,6 +12,7 @@ from rulesrun.syntax.words import fold
 from rulesrun.wording import outline, recipes
 from rulesrun.wording.outline import Step
 from rulesrun.wording.peeking import Peek
+from rulesrun.wording.plain import effect_of
 
 _SIGHTS = {
     "hidden": "Face down.",
@@ -65,7 +66,8 @@ def guide_of(game: Loaded) -> Guide:
     for zone in (zone for zone in rules.zones if zone.span):
         notes.setdefault(zone, Note(zone.kind, zone.name, _about(zone, rules), is_own=False))
     for routine in (r for r in rules.routines if r.is_announced and r.face is None):
-        notes.setdefault(routine, Note(routine.kind, routine.name, routine.text))
+        words = routine.text or effect_of(routine, rules)
+        notes.setdefault(routine, Note(routine.kind, routine.name, words, bool(routine.text)))
     return Guide(
         topics.get("summary", ""),
         topics.get("goal") or outline.goal(game.merged, rules),

@@ -100,6 +100,7 @@ def ask(context: Context, choice: Choose, source: Expr) -> Steps:
             is_about_cards=source.type is Type.CARDS,
             is_ordering=choice.is_ordering,
             span=span,
+            type=chosen.type,
         )
     )
     who, what = numbers(site, choice.chooser), numbers(source, choice.into or ABSENT)

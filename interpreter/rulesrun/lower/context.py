@@ -51,6 +51,8 @@ class Question:
     is_ordering: bool = False
     menu: tuple[int, ...] = field(default=())
     span: Span | None = None
+    # Of all that a `choose` gives.
+    type: Type = Type.NOTHING
 
 
 class Context:

@@ -4,10 +4,17 @@ from __future__ import annotations
 
 import re
 
+from rulesrun.ir.declaring import Statement, walk
+from rulesrun.ir.effects import Say
 from rulesrun.ir.rules import Rules
+from rulesrun.ir.steps import Routine
+from rulesrun.ir.types import ME
+from rulesrun.ir.values import CounterOf, ZoneOf, is_variable
 from rulesrun.syntax.diagnostics import Span
 from rulesrun.syntax.words import fold, split_words
+from rulesrun.wording.words import sentence
 
+_LONGEST_EFFECT = 160
 _TO_A_PLAYER = {"my": "your", "me": "you", "i": "you", "am": "are", "*": "times", "/": "divided by"}
 _TO_A_PLAYER |= {"+": "plus", "-": "minus"}
 
@@ -40,6 +47,26 @@ def retold(span: Span, rules: Rules) -> str:
 
 def _counted(found: re.Match[str]) -> str:
     return f"{found[1] or 'the '}number of "
+
+
+def effect_of(routine: Routine, rules: Rules) -> str:
+    """A short action with no branches speaks for itself. Its private bookkeeping is left out."""
+    told = [
+        f"the {spaced(choice.variable.name)} {'go' if choice.least else 'goes'} to "
+        f"{'your' if choice.into.zone.is_personal else 'the'} {spaced(choice.into.zone.name)}"
+        for choice in routine.choices
+        if isinstance(choice.into, ZoneOf)
+        and (not choice.into.zone.is_personal or is_variable(choice.into.owner, ME))
+    ]
+    lines = {line.span: line for line in routine.body if line.span != routine.span}
+    for span, line in lines.items():
+        parts = list(walk(line))
+        if any(isinstance(part, Statement) and part.span.line != span.line for part in parts):
+            return ""
+        if not any(isinstance(part, CounterOf) and not part.counter.is_shown for part in parts):
+            told += [] if isinstance(line, Say) else [retold(span, rules)]
+    words = sentence(", then ".join(told) + ".")
+    return words if told and len(words) <= _LONGEST_EFFECT else ""
 
 
 def spaced(name: str) -> str:

@@ -2,41 +2,37 @@
 
 from __future__ import annotations
 
-import copy
-
-from rulesrun.engine import offers, options
-from rulesrun.engine.actions import show_given
+from rulesrun.engine import options
 from rulesrun.engine.machine import Machine
-from rulesrun.engine.records import CHOOSING, FREE, PENDING, Frame
+from rulesrun.engine.records import CHOOSING, PENDING
 from rulesrun.ir.types import ABSENT, ACTIONS_LEFT
 from rulesrun.lower.build import Build
 from rulesrun.syntax import limits
 from rulesrun.syntax.words import article
+from rulesrun.wording.answers import about
 from rulesrun.wording.moves import Move
 from rulesrun.wording.peeking import Peek
-from rulesrun.wording.values import Data, describe_action, tokens_on, zone_id
-from rulesrun.wording.words import Viewer, sentence, tell
-
-
-def action_text(build: Build, m: Machine, frame: Frame, viewer: Viewer) -> str:
-    routine = build.rules.routines[frame.routine]
-    return tell(
-        describe_action(build, routine, frame.me, frame.status, show_given(m, frame)), viewer
-    )
+from rulesrun.wording.reasons import action_text, reasons
+from rulesrun.wording.values import Data, tokens_on, zone_id
 
 
 def decision(build: Build, m: Machine, moves: list[Move]) -> Data:
     question, faces = build.questions[m.site], build.rules.faces
+    own = build.rules.teaching.prompts.get(question.span) if question.span else None
     chosen = m.chosen if question.kind == "choose" else []
     return {
         "kind": question.kind,
         "player": m.asked,
-        "prompt": _prompt(build, m),
+        "prompt": Peek(build, m, m.asked).text(own, m.asked, m.frames[-1])
+        if own
+        else _prompt(build, m),
+        "why": reasons(build, m, own is not None),
         "chosen": [
             faces[m.faces[card]].name if m.known[card] >> m.asked & 1 else None
             for card in (chosen if question.is_about_cards else ())
         ],
         "picked": len(chosen),
+        "amount": _amount(m.least, m.most) if question.kind == "choose" else "",
         "moves": [_move(build, m, *pair) for pair in zip(moves, m.options, strict=True)],
     }
 
@@ -67,8 +63,6 @@ def with_places(build: Build, m: Machine, asked: Data) -> Data:
 
 def _prompt(build: Build, m: Machine) -> str:
     question = build.questions[m.site]
-    if question.span and (own := build.rules.teaching.prompts.get(question.span)):
-        return Peek(build, m, m.asked).text(own, m.asked, m.frames[-1])
     if question.kind == "reaction":
         return f"React to this? {action_text(build, m, m.frames[m.frames[-1].it], m.asked)}"
     if question.kind == "order":
@@ -113,31 +107,4 @@ def _move(build: Build, m: Machine, move: Move, option: int) -> Data:
         "player": move.player,
         "zone": move.zone and {"name": move.zone[0], "owner": move.zone[1]},
         "position": move.position,
-        "caption": _caption(build, m, option) if move.action else None,
-        "detail": _detail(build, m, option if move.action else None),
-    }
-
-
-def _caption(build: Build, m: Machine, option: int) -> str | None:
-    """What its action is `offered as`."""
-    own = build.rules.teaching.captions.get(build.rules.routines[options.action_of(option)])
-    if own is None:
-        return None
-    started = copy.copy(m)
-    started.frames, started.answer = m.frames.copy(), option
-    it = m.frames[-1].it if build.questions[m.site].kind == "reaction" else ABSENT
-    offers.start(started, m.asked, it, FREE)
-    return Peek(build, started, m.asked).text(own, m.asked, started.frames[-1])
-
-
-def _detail(build: Build, m: Machine, option: int | None) -> str:
-    """What the move would do, as far as the rules say."""
-    routines = build.rules.routines
-    routine = None if option is None else routines[options.action_of(option)]
-    if build.questions[m.site].kind != "reaction":
-        return routine.text if routine else ""
-    pending = routines[m.frames[m.frames[-1].it].routine].name
-    if routine is None:
-        return f"Leave {pending} as it is."
-    effects = " or ".join(f"{effect}s" for effect in sorted(routine.effects))
-    return sentence(f"{effects} {pending}.") if effects else routine.text
+    } | about(build, m, move, option)

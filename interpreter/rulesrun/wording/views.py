@@ -13,7 +13,8 @@ from rulesrun.lower.build import Build
 from rulesrun.subset import Fault
 from rulesrun.wording.moves import Move
 from rulesrun.wording.peeking import Peek
-from rulesrun.wording.prompts import action_text, decision
+from rulesrun.wording.prompts import decision
+from rulesrun.wording.reasons import action_text
 from rulesrun.wording.values import Data, plain_value, tokens_on, zone_id
 from rulesrun.wording.words import EVERYTHING, Viewer
 
