@@ -10,7 +10,7 @@ from rulesrun.api.game import Game
 from rulesrun.engine.bots import players, sampling
 from rulesrun.engine.bots.expert import learning
 from rulesrun.engine.bots.expert.senses import Senses
-from rulesrun.engine.lab import exploring, item_sums, runs
+from rulesrun.engine.lab import exploring, item_sums, runs, trials
 
 if TYPE_CHECKING:
     from rulesrun.native import Bundle
@@ -19,7 +19,7 @@ _Function = TypeVar("_Function", bound=Callable[..., Any])
 _ASLEEP = Senses()
 ENTRIES = (
     *(players.think, sampling.sample, exploring.explore),
-    *(runs.play_watched, runs.play_to_ends, item_sums.sum_items),
+    *(runs.play_watched, runs.play_to_ends, item_sums.sum_items, trials.hold_trials),
 )
 
 

@@ -26,6 +26,7 @@ AS_NEW = 8
 # From this many cards on, a pile is sifted once and not searched for each.
 _MANY = 16
 _REPLACED = -2
+_BURYING = -2
 
 
 @define(eq=False)
@@ -270,7 +271,23 @@ def _next_cards(m: Machine, count: int, name: int, source: int) -> list[int]:
     return pile[len(pile) - count if count < len(pile) else 0 :][::-1]
 
 
+def burying(face: int, copy: int) -> list[int]:
+    """In place of a stack: after the shuffle, that copy of the face, counting from the top,
+    changes places with the lowest card that is different."""
+    return [_BURYING, face, copy]
+
+
+def _bury(m: Machine, pile: list[int], face: int, copy: int) -> None:
+    copies = [place for place, card in enumerate(pile) if m.faces[card] == face][::-1]
+    others = [place for place, card in enumerate(pile) if m.faces[card] != face]
+    if copy < len(copies) and others:
+        pile[copies[copy]], pile[others[0]] = pile[others[0]], pile[copies[copy]]
+
+
 def _stack(m: Machine, pile: list[int], faces: list[int]) -> None:
+    if faces and faces[0] == _BURYING:
+        _bury(m, pile, faces[1], faces[2])
+        return
     top: list[int] = []
     for face in faces:
         copies = [card for card in pile if m.faces[card] == face]

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from rulesrun.engine import combos
+from rulesrun.engine.combos import Match, Solution
 from rulesrun.engine.events import NOBODY, NOTHING_SHOWN, record
 from rulesrun.engine.lists import distinct, owner_of
 from rulesrun.engine.machine import Machine, spend
@@ -14,7 +15,7 @@ _COST_OF_SOLVING = 20
 
 def best(m: Machine, table: int, cards: list[int]) -> Combo:
     spend(m, _COST_OF_SOLVING + len(cards))
-    solution = combos.solve(m.program.combos[table], _faces(m, cards))
+    solution = _solve(m, table, cards)
     if m.is_recording or m.program.is_for_tests:
         for match in solution.matches:
             note(m, table, match.recipe, cards)
@@ -22,7 +23,7 @@ def best(m: Machine, table: int, cards: list[int]) -> Combo:
 
 
 def matches(m: Machine, table: int, cards: list[int]) -> list[Combo]:
-    found = combos.matches(m.program.combos[table], _faces(m, cards))
+    found = _matches(m, table, cards)
     spend(m, _COST_OF_SOLVING + len(cards) * (1 + len(found)))
     for match in found:
         _mark_reached(m, table, match.recipe)
@@ -31,7 +32,7 @@ def matches(m: Machine, table: int, cards: list[int]) -> list[Combo]:
 
 def makes(m: Machine, table: int, cards: list[int], recipe: int) -> bool:
     spend(m, _COST_OF_SOLVING + len(cards))
-    for match in combos.matches(m.program.combos[table], _faces(m, cards)):
+    for match in _matches(m, table, cards):
         if len(match.faces) == len(cards) and (recipe == ABSENT or recipe == match.recipe):
             note(m, table, match.recipe, cards)
             return True
@@ -43,7 +44,7 @@ def cards_of(m: Machine, combo: Combo) -> list[int]:
         return combo.cards
     table = m.program.combos[combo.table]
     used: list[int] = []
-    for match in combos.solve(table, _faces(m, combo.cards)).matches:
+    for match in _solve(m, combo.table, combo.cards).matches:
         free = [
             card
             for card in combo.cards
@@ -57,7 +58,7 @@ def name_of(m: Machine, combo: Combo) -> int:
     """The name of the combo, or of the strongest one in a scored hand."""
     recipe = combo.recipe
     if combo.table != ABSENT and recipe == ABSENT:
-        found = combos.solve(m.program.combos[combo.table], _faces(m, combo.cards)).matches
+        found = _solve(m, combo.table, combo.cards).matches
         recipe = found[0].recipe if found else ABSENT
     return ABSENT if recipe == ABSENT else m.program.recipe_names[combo.table][recipe]
 
@@ -97,8 +98,34 @@ def note(m: Machine, table: int, recipe: int, cards: list[int]) -> None:
         return
     _mark_reached(m, table, recipe)
     if m.is_recording and not m.is_peeking:
-        player = max((owner_of(m, card) for card in cards), default=ABSENT)
-        record(m, Kind.COMBO, player, [table, recipe], NOTHING_SHOWN, NOBODY)
+        record(m, Kind.COMBO, _holder_of(m, cards), [table, recipe], NOTHING_SHOWN, NOBODY)
+
+
+def denial(seat: int, table: int, recipe: int) -> int:
+    """As a machine's `denied_combo`, it means that this seat's cards never make this recipe."""
+    return (recipe << 20 | table) << 8 | seat + 1
+
+
+def _solve(m: Machine, table: int, cards: list[int]) -> Solution:
+    solution = combos.solve(m.program.combos[table], _faces(m, cards))
+    if m.denied_combo != ABSENT and any(_is_denied(m, table, c, cards) for c in solution.matches):
+        return combos.score(m.program.combos[table], _matches(m, table, cards), _faces(m, cards))
+    return solution
+
+
+def _matches(m: Machine, table: int, cards: list[int]) -> list[Match]:
+    found = combos.matches(m.program.combos[table], _faces(m, cards))
+    if m.denied_combo == ABSENT:
+        return found
+    return [match for match in found if not _is_denied(m, table, match, cards)]
+
+
+def _is_denied(m: Machine, table: int, match: Match, cards: list[int]) -> bool:
+    return m.denied_combo == denial(_holder_of(m, cards), table, match.recipe)
+
+
+def _holder_of(m: Machine, cards: list[int]) -> int:
+    return max((owner_of(m, card) for card in cards), default=ABSENT)
 
 
 def _mark_reached(m: Machine, table: int, recipe: int) -> None:

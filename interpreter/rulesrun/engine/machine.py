@@ -134,6 +134,8 @@ class Machine:
     # How many events and cards the record holds.
     recorded: int = 0
     picks: Shared[list[int]] = NO_ITEMS
+    # For restricted play: see `hands.denial`.
+    denied_combo: int = ABSENT
     pools_made: int = 0
     secrets_made: int = 0
     # Play that will never be imagined from need not follow secrets.

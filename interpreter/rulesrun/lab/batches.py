@@ -13,9 +13,11 @@ from rulesrun.api.game import Game
 from rulesrun.bots.objective import objective_of
 from rulesrun.bots.registry import check_bot, seed_of_game
 from rulesrun.engine.lab.item_sums import most_games
+from rulesrun.engine.lab.trials import Trial
 from rulesrun.lab.figures import whole_win
 from rulesrun.lab.playing import Failure, Played, Round
 from rulesrun.lab.tally import Tally, tally_games, tally_skill
+from rulesrun.lab.trials import tally_trials
 
 # A loaded game has caches of its own, so threads don't share one.
 _loaded = threading.local()
@@ -32,6 +34,10 @@ class Batch:
     keeps_games: bool = False
     # If set, the first of these bots plays each team in turn, and the second all the others.
     duel: tuple[str, ...] = ()
+    # If set, these trials of restricted play are held instead.
+    trials: tuple[Trial, ...] | None = None
+    # The one version that a duel or the trials are for.
+    version: int = 0
 
     @property
     def most_games(self) -> int:
@@ -69,12 +75,16 @@ def play_batch(batch: Batch, is_lost: bool = False) -> Outcome:
     objectives = [objective_of(game) for game in games]
     started = time.perf_counter()
     seeds = [seed_of_game(batch.seed, number) for number in batch.numbers]
-    teams = objectives[0].teams
+    game, teams = games[batch.version], objectives[batch.version].teams
+    if batch.trials is not None:
+        bots = batch.seats[batch.version]
+        tally = Tally() if is_lost else tally_trials(game, seeds, bots, batch.trials)
+        return Outcome([tally], [], time.perf_counter() - started)
     if batch.duel:
         teams = [teams[number % len(teams)] for number in batch.numbers[: len(teams)]]
-        seats = range(games[0].players)
+        seats = range(game.players)
         lineups = [tuple(batch.duel[seat not in team] for seat in seats) for team in teams]
-        rounds = [Round(games[0], seeds, lineups)]
+        rounds = [Round(game, seeds, lineups)]
     else:
         rounds = [Round(game, seeds, [s]) for game, s in zip(games, batch.seats, strict=True)]
     versions = [each.lose() if is_lost else each.play(batch.keeps_games) for each in rounds]

@@ -25,12 +25,15 @@ OVERALL = {
     "turns": Figure("Turns in a game"),
     "choices": Figure("Choices at a decision"),
     "forced": Figure("Decisions with one choice", is_share=True),
+    "idle_turns": Figure("Turns with no choice", is_share=True),
     "winning_score": Figure("Winning score"),
     "score_spread": Figure("Gap from best score to worst"),
     "winning_margin": Figure("Gap from winner to runner-up"),
     "lead_changes": Figure("Lead changes in a game"),
     "comebacks": Figure("Wins from behind at halfway", is_share=True),
 }
+# What takes time at a table.
+TIMED = ("choosing", "obeying", "shuffles")
 
 
 def whole_win(players: int) -> int:

@@ -30,7 +30,7 @@ class Items:
         combos = [combo for table in recipes for combo in table]
         routines = _routine_items(game)
         self._named = [*cards, *dict.fromkeys([*combos, *filter(None, routines)])]
-        numbers = {item: number for number, item in enumerate(self._named)}
+        self.numbers = numbers = {item: number for number, item in enumerate(self._named)}
         # Places come last: each face for the first zone, then for the next.
         firsts = {zone: len(self._named) + n * len(cards) for n, zone in enumerate(rules.zones)}
         roles = _roles(rules)

@@ -17,7 +17,7 @@ from rulesrun.engine.lab.figures import Figure, Sheet, column_of
 from rulesrun.engine.lab.item_sums import FIGURES, PRODUCTS, SUMS, Sighted
 from rulesrun.ir.types import ABSENT
 from rulesrun.lab.estimates import Columns, Products, Sums, dot
-from rulesrun.lab.figures import OVERALL, Key
+from rulesrun.lab.figures import OVERALL, TIMED, Key
 from rulesrun.lab.items import Item
 from rulesrun.lab.playing import Failure, Games
 
@@ -118,6 +118,7 @@ def tally_skill(games: Games, teams: Sequence[Sequence[int]]) -> Tally:
         for number in range(tally.games)
     ]
     tally.sums["skill",] = Sums.of((wins, _column(sheet, Figure.SEAT)[1]))
+    tally.sums["score", 0] = Sums.of(_column(sheet, Figure.SCORE))
     return tally
 
 
@@ -142,7 +143,9 @@ def _column(sheet: Sheet, figure: Figure, seat: int = 0) -> Columns:
 
 
 def _columns(sheet: Sheet) -> dict[Key, Columns]:
-    columns: dict[Key, Columns] = {(n,): _column(sheet, Figure[n.upper()]) for n in OVERALL}
+    columns: dict[Key, Columns] = {
+        (n,): _column(sheet, Figure[n.upper()]) for n in (*OVERALL, *TIMED)
+    }
     for figure in (Figure.SEAT, Figure.ORDER, Figure.SCORE):
         columns |= {(figure.name.lower(), s): _column(sheet, figure, s) for s in range(sheet.seats)}
     return columns

@@ -25,7 +25,7 @@ def solve(table: ComboTable, hand: list[int]) -> Solution:
     solution = table.solutions.get(tuple(key))
     if solution is None:
         point = mark()
-        solution = _score(table, _matches_in(seen), hand)
+        solution = score(table, _matches_in(seen), hand)
         if is_small(solution.matches) and len(key) <= MOST_REMEMBERED:
             table.solutions.keep(tuple(key), solution)
         return sole_survivor(point, solution, table.solutions.get(tuple(key)))
@@ -69,11 +69,15 @@ def _made_from(hand: list[int], lens: Lens, of_kinds: Match) -> Match:
     return Match(of_kinds.worth, of_kinds.tie, of_kinds.recipe, faces)
 
 
-def _score(table: ComboTable, found: list[Match], hand: list[int]) -> Solution:
+def score(table: ComboTable, found: list[Match], hand: list[int]) -> Solution:
+    """The best that a hand can do with these of its matches."""
+    if not found:
+        return table.no_combo
     held = [0] * len(table.reusable)
     for face in hand:
         held[face] += 1
-    if any(table.recipes[match.recipe].is_exclusive for match in found):
+    is_one = table.strongest_matches is not None
+    if is_one or any(table.recipes[match.recipe].is_exclusive for match in found):
         chosen = strongest(table, found)[:1]
     elif table.shares_cards:
         chosen = _with_copies(found, held, Budget(table.number, len(hand), 0))

@@ -9,7 +9,7 @@ from attrs import define
 from rulesrun.engine.bots.objective import Objective
 from rulesrun.engine.events import seat_set
 from rulesrun.engine.lab.items import item_of
-from rulesrun.engine.lab.watching import Notes
+from rulesrun.engine.lab.watching import PARTS, Notes
 from rulesrun.engine.tables import ABSENT, NO_ITEMS
 
 
@@ -28,6 +28,11 @@ class Figure(IntEnum):
     WINNING_MARGIN = auto()
     LEAD_CHANGES = auto()
     COMEBACKS = auto()
+    IDLE_TURNS = auto()
+    # These are for the time that a game takes.
+    CHOOSING = auto()
+    OBEYING = auto()
+    SHUFFLES = auto()
     # These are for finding a run's most extreme games.
     AN_UNFINISHED_LENGTH = auto()
     A_GAP = auto()
@@ -105,6 +110,10 @@ def _observe(row: _Row, notes: Notes, objective: Objective) -> None:
     row.put(Figure.TURNS, notes.turns)
     row.put(Figure.CHOICES, notes.options, notes.decisions)
     row.put(Figure.FORCED, notes.forced, notes.decisions)
+    row.put(Figure.IDLE_TURNS, notes.idle_turns, notes.turns)
+    row.put(Figure.CHOOSING, notes.choosing, PARTS)
+    row.put(Figure.OBEYING, notes.obeying, PARTS)
+    row.put(Figure.SHUFFLES, notes.shuffles)
     row.put(Figure.A_COUNT_OF_LEADS, notes.lead_changes)
     if not objective.is_cooperative:
         row.put(Figure.LEAD_CHANGES, notes.lead_changes)

@@ -37,16 +37,22 @@ class Schedule:
     objective: Objective
 
     def bots(self, number: int) -> Bots:
-        minds = self._minds(number)
+        minds = self.minds(number)
         seeds = self.bot_seeds[number * len(minds) : (number + 1) * len(minds)]
         return Bots(minds, [new_dice(seed) for seed in seeds], self.objective)
 
     def start(self, program: Program, number: int, is_recorded: bool, reached: list[bool]) -> Play:
-        play = new_play(new_machine(program, self.deals[number], is_recorded, reached))
-        if not any(mind.budget for mind in self._minds(number)):
-            never_imagine(play.m)
+        play = self.unstarted(program, number, is_recorded, reached)
         advance(play)
         return play
 
-    def _minds(self, number: int) -> list[Mind]:
+    def unstarted(
+        self, program: Program, number: int, is_recorded: bool, reached: list[bool]
+    ) -> Play:
+        play = new_play(new_machine(program, self.deals[number], is_recorded, reached))
+        if not any(mind.budget for mind in self.minds(number)):
+            never_imagine(play.m)
+        return play
+
+    def minds(self, number: int) -> list[Mind]:
         return self.lineups[number % len(self.lineups)]

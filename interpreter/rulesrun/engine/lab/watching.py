@@ -10,9 +10,11 @@ from rulesrun.engine.events import seat_set
 from rulesrun.engine.lab.items import Spotter
 from rulesrun.engine.machine import OVER, Machine, begin_peeking
 from rulesrun.engine.play import Play, is_over, shared_table
-from rulesrun.engine.records import Kind
+from rulesrun.engine.records import Event, Kind
 from rulesrun.engine.tables import ABSENT, NO_ITEMS
 from rulesrun.subset import Fault
+
+PARTS = 60
 
 
 @define(eq=False)
@@ -27,6 +29,12 @@ class Notes:
     options: int = 0
     forced: int = 0
     turns: int = 0
+    # Turns in which the player never had two moves to choose between, and shuffles.
+    idle_turns: int = 0
+    shuffles: int = 0
+    # Decisions with several moves, and with one, in parts: players who decide at once share them.
+    choosing: int = 0
+    obeying: int = 0
     lead_changes: int = 0
     # The set of seats that led halfway through; empty if all were level.
     halfway_leaders: int = 0
@@ -52,6 +60,8 @@ class Watch:
     # One for each decision that changed the standing, and how long the record was at the last look.
     history: list[_Standing] = field(factory=list)
     heard: int = ABSENT
+    # How long the record was at each decision that gave the player whose turn it was a choice.
+    choices: list[int] = field(factory=list)
 
     def look(self) -> None:
         """Before each decision, and at the end."""
@@ -65,6 +75,13 @@ class Watch:
                 notes.first_player = play.m.asked
             notes.options += len(play.m.options)
             notes.forced += len(play.m.options) == 1
+            parts = PARTS // (1 if play.table is None else len(play.table.together))
+            if len(play.m.options) == 1:
+                notes.obeying += parts
+            else:
+                notes.choosing += parts
+                if play.m.asked == play.m.turn:
+                    self.choices.append(heard)
 
     def finish(self, spotter: Spotter) -> Notes:
         m, notes = self.play.m, self.notes
@@ -75,6 +92,8 @@ class Watch:
         notes.scores = outcome.scores(m) if self.objective.direction else NO_ITEMS
         turns = [event.player for event in m.log if event.kind == Kind.TURN]
         notes.turns = len(turns)
+        notes.idle_turns = len(turns) - _turns_with(self.choices, m.log)
+        notes.shuffles = sum(event.kind == Kind.SHUFFLE for event in m.log)
         notes.first_player = turns[0] if turns else notes.first_player
         _follow_the_lead(notes, self.history, m.program.seats)
         if m.program.combos:
@@ -92,6 +111,16 @@ class Watch:
             if (scores or leaders) == (last.scores or last.leaders):
                 return
         self.history.append(_Standing(self.play.decisions, leaders, scores))
+
+
+def _turns_with(choices: list[int], log: list[Event]) -> int:
+    count, done, is_counted = 0, 0, True
+    for length, event in enumerate(log, 1):
+        is_counted = is_counted and event.kind != Kind.TURN
+        while done < len(choices) and choices[done] <= length:
+            count += not is_counted
+            done, is_counted = done + 1, True
+    return count
 
 
 def _follow_the_lead(notes: Notes, history: list[_Standing], seats: int) -> None:
