@@ -35,6 +35,7 @@ ROWS = {
     "CARDS": "Cards",
     "NUMBER": "Size of a number",
     "LIST_LENGTH": "Numbers in a range",
+    "BUDGET_IN_RULES": "A bot's budget",
     "DECISIONS": "Decisions",
 }
 

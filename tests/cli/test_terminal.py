@@ -22,7 +22,7 @@ def start(tmp_path):
 
 def test_a_game_against_the_usual_bot(start):
     pty = start(DUEL, "game.rules", "--seed", 5)
-    assert "P1 you, P2 smart" in pty.first and "seed 5" in pty.first
+    assert "P1 you, P2 expert" in pty.first and "seed 5" in pty.first
     assert "[bold]Duel[/red] :smile:" in pty.first and "[red]Shiny" in pty.first
     assert "Ruby" in pty.first and "Pebble" not in pty.first
     assert "Did you mean `Ruby`?" in pty.type("rubby")

@@ -104,5 +104,5 @@ def test_games_played_move_by_move_give_the_same_figures(monkeypatch):
         return lab.simulate(game(PICKING), 20, seats="smart:9,greedy,random", skill_games=4)
 
     in_engine = report()
-    monkeypatch.setattr(playing, "is_built_in", lambda name: False)
+    monkeypatch.setattr(playing, "is_built_in", lambda name, game: False)
     assert report() == in_engine

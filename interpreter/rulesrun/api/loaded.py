@@ -38,6 +38,11 @@ class Loaded:
     def options(self) -> dict[str, Value]:
         return {option.name: option.shown for option in self.rules.options.values()}
 
+    @property
+    def strategies(self) -> tuple[str, ...]:
+        """The names of those that the rules declare. Each can take a seat, as a bot does."""
+        return tuple(strategy.name for strategy in self.rules.strategies.values())
+
     @cached_property
     def why_unsafe(self) -> str:
         """Why figures from bots' games can't be trusted, or nothing if they can."""

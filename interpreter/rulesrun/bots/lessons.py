@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import os
+import sys
 import threading
 import weakref
 import zlib
@@ -46,7 +48,8 @@ def lend_lessons(teacher: Game, game: Game) -> None:
 
 def is_learnt(game: Game) -> bool:
     """Whether `lessons_of` would answer at once. The first call starts on it in the background."""
-    if "_lessons" not in vars(game) and not vars(game).get("_is_being_learnt"):
+    may_start = not os.environ.get("RULESRUN_NO_LEARNING") and sys.platform != "emscripten"
+    if may_start and "_lessons" not in vars(game) and not vars(game).get("_is_being_learnt"):
         vars(game)["_is_being_learnt"] = True
         if _recalled(game) and bundle_of(game).prepare(only_if_cached=True):
             lessons_of(game)

@@ -23,6 +23,9 @@ def schedule_of(
     return Schedule(
         [seed & ALL_BITS for seed in seeds],
         [seed_of_bot(seed, seat) for seed in seeds for seat in seats],
-        [[taught(mind, game) for mind in map(mind_of, lineup) if mind] for lineup in lineups],
+        [
+            [taught(mind, game) for name in names if (mind := mind_of(name, game))]
+            for names in lineups
+        ],
         objective,
     )

@@ -58,6 +58,7 @@ def senses_in(build: Build) -> Senses:
         amounts=[[_scaled(column, face) for column in numeric] for face in faces],
         numbers=[[int(c.values[face] or 0) for c in numeric] for face in faces],
         likeness=_likeness(rules, named, numeric),
+        advice=[_measure(build, function) for function in rules.advice],
         zone_kinds=[rules.zones.index(zone) for zone, _ in build.numbering.zones],
     )
 

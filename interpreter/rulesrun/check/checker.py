@@ -13,6 +13,7 @@ from rulesrun.check.context import Context, Definition, Scope
 from rulesrun.check.merge import Merged, key_of
 from rulesrun.check.routines import Routines
 from rulesrun.check.starting import Starting
+from rulesrun.check.strategies import check_bots
 from rulesrun.check.targets import Widened, tested_names
 from rulesrun.check.triggers import check_trigger, named_zone, waits_for_a_call
 from rulesrun.check.vocabulary import vocabulary_of
@@ -70,6 +71,7 @@ class Checker:
                 self._behaviour()
                 self._outcome()
                 self._routines.statements.wordings.declarations(merged)
+                check_bots(self.context, self.expressions, merged)
         except UsageError:
             raise
         except RulesError as error:

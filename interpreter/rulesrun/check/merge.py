@@ -92,6 +92,8 @@ def key_of(declaration: Declaration) -> Key:
             parts += declaration.body
         wordings = (wording_of(part) for part in parts if isinstance(part, Node))
         return declaration.word, " if ".join(wordings)
+    if isinstance(declaration, nodes.Advice):
+        return declaration.word, wording_of(declaration.value)
     return declaration.word, declaration.own_name.key if declaration.own_name else ""
 
 

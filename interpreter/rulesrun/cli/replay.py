@@ -94,7 +94,7 @@ def _narrate(game: SavedGame, narrator: narration.Narrator) -> int:
 
 
 def _resume(game: SavedGame, match: Match, args: argparse.Namespace) -> int:
-    seats = seats_for(args.seats, match.game.players) if args.seats else _trusted(game.seats)
+    seats = seats_for(args.seats, match.game.players) if args.seats else _trusted(game)
     # Playing on from an earlier point must not wipe out the moves that came after it.
     path = args.save or (args.saved if match is game.match else None)
     seated = SeatedMatch(match, seats, path, game.extra)
@@ -103,13 +103,13 @@ def _resume(game: SavedGame, match: Match, args: argparse.Namespace) -> int:
     return play_on(seated, args, None, args.viewer)
 
 
-def _trusted(seats: list[str]) -> list[str]:
+def _trusted(game: SavedGame) -> list[str]:
     """Any other bot is Python to import, which only the person at the keyboard may ask for."""
-    for seat, name in enumerate(seats):
-        if name != PERSON and not is_built_in(name):
+    for seat, name in enumerate(game.seats):
+        if name != PERSON and not is_built_in(name, game.match.game):
             raise common.bad_call(
                 f"{player_name(seat)} was played by `{name[:60]}`, "
                 "and I don't load a bot on the word of a saved file.",
                 "Say who sits in each seat with `--seats`. Name that bot only if you trust it.",
             )
-    return seats
+    return game.seats

@@ -6,6 +6,7 @@ import argparse
 
 from rulesrun.api.saved import PERSON
 from rulesrun.cli import common
+from rulesrun.terminal.seated_match import usual_bot
 
 
 def add_seat_flags(parser: argparse.ArgumentParser) -> None:
@@ -13,7 +14,7 @@ def add_seat_flags(parser: argparse.ArgumentParser) -> None:
         "--seats",
         type=seat_names,
         metavar="NAMES",
-        help="who sits in each seat, like you,random,smart; several of `you` share the screen",
+        help="who sits in each seat, like you,random,expert; several of `you` share the screen",
     )
     parser.add_argument("--save", metavar="SAVED", help="save the game here after every move")
     parser.add_argument("--show-all", action="store_true", help="show the hidden cards too")
@@ -30,10 +31,10 @@ def seat_names(text: str) -> list[str]:
 
 
 def seats_for(names: list[str], players: int) -> list[str]:
-    """The last name fills the seats that are left; after `you`, the smart bot does."""
+    """The last name fills the seats that are left; after `you`, the usual bot does."""
     if len(names) > players:
         raise common.bad_call(
             f"`--seats` names {len(names)} seats, but there are only {players}.",
             "Give one name for each seat.",
         )
-    return names + ["smart" if names[-1] == PERSON else names[-1]] * (players - len(names))
+    return names + [usual_bot() if names[-1] == PERSON else names[-1]] * (players - len(names))

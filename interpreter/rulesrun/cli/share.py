@@ -6,7 +6,7 @@ import argparse
 from pathlib import Path
 
 from rulesrun.api.saved import PERSON
-from rulesrun.bots.registry import BOT_NAMES, is_built_in
+from rulesrun.bots.registry import bot_names, is_built_in
 from rulesrun.check.sources import rules_for
 from rulesrun.cli import common
 from rulesrun.cli.pages import check_destination, write_page
@@ -32,12 +32,12 @@ def run(args: argparse.Namespace) -> int:
     from rulesrun.sharing.page import Invitation, page_for
     from rulesrun.table.seating import seated
 
-    for name in args.seats:
-        if name != PERSON and not is_built_in(name):
-            hint = f"A seat is for you, which is a person, or for {', '.join(BOT_NAMES)}."
-            raise common.bad_call(f"A shared page can't seat `{name}`.", hint)
     game = common.load_game(rules_for(args.file), args)
-    seated(args.seats, game.players)
+    for name in args.seats:
+        if name != PERSON and not is_built_in(name, game):
+            hint = f"A seat is for you, which is a person, or for {', '.join(bot_names(game))}."
+            raise common.bad_call(f"A shared page can't seat `{name}`.", hint)
+    seated(args.seats, game)
     out = args.out or Path(f"{Path(game.sources.main).stem}.html")
     check_destination(out, "share")
     python = pyodide.local_copy(args.pyodide) if args.pyodide else None

@@ -22,6 +22,7 @@ from rulesrun.editor.highlighting import BEFORE_A_NAME, TEST_CONTEXTS
 from rulesrun.editor.names import ROUTINE_KINDS, introduced_by
 from rulesrun.ir.things import Named
 from rulesrun.ir.types import Type
+from rulesrun.syntax import nodes
 from rulesrun.syntax.diagnostics import RulesError, Source, Span
 from rulesrun.syntax.formatter import BAR
 from rulesrun.syntax.grammar import Stuck, accepted, keywords, parse_words
@@ -151,6 +152,8 @@ def _contexts(holders: list[str]) -> tuple[str, ...]:
         return ("_AT_TOP",)
     if re.match(r"(?i)\s*(change\s+)?test\b", holders[-1]):
         return ("_IN_GIVEN",) if len(holders) > 1 else TEST_CONTEXTS
+    if re.match(r"(?i)(change\s+)?strategy\s", holders[-1]):
+        return nodes.Strategy.contexts
     is_prose = re.match(r"(?i)(change\s+)?how\s", holders[-1])
     return ("_IN_PROSE" if is_prose else "_IN_BLOCK",)
 

@@ -6,6 +6,7 @@ from attrs import define, field, frozen
 
 from rulesrun.ir.declaring import Expr
 from rulesrun.ir.steps import Routine
+from rulesrun.ir.strategies import Strategy
 from rulesrun.ir.teaching import Teaching
 from rulesrun.ir.things import Column, Combos, Counter, Face, Holder, Named, Symbol, Value, Zone
 from rulesrun.ir.types import Type
@@ -78,6 +79,10 @@ class Rules:
     is_ranked: bool = False
     # 1 or -1 if the first thing that they are ranked by is a high or a low score.
     ranks_by_score: int = 0
+    # By folded name.
+    strategies: dict[str, Strategy] = field(factory=dict)
+    # For `expert`: the more of each, the better for `me`.
+    advice: list[Function] = field(factory=list)
     texts: list[Template] = field(factory=list)
     teaching: Teaching = field(factory=Teaching)
     # Every place where a name is declared or used, and what it means there.

@@ -70,8 +70,9 @@ def pack(games: Sequence[Game]) -> bytes:
 def play_batch(batch: Batch, is_lost: bool = False) -> Outcome:
     """With `is_lost`, plays nothing, and reports each game as having brought down its worker."""
     games = _unpack(batch.rules)
-    for name in {name for seats in batch.seats for name in seats} | set(batch.duel):
-        check_bot(name)
+    for game, names in [*zip(games, batch.seats, strict=True), (games[0], batch.duel)]:
+        for name in names:
+            check_bot(name, game)
     objectives = [objective_of(game) for game in games]
     started = time.perf_counter()
     seeds = [seed_of_game(batch.seed, number) for number in batch.numbers]

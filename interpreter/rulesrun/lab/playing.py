@@ -60,7 +60,7 @@ class Round:
         self._spotter: Spotter = new_spotter(self._items.catalogue)
 
     def play(self, keeps_games: bool) -> Games:
-        if all(is_built_in(name) for lineup in self._lineups for name in lineup):
+        if all(is_built_in(name, self._game) for lineup in self._lineups for name in lineup):
             # Whatever stops the whole, playing the games one by one finds which it was.
             with contextlib.suppress(Exception):
                 return self._in_engine(keeps_games)
@@ -111,7 +111,7 @@ class Round:
             return Failure(seed, seats, message, "worker")
 
     def _watched(self, seed: int, seats: Lineup) -> Notes:
-        bots = [make_bot(name, seed, seat) for seat, name in enumerate(seats)]
+        bots = [make_bot(name, seed, seat, self._game) for seat, name in enumerate(seats)]
         state = self._game.new_state(seed, record=True)
         watch = Watch(state.play, objective_of(self._game))
         while True:

@@ -29,12 +29,14 @@ def prepare(loads: Sequence[Load]) -> bool:
             needed = _seconds_for(*load)
         seconds += needed
     # A user's bot may be slow, and may bring down its process.
-    has_own_bots = any(not mind_of(name) for _, bots, games in loads if games for name in bots)
+    has_own_bots = any(
+        not mind_of(name, game) for game, bots, games in loads if games for name in bots
+    )
     return has_own_bots or seconds > _SECONDS_TO_START_PROCESSES
 
 
 def _seconds_for(game: Game, bots: Sequence[str], games: int) -> float:
-    budgets = sum(taught(mind, game).budget for name in bots if (mind := mind_of(name)))
+    budgets = sum(taught(mind, game).budget for name in bots if (mind := mind_of(name, game)))
     return games * _pace(game) * (1 + budgets * _DECISIONS_IN_A_PLAYOUT / len(bots))
 
 

@@ -32,7 +32,7 @@ class Version:
 
     @classmethod
     def of(cls, game: Game, seats: Sequence[str], label: str = "", file: str = "") -> Version:
-        bots = fill_seats(seats, game.players)
+        bots = fill_seats(seats, game.players, game)
         return cls(game, bots, label or game.title, file or game.sources.main)
 
 
@@ -59,7 +59,7 @@ class Study(Session):
     ) -> None:
         if min(self.games, jobs) < 1:
             raise ValueError("`games` and `jobs` must be at least 1")
-        check_bot(self.skill_bot)
+        check_bot(self.skill_bot, self.versions[0].game)
         self.tallies = [Tally() for _ in self.versions]
         rules = pack([version.game for version in self.versions])
         seats = tuple(version.seats for version in self.versions)

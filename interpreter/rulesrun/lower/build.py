@@ -88,6 +88,7 @@ class _Builder:
             *conditions,
             *rules.invariants,
             *self._clearing.values(),
+            *(function for each in rules.strategies.values() for function in each.functions),
             *filter(None, [rules.score]),
         ]
 

@@ -18,7 +18,7 @@ from rulesrun.api.state import State
 from rulesrun.bots.compiling import fast, note_reached
 from rulesrun.bots.objective import objective_of
 from rulesrun.bots.registry import (
-    BOT_NAMES,
+    bot_names,
     fill_seats,
     is_built_in,
     make_bot,
@@ -37,7 +37,6 @@ from rulesrun.syntax.diagnostics import RulesError, UsageError, did_you_mean
 from rulesrun.wording.words import player_name
 
 Failure = tuple[str, ...] | None
-_LARGEST_BUDGET = 1000
 _STANDARD_ERRORS = 1.96
 _GAMES_AT_ONCE = 100
 
@@ -108,15 +107,16 @@ def _bots(game: Game, setting: Setting) -> tuple[str, ...]:
     names = setting.bots or ("random",)
     for name in names:
         # A rules file must not be able to name Python code to run, so this check comes first.
-        if not is_built_in(name):
-            hint = did_you_mean(name, BOT_NAMES) or f"A test can use: {', '.join(BOT_NAMES)}."
+        if not is_built_in(name, game):
+            known = bot_names(game)
+            hint = did_you_mean(name, known) or f"A test can use: {', '.join(known)}."
             raise _CannotMeasure(f"There is no bot called `{name}`.", hint)
     try:
-        seats = fill_seats(names, game.players)
+        seats = fill_seats(names, game.players, game)
     except UsageError as error:
         raise _CannotMeasure(error.diagnostics[0].message, error.diagnostics[0].hint) from None
-    if any(int(name.partition(":")[2] or 0) > _LARGEST_BUDGET for name in seats):
-        raise _CannotMeasure(f"In a test, a bot's budget is at most {_LARGEST_BUDGET:,}.")
+    if any(int(name.partition(":")[2] or 0) > limits.BUDGET_IN_RULES for name in seats):
+        raise _CannotMeasure(f"In a test, a bot's budget is at most {limits.BUDGET_IN_RULES:,}.")
     return seats
 
 
@@ -144,7 +144,7 @@ def _measure(
 
 def _ends(game: Game, seeds: Sequence[int], names: Sequence[str]) -> Ends:
     # Random bots want nothing, and the games that find an objective would count as coverage.
-    is_random = not any(mind and mind.budget for mind in map(mind_of, names))
+    is_random = not any((mind := mind_of(name, game)) and mind.budget for name in names)
     schedule = schedule_of(
         game, seeds, [names], Objective(0, []) if is_random else objective_of(game)
     )
@@ -155,7 +155,7 @@ def _ends(game: Game, seeds: Sequence[int], names: Sequence[str]) -> Ends:
 
 def _played_by_moves(game: Game, seed: int, names: Sequence[str]) -> State:
     """For a game that went wrong, since this says how."""
-    bots = [make_bot(name, seed, seat) for seat, name in enumerate(names)]
+    bots = [make_bot(name, seed, seat, game) for seat, name in enumerate(names)]
     state = game.new_state(seed)
     while not state.is_over:
         state.apply(bots[state.current_player].choose(Seat(state)))

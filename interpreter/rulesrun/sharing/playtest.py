@@ -64,7 +64,7 @@ class Playtest:
         if session is None:
             options = parcel["options"]
             game = latest.with_settings(options=options) if options else latest
-            chairs = seated(parcel["seats"], game.players)
+            chairs = seated(parcel["seats"], game)
             session = Session(sources.main, ready(Match(game, parcel["seed"])), chairs, options)
             session.latest = latest
         self._compiled = parcel["compiled"]

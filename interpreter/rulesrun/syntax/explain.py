@@ -6,7 +6,13 @@ import re
 
 from rulesrun.syntax.diagnostics import Diagnostic, Source, Span, did_you_mean
 from rulesrun.syntax.grammar import Stuck, accepted
-from rulesrun.syntax.models import DECLARATIONS, RULE_FORMS, RULE_NEEDS_A_MOMENT, STEPS
+from rulesrun.syntax.models import (
+    DECLARATIONS,
+    RULE_FORMS,
+    RULE_NEEDS_A_MOMENT,
+    STEPS,
+    STRATEGY_FORMS,
+)
 from rulesrun.syntax.recognising import habit_at, takes_values
 from rulesrun.syntax.words import RESERVED, Word
 
@@ -27,6 +33,9 @@ def explain(stuck: Stuck, words: list[Word], source: Source) -> Diagnostic:
         is_a_test = {"is", "has", "reaches"} & {w.keyword for w in words[: stuck.index + 3]}
         hint = f"{RULE_NEEDS_A_MOMENT} {RULE_FORMS}" if is_a_test else RULE_FORMS
         return Diagnostic("I can't tell what sets this rule off.", word.span(source), hint)
+    if stuck.context == "_IN_STRATEGY" and "if" not in [w.keyword for w in words[: stuck.index]]:
+        word = words[min(stuck.index, len(words) - 1)]
+        return Diagnostic("A strategy can't say this.", word.span(source), STRATEGY_FORMS)
     if stuck.context == "_IN_PROSE":
         word = words[min(stuck.index, len(words) - 1)]
         hint = 'Write each one like "Draw a card.", and carry a long one on below with + "more".'

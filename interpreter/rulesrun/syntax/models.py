@@ -10,6 +10,10 @@ RULE_NEEDS_A_MOMENT = (
     "A rule needs a moment when something happens, and may add a test, like `when my coins changes "
     "if my coins is at least 10`. For a bonus that lasts while something is so, use `define`."
 )
+STRATEGY_FORMS = (
+    "Its lines are like `always Buy`, `never Sell if my coins is 0`, `never choose Gem`, "
+    "`prefer highest value during Draft` and `plays as smart`."
+)
 
 # By a line's first word.
 DECLARATIONS = {
@@ -31,6 +35,7 @@ DECLARATIONS = {
     "goal": 'goal: "Have the most gold."',
     "note": 'note on bag: "What is here is safe."',
     "show": "show wealth = total value of my hand",
+    "bots": "bots prefer high wealth",
     "extends": 'extends "base-game"',
     "remove": "remove card Gem",
 }

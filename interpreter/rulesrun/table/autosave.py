@@ -16,9 +16,9 @@ import platformdirs
 from rulesrun.api import notes, saved
 from rulesrun.api.game import Game
 from rulesrun.api.keeping import EarlierGame, SaveFile, earlier_files, earlier_games
-from rulesrun.bots.registry import is_built_in
+from rulesrun.bots.registry import USUAL_BOT, is_built_in
 from rulesrun.syntax.diagnostics import Diagnostic, RulesError, UsageError
-from rulesrun.table.seating import GUEST, USUAL_BOT, YOU, Chair, new_secret, saved_seats, seated
+from rulesrun.table.seating import GUEST, YOU, Chair, new_secret, saved_seats, seated
 from rulesrun.table.session import Session, Setup
 
 VERSION = 1
@@ -164,7 +164,8 @@ class Autosave:
             raise ValueError
         for chair in chairs:
             # A file never gets to import Python that the command didn't name.
-            if chair.is_bot and not is_built_in(chair.kind) and chair.kind not in self._setup.seats:
+            is_trusted = is_built_in(chair.kind, game.match.game) or chair.kind in self._setup.seats
+            if chair.is_bot and not is_trusted:
                 chair.kind = USUAL_BOT
         session = Session(self._rules_path, game.match, chairs, dict(table["options"]))
         session.notes = notes.from_extra(game.extra, game.match)
@@ -185,8 +186,11 @@ def looking_through(game: saved.SavedGame) -> Session:
     match = game.match
     if game.fault:
         match = match.rewound(len(match.moves) - 1)
-    kinds = (YOU if s == saved.PERSON else s if is_built_in(s) else USUAL_BOT for s in game.seats)
-    chairs = seated(list(kinds), match.game.players)
+    kinds = (
+        YOU if s == saved.PERSON else s if is_built_in(s, match.game) else USUAL_BOT
+        for s in game.seats
+    )
+    chairs = seated(list(kinds), match.game)
     session = Session(os.path.basename(match.game.sources.main), match, chairs, {})
     session.notes, session.pauses_bots = (
         notes.from_extra(game.extra, match),
@@ -217,9 +221,7 @@ def _meets(session: Session, setup: Setup) -> bool:
     try:
         if setup.options and game.with_settings(options=setup.options).options != game.options:
             return False
-        asked = (
-            session.chairs if setup.seats == Setup().seats else seated(setup.seats, game.players)
-        )
+        asked = session.chairs if setup.seats == Setup().seats else seated(setup.seats, game)
     except RulesError:
         return False
     return [chair.kind for chair in asked] == [chair.kind for chair in session.chairs]

@@ -251,7 +251,8 @@ class Hub:
         """A page can't name Python to import, only keep a bot that the command named."""
         seats: list[str] = _take(request, "seats", list)
         allowed = [YOU, GUEST, *(chair.kind for chair in self.session.chairs)]
-        if not all(isinstance(s, str) and (s in allowed or is_built_in(s)) for s in seats):
+        game = self.session.latest
+        if not all(isinstance(s, str) and (s in allowed or is_built_in(s, game)) for s in seats):
             raise Refused("A seat is for you, a guest or one of the built-in bots.")
         return seats
 

@@ -66,7 +66,8 @@ class Robots:
             self._story, self._bots = session.story, {}
         key = seat, session.chairs[seat].kind
         if key not in self._bots:
-            self._bots[key] = make_bot(key[1], session.match.seed, seat)
+            match = session.match
+            self._bots[key] = make_bot(key[1], match.seed, seat, match.game, is_hurried=True)
         return self._bots[key]
 
 

@@ -9,13 +9,13 @@ from typing import Any
 
 from attrs import Factory, define
 
+from rulesrun.api.game import Game
 from rulesrun.api.saved import PERSON
-from rulesrun.bots.registry import check_bot
+from rulesrun.bots.registry import USUAL_BOT, check_bot
 from rulesrun.syntax.diagnostics import Diagnostic, UsageError, printable
 
 # A person who plays on the host's page, and one who joins by a link. Any other kind is a bot.
 YOU, GUEST = "you", "guest"
-USUAL_BOT = "smart"
 LONGEST_NAME = 24
 
 
@@ -54,17 +54,18 @@ def gist_of(name: str) -> str:
 
 def seated(
     kinds: Sequence[str],
-    players: int,
+    game: Game,
     before: Sequence[Chair] = (),
     guests: Mapping[int, Chair] = {},
 ) -> list[Chair]:
     """The last kind fills the seats that are left, but bots follow a last `you`. A seat whose
     kind stays the same keeps its name and its link, and so does one of the earlier `guests`."""
+    players = game.players
     if not 0 < len(kinds) <= players:
         message = f"There are {len(kinds)} seats named for {players} players."
         raise UsageError(Diagnostic(message, None, "Name one for each player, or fewer."))
     for kind in set(kinds) - {YOU, GUEST}:
-        check_bot(kind)
+        check_bot(kind, game)
     filler = USUAL_BOT if kinds[-1] == YOU else kinds[-1]
     known = {(seat, chair.kind): chair for seat, chair in [*guests.items(), *enumerate(before)]}
     return [

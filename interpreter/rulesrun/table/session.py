@@ -97,7 +97,7 @@ class Session:
     def open(cls, path: str, setup: Setup) -> Session:
         sources = Sources.of(path)
         game = from_sources(sources, setup.players, setup.options)
-        chairs = seated(setup.seats, game.players)
+        chairs = seated(setup.seats, game)
         session = cls(sources.main, ready(Match(game, setup.seed)), chairs, setup.options)
         session.latest = _usual(sources, game)
         return session
@@ -236,7 +236,7 @@ class Session:
         usual = {fold(name): str(value) for name, value in self.latest.options.items()}
         options = {fold(k): v for k, v in setup.options.items() if usual.get(fold(k)) != str(v)}
         game = from_sources(self.latest.sources, setup.players, options)
-        chairs = seated(setup.seats, game.players, self.chairs, self.guests)
+        chairs = seated(setup.seats, game, self.chairs, self.guests)
         match = ready(Match(game, setup.seed))
         self.leave_behind()
         self._seat(chairs)
@@ -252,7 +252,7 @@ class Session:
         """Goes on with another table's game. The links to this one stay open where they can."""
         self.leave_behind()
         kinds = [chair.kind for chair in earlier.chairs]
-        today = seated(kinds, len(kinds), self.chairs, self.guests)
+        today = seated(kinds, earlier.match.game, self.chairs, self.guests)
         chairs = zip(today, earlier.chairs, strict=True)
         self._seat([evolve(then, secret=now.secret) for now, then in chairs])
         self.options, self.pauses_bots = earlier.options, earlier.pauses_bots
@@ -266,12 +266,13 @@ class Session:
         self.left_behind.append(copy.copy(self))
 
     def reseat(self, kinds: Sequence[str]) -> None:
-        self._seat(seated(kinds, self.match.game.players, self.chairs, self.guests))
+        self._seat(seated(kinds, self.match.game, self.chairs, self.guests))
 
     def invite(self, guests: Mapping[int, Chair]) -> None:
         """Gives the guests of another game their links again."""
         kinds = [chair.kind for chair in self.chairs]
-        self.chairs, self.former_guests = seated(kinds, len(kinds), guests=guests), dict(guests)
+        self.chairs = seated(kinds, self.match.game, guests=guests)
+        self.former_guests = dict(guests)
 
     def renew_link(self, seat: int) -> None:
         if not 0 <= seat < len(self.chairs) or self.chairs[seat].kind != GUEST:

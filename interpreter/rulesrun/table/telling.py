@@ -223,7 +223,8 @@ class HostTeller(Teller):
                 {"name": option.name, "usual": option.shown, "bounds": option.bounds}
                 for option in latest.rules.options.values()
             ],
-            "bots": BOT_NAMES,
+            # The page fills new seats with the last.
+            "bots": (*latest.strategies, *BOT_NAMES),
             "seats": [
                 {
                     "kind": chair.kind,

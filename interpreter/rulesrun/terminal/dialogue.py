@@ -15,12 +15,12 @@ from rulesrun.terminal import answers, narration
 from rulesrun.terminal.hot_seat import HotSeat
 from rulesrun.terminal.keyboard import is_at_terminal, read_line
 from rulesrun.terminal.screen import Screen, grid, text
-from rulesrun.terminal.seated_match import SeatedMatch
+from rulesrun.terminal.seated_match import SeatedMatch, usual_bot
 from rulesrun.wording.words import EVERYTHING, Viewer, player_name
 
 COMMANDS = {
     "undo": "take back your last answer",
-    "hint": "what the smart bot would do, knowing only what you know",
+    "hint": "what a bot would do, knowing only what you know",
     "table": "the whole table and every choice, with nothing left out",
     "cards": "every card in the game",
     "log": "all that has happened",
@@ -206,8 +206,8 @@ class Dialogue:
         elif seat is None:
             screen.note(f"`{word}` works when you are asked to choose.", "yellow")
         elif word == "hint":
-            move = make_bot("smart", seated.match.seed, seat).choose(Seat(state))
-            screen.note(f"The smart bot would choose: {move}")
+            bot = make_bot(usual_bot(), seated.match.seed, seat, is_hurried=True)
+            screen.note(f"The {usual_bot()} bot would choose: {bot.choose(Seat(state))}")
         elif word == "table":
             self._show(seat, in_full=True)
         else:

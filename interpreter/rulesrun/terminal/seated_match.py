@@ -15,16 +15,22 @@ from rulesrun.api.keeping import SaveFile
 from rulesrun.api.match import Match
 from rulesrun.api.saved import PERSON
 from rulesrun.api.state import IllegalMove
-from rulesrun.bots.registry import make_bot
+from rulesrun.bots.registry import USUAL_BOT, make_bot
 from rulesrun.bots.seat import Seat
 from rulesrun.shell import command_line
 from rulesrun.syntax.diagnostics import Diagnostic, UsageError, printable
+from rulesrun.terminal.keyboard import is_at_terminal
 from rulesrun.terminal.output import report
 from rulesrun.wording.moves import Move
 
 # Each save writes every move, so a runaway game between bots is saved less often.
 _LONG_GAME = 1000
 _SAVE_EVERY = 100
+
+
+def usual_bot() -> str:
+    """A script that types the answers is not kept waiting while `expert` learns."""
+    return USUAL_BOT if is_at_terminal() else "smart"
 
 
 class SeatedMatch:
@@ -44,8 +50,10 @@ class SeatedMatch:
         # Whether the last attempt to save failed.
         self._is_behind = False
         self._extra = extra
+        # With no one waiting, a game must follow from its seed.
+        self.is_hurried = bool(self.people) and is_at_terminal()
         self._bots = {
-            seat: make_bot(name, match.seed, seat)
+            seat: make_bot(name, match.seed, seat, match.game, is_hurried=self.is_hurried)
             for seat, name in enumerate(seats)
             if name != PERSON
         }

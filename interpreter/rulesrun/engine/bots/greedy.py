@@ -21,8 +21,8 @@ _DECISIONS_AHEAD_PER_PLAYER = 12
 _PATIENCE = 0.7
 
 
-def choose(real: Play, objective: Objective, dice: Dice, worlds: int) -> int:
-    candidates = shuffled_candidates(real, dice)
+def choose(real: Play, places: list[int], objective: Objective, dice: Dice, worlds: int) -> int:
+    candidates = shuffled_candidates(real, places, dice)
     gains, failures = [0.0] * len(candidates), 0
     steps = _DECISIONS_AHEAD_PER_PLAYER * real.m.program.seats
     before_world = subset.mark()

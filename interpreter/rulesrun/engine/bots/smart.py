@@ -63,8 +63,10 @@ class _Trial:
     tree: _Node
 
 
-def choose(real: Play, objective: Objective, dice: Dice, playouts: int) -> int:
-    trials = [_Trial(found, _Node()) for found in shuffled_candidates(real, dice)[:playouts]]
+def choose(real: Play, places: list[int], objective: Objective, dice: Dice, playouts: int) -> int:
+    trials = [
+        _Trial(found, _Node()) for found in shuffled_candidates(real, places, dice)[:playouts]
+    ]
     # Nodes must outlast their two worlds, so are made before them. A playout takes one at most.
     spare: list[_Node] = []
     while 1 < len(trials) <= playouts:

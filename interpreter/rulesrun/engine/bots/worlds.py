@@ -4,14 +4,15 @@ from __future__ import annotations
 
 from attrs import define
 
+from rulesrun.engine import chance
 from rulesrun.engine.bots.dice import FRACTIONS, Dice, new_dice, roll, seed_both
 from rulesrun.engine.bots.objective import Objective
 from rulesrun.engine.imagining import imagine
 from rulesrun.engine.knowledge import never_imagine
 from rulesrun.engine.options import key_of, place_of_key
-from rulesrun.engine.play import Play, apply, shared_table
+from rulesrun.engine.play import Play, apply, is_over, shared_table
 from rulesrun.engine.tables import ABSENT
-from rulesrun.subset import Fault, clone
+from rulesrun.subset import Fault, Unsigned, clone
 
 FAILED_WORLDS_ALLOWED = 5
 
@@ -49,11 +50,11 @@ class World:
         return play
 
 
-def shuffled_candidates(real: Play, dice: Dice) -> list[Candidate]:
+def shuffled_candidates(real: Play, places: list[int], dice: Dice) -> list[Candidate]:
     m = real.m
-    rolls = [roll(dice) for _ in m.options]
-    places = sorted(range(len(rolls)), key=rolls.__getitem__)
-    return [Candidate(place, key_of(m, m.options[place])) for place in places]
+    rolls = [roll(dice) for _ in places]
+    order = sorted(range(len(rolls)), key=rolls.__getitem__)
+    return [Candidate(places[n], key_of(m, m.options[places[n]])) for n in order]
 
 
 def dice_for_worlds(dice: Dice, wanted: int, failures: int) -> list[Dice]:
@@ -73,3 +74,23 @@ def new_world(real: Play, objective: Objective, dice: Dice, steps: int) -> World
     never_imagine(play.m)
     never_imagine(shared_table(play))
     return World(play, objective.standing(play), dice, [0.0] * steps)
+
+
+def imagined(real: Play, seed: Unsigned) -> Play | None:
+    """One that fits what the asked seat knows. Seats that have decided unseen decide again."""
+    seat, start = real.m.asked, real
+    if real.table is not None:
+        waiting = [seat, *[other for other in real.table.together if other != seat]]
+        start = Play(
+            real.m, real.table, real.answerers, real.answers, False, waiting, real.runs_ahead
+        )
+    for attempt in range(FAILED_WORLDS_ALLOWED):
+        try:
+            world = imagine(start, seat, chance.branch(seed, attempt))
+        except Fault:
+            continue
+        if world.m.asked == seat and not is_over(world):
+            never_imagine(world.m)
+            never_imagine(shared_table(world))
+            return world
+    return None

@@ -2,6 +2,7 @@
 RepeatUntil, whose fields are the rule's parts in order. syntax/tree.py has what they share."""
 
 # ruff: noqa: F403
+from rulesrun.syntax.nodes.bots import *
 from rulesrun.syntax.nodes.combos import *
 from rulesrun.syntax.nodes.declarations import *
 from rulesrun.syntax.nodes.steps import *

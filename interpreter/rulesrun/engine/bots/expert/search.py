@@ -18,11 +18,9 @@ from rulesrun.engine.bots.expert.instinct import glance
 from rulesrun.engine.bots.expert.prospects import appraise, result
 from rulesrun.engine.bots.expert.senses import Lessons
 from rulesrun.engine.bots.objective import Objective
-from rulesrun.engine.bots.worlds import FAILED_WORLDS_ALLOWED
-from rulesrun.engine.imagining import imagine
-from rulesrun.engine.knowledge import never_imagine
+from rulesrun.engine.bots.worlds import imagined
 from rulesrun.engine.options import key_of, place_of_key
-from rulesrun.engine.play import Play, apply, is_over, shared_table
+from rulesrun.engine.play import Play, apply, is_over
 from rulesrun.engine.tables import ABSENT
 from rulesrun.subset import Fault, Unsigned, clone
 
@@ -45,7 +43,7 @@ def choose(
     """One of `places`. Even instinct looks at an imagined world, so it can't use a hidden card."""
     luck: Unsigned = int(roll(dice) * FRACTIONS)
     trials = [_Trial(p, key_of(real.m, real.m.options[p]), _NOT_OFFERED) for p in places]
-    world = _imagined(real, luck)
+    world = imagined(real, luck)
     if world is None:
         return places[pick(roll(dice), len(places))]
     scores = glance(world, lessons, objective, False).scores
@@ -66,32 +64,12 @@ def choose(
         point = subset.mark()
         for _ in range(worlds):
             luck, tried = chance.branch(luck, 0), tried + 1
-            _try_all(_imagined(real, luck), trials, lessons, objective, luck)
+            _try_all(imagined(real, luck), trials, lessons, objective, luck)
             subset.release(point)
         weight = heed * math.sqrt(math.sqrt(tried))
         trials.sort(key=lambda trial: -trial.gain - weight * trial.instinct)
         del trials[(len(trials) + 1) // 2 :]
     return trials[0].place
-
-
-def _imagined(real: Play, seed: Unsigned) -> Play | None:
-    """Seats that have decided unseen will decide again, by instinct."""
-    seat, start = real.m.asked, real
-    if real.table is not None:
-        waiting = [seat, *[other for other in real.table.together if other != seat]]
-        start = Play(
-            real.m, real.table, real.answerers, real.answers, False, waiting, real.runs_ahead
-        )
-    for attempt in range(FAILED_WORLDS_ALLOWED):
-        try:
-            world = imagine(start, seat, chance.branch(seed, attempt))
-        except Fault:
-            continue
-        if world.m.asked == seat and not is_over(world):
-            never_imagine(world.m)
-            never_imagine(shared_table(world))
-            return world
-    return None
 
 
 def _place_in(world: Play, trial: _Trial) -> int:
