@@ -59,23 +59,22 @@ class Deal:
         offered = m.options
         if len(offered) == 1:
             return 0
-        point = subset.mark()
+        point, places = subset.mark(), list(range(len(offered)))
         if restriction is not None and restriction.seat == seat:
             item, zone = restriction.item, restriction.zone
             allowed = [
-                option
-                for option in offered
+                place
+                for place, option in enumerate(offered)
                 if uses(m, self.catalogue, option, item, zone) == restriction.is_forced
             ]
-            m.options = allowed or offered
+            places = allowed or places
         seed = self.schedule.bot_seeds[self.number * m.program.seats + seat]
         dice = new_dice(chance.branch(seed, self.made[seat]))
         mind = self.schedule.minds(self.number)[seat]
-        chosen = m.options[players.choose(play, mind, self.schedule.objective, dice)]
-        m.options = offered
+        chosen = players.choose_among(play, places, mind, self.schedule.objective, dice)
         self.thoughts += 1
         subset.release(point)
-        return offered.index(chosen)
+        return chosen
 
     def replay(self, play: Play, keys: list[int], decisions: int) -> None:
         """Makes the first of the moves of an earlier game."""
