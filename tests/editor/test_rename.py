@@ -82,3 +82,22 @@ def test_a_bundled_game_is_never_edited(editor):
     editor.type("mine.rules", 'extends "beef"\nalways: count of deck is at least 0\n')
     with pytest.raises(JsonRpcException, match=r"bundled beef\.rules"):
         renamed(editor, "mine.rules", "de‸ck", "pile")
+
+
+PHRASES = """players 2
+each player has counter life = 9
+phrase deal (amount) damage to (victim): subtract the amount from the victim's life
+phrase heal (amount) damage: add the amount to my life
+play
+  deal 2 damage to P1
+  as P2: heal 1 damage
+winner: highest life
+"""
+
+
+def test_a_word_of_a_phrase_and_a_name_in_its_blank(editor):
+    editor.type("duel.rules", PHRASES)
+    hurt = PHRASES.replace("damage to", "wounds to")
+    assert renamed(editor, "duel.rules", "2 dam‸age", "wounds") == {"duel.rules": hurt}
+    text = renamed(editor, "duel.rules", "(vic‸tim)", "foe")["duel.rules"]
+    assert text == PHRASES.replace("victim", "foe")

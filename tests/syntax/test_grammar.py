@@ -74,7 +74,7 @@ def test_every_rule_has_a_class_with_a_field_for_each_part():
 
 def test_every_class_has_a_rule():
     made_otherwise = {"keywords", "cell", "amount", "property", "arithmetic", "except"}
-    made_otherwise |= {"unread", "earlier_lines"}
+    made_otherwise |= {"unread", "said", "earlier_lines"}
     assert READERS.keys() - dict(rules_that_make_trees()).keys() == made_otherwise
 
 

@@ -11,6 +11,7 @@ from rulesrun.check.cards import Reading, check_cards
 from rulesrun.check.combos import check_combos
 from rulesrun.check.context import Context, Definition, Scope
 from rulesrun.check.merge import Merged, key_of
+from rulesrun.check.phrases import declare_phrase
 from rulesrun.check.routines import Routines
 from rulesrun.check.starting import Starting
 from rulesrun.check.strategies import check_bots
@@ -128,6 +129,8 @@ class Checker:
     def _behaviour(self) -> None:
         context, routines = self.context, self._routines
         definitions = self._declare_definitions()
+        for phrase in self._each(nodes.Phrase):
+            declare_phrase(context, phrase)
         played = self._played_decks()
         for reactions in self._each(nodes.Reactions):
             self.rules.reopens_reactions = reactions.reopening.words == "until everyone declines"

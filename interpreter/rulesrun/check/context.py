@@ -46,6 +46,16 @@ class Definition:
     kind = "definition"
 
 
+@frozen(eq=False)
+class Phrase:
+    """One word of a phrase, which can be renamed by itself."""
+
+    name: str
+    span: Span
+    declaration: nodes.Phrase
+    kind = "phrase"
+
+
 @define
 class Usage:
     """What a routine or a definition turns out to depend on."""
@@ -86,6 +96,9 @@ class Scope:
     is_at_once: bool = False
     is_test: bool = False
     depth: int = 0
+    # The phrases and definitions that this line is in, and their blanks that need no variable.
+    written_out: tuple[nodes.Declaration, ...] = ()
+    aliases: Mapping[Variable, Expr] = field(factory=dict)
 
     def binding(self, variable: Variable) -> Scope:
         return evolve(self, variables={**self.variables, fold(variable.name): variable})
@@ -150,6 +163,9 @@ class Context:
     details: dict[tuple[str, frozenset[Routine]], Detail] = field(factory=dict)
     # Where the given values are named that may be a card or a player.
     mixed: set[Span] = field(factory=set)
+    # Each phrase's words, and the size of all the uses of phrases so far.
+    phrases: dict[str, list[Phrase]] = field(factory=dict)
+    written_out: int = 0
     definitions_open: int = 0
     has_turns: bool = False
     # Lines that have a meaning, but not the one that they seem to: message, place and hint.

@@ -10,9 +10,10 @@ from attrs import evolve
 from rulesrun.check import seating
 from rulesrun.check.coercion import as_list, common_type, convert, empty_value, fit, joined, misfit
 from rulesrun.check.conditions import Conditions
-from rulesrun.check.context import Context, Scope
+from rulesrun.check.context import Context, Definition, Scope
 from rulesrun.check.dispatch import Checks
 from rulesrun.check.lookup import Lookup, column_of
+from rulesrun.check.phrases import use_definition
 from rulesrun.ir.declaring import Expr
 from rulesrun.ir.lists import (
     Among,
@@ -122,6 +123,10 @@ class Expressions:
     def _property(self, node: nodes.Property, scope: Scope) -> Expr:
         if isinstance(node.owner, nodes.It) and self.lookup.is_of_the_action(node.name, scope):
             return self.value(node, evolve(scope, subjects=()))
+        thing = self.context.values.get(node.name.key)
+        if isinstance(thing, Definition) and len(thing.declaration.parameters or ()) > 1:
+            define = self.context.mention(node.name.span, thing).declaration
+            return use_definition(self.context, define, node.owner, scope, self.value)
         return self.lookup.property(node.name, self.value(node.owner, scope), node.owner, scope)
 
     @_checks(nodes.Condition)

@@ -24,6 +24,7 @@ from rulesrun.check.context import (
     Usage,
     already_reported,
 )
+from rulesrun.check.phrases import needs_several
 from rulesrun.ir.declaring import Expr
 from rulesrun.ir.lists import Count, First, Fixed, ListOf, Top
 from rulesrun.ir.rules import NamedValue
@@ -95,7 +96,7 @@ class Lookup:
                     name.span,
                     f"Use another name on line {variable.line}, or write `its {name.text}` here.",
                 )
-            return Read(self.context.mention(name.span, variable))
+            return scope.aliases.get(self.context.mention(name.span, variable)) or Read(variable)
         if scope.routine and name.key in scope.routine.details:
             return scope.routine.details[name.key]
         found = self._of_subjects(name, scope) or self._declared(name, scope)
@@ -133,6 +134,14 @@ class Lookup:
         if isinstance(thing, Zone) and thing.is_personal and owner.type is Type.PLAYERS:
             scope.usage.zones.add(self.context.mention(name.span, thing))
             return CardsOfPlayers(thing, owner)
+        if (
+            isinstance(thing, Zone)
+            and not thing.is_personal
+            and scope.written_out
+            and owner is scope.me
+        ):
+            # So that a phrase suits games with one deck, and with a deck each.
+            return self._declared(name, scope) or already_reported()
         if found := self.declared_property(name, owner, scope):
             return found
         if found := self._built_in_property(name, owner):
@@ -187,6 +196,8 @@ class Lookup:
             message = f"Definitions rest on each other more than {limits.EXPRESSION_DEPTH} deep."
             raise mistake(message, name.span, "Join some of them.")
         parameter_name, body = definition.declaration.parameter, definition.declaration.value
+        if len(definition.declaration.parameters or ()) > 1:
+            raise needs_several(definition.declaration, name.span)
         scope = Scope(me=Read(ME), usage=Usage())
         parameter = None
         if type and parameter_name:

@@ -21,7 +21,7 @@ from rulesrun.syntax.diagnostics import (
     mistake,
 )
 from rulesrun.syntax.nodes import Declaration
-from rulesrun.syntax.parser import parse
+from rulesrun.syntax.parser import File, Linked, parse
 from rulesrun.syntax.tree import Cell, Name, Node, Opener, constructs, rewrite, walk, wording_of
 from rulesrun.syntax.words import fold
 
@@ -32,6 +32,7 @@ _REPLACED = (nodes.Title, nodes.Teaching)
 _Kind = TypeVar("_Kind", bound=Declaration)
 
 Key = tuple[str, str]
+Phrases = tuple[nodes.Phrase, ...]
 
 
 @define
@@ -84,6 +85,19 @@ def merge(sources: Sources, with_tests: bool) -> Merged:
     return merger.merged
 
 
+def phrases_beside(sources: Sources) -> Linked:
+    """For reading one file by itself. A file that can't be read brings in nothing."""
+    merger = _Merger(sources, False, Merged(Source(sources.main, ""), sources.edition))
+
+    def linked(link: nodes.Link) -> Phrases:
+        try:
+            return merger.include(link)
+        except (RulesError, RecursionError):
+            return ()
+
+    return linked
+
+
 def key_of(declaration: Declaration) -> Key:
     if isinstance(declaration, nodes.Rule):
         # Only in a removal is what follows a colon part of the wording.
@@ -103,9 +117,9 @@ class _Merger:
     with_tests: bool
     merged: Merged
     _open: list[str] = field(factory=list)
-    _seen: set[str] = field(factory=set)
+    _seen: dict[str, Phrases] = field(factory=dict)
 
-    def add_file(self, source: Source, is_game: bool) -> None:
+    def add_file(self, source: Source, is_game: bool) -> Phrases:
         identity = os.path.abspath(source.path)
         if identity in self._open:
             raise mistake(
@@ -114,15 +128,14 @@ class _Merger:
                 "Move what the files share to a third file, and `use` that from both.",
             )
         if identity in self._seen:
-            return
+            return self._seen[identity]
         if len(self._seen) >= limits.FILES:
             message = f"This game is made of more than {limits.FILES} files."
             raise mistake(message, source.included_at, "Join some of them.")
-        self._seen.add(identity)
+        self._seen[identity] = ()
         self._open.append(identity)
-        declarations = self._parse(source)
-        for link in (found for found in declarations if isinstance(found, nodes.Link)):
-            self._include(link)
+        file = self._parse(source, self.include)
+        declarations, self._seen[identity] = file.declarations, file.phrases
         for declaration in declarations:
             if isinstance(declaration, nodes.Link):
                 continue
@@ -133,12 +146,13 @@ class _Merger:
                 source, is_game, any(found.is_about(nodes.Test) for found in declarations)
             )
         self._open.pop()
+        return file.phrases
 
-    def _parse(self, source: Source) -> tuple[Declaration, ...]:
-        file = parse(source)
+    def _parse(self, source: Source, linked: Linked) -> File:
+        file = parse(source, linked)
         self.merged.mistakes += file.mistakes
         self.merged.unread_words |= file.unread_words
-        return file.declarations
+        return file
 
     def _find_tests(self, source: Source, is_game: bool, has_inline_tests: bool) -> None:
         tests = self.sources.tests_beside(source.path)
@@ -155,7 +169,7 @@ class _Merger:
     def add_tests(self, source: Source, may_replace: bool = False) -> None:
         """`may_replace` allows for an edited copy of a bundled game's file of tests."""
         earlier = dict(self.merged.declarations) if may_replace else {}
-        for declaration in self._parse(source):
+        for declaration in self._parse(source, lambda link: ()).declarations:
             if declaration.is_about(nodes.Test, nodes.Define):
                 if earlier.pop(key_of(declaration), None):
                     declaration = replace(declaration, edit=declaration.edit or "change")
@@ -165,7 +179,7 @@ class _Merger:
                 hint = "It belongs to the rules file of the same name. Put rules there."
                 self.merged.mistakes.append(Diagnostic(message, declaration.span, hint))
 
-    def _include(self, link: nodes.Link) -> None:
+    def include(self, link: nodes.Link) -> Phrases:
         name = link.file
         try:
             path = self.sources.find_rules(name.value, name.span)
@@ -174,7 +188,7 @@ class _Merger:
             raise RulesError(*self.merged.mistakes, *error.diagnostics) from None
         if isinstance(link, nodes.Extends):
             self.merged.bases.append(path)
-        self.add_file(source, is_game=isinstance(link, nodes.Extends))
+        return self.add_file(source, is_game=isinstance(link, nodes.Extends))
 
     def _apply_each(self, declaration: Declaration) -> None:
         singles = [declaration]

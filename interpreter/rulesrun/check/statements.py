@@ -13,6 +13,7 @@ from rulesrun.check.dispatch import Checks
 from rulesrun.check.effects import Effects, Steps
 from rulesrun.check.expressions import Expressions
 from rulesrun.check.misreadings import shared_unevenly
+from rulesrun.check.phrases import use_phrase
 from rulesrun.check.refills import with_refills
 from rulesrun.check.teaching import Wordings
 from rulesrun.ir.declaring import Block, Expr, Statement
@@ -112,6 +113,16 @@ class Statements:
         lifted = Lifted()
         steps = self._effects.check(line, evolve(scope, lifted=lifted))
         steps = steps if isinstance(line, nodes.Say) else self._refilling(steps, scope)
+        return self._for_each_named(line, lifted, steps)
+
+    @_checks(nodes.Said)
+    def _said(self, line: nodes.Said, scope: Scope) -> Steps:
+        lifted = Lifted()
+        inner = evolve(scope, lifted=lifted)
+        steps = use_phrase(self._context, line, inner, self._expressions.value, self.block)
+        return self._for_each_named(line, lifted, steps)
+
+    def _for_each_named(self, line: nodes.Step, lifted: Lifted, steps: Steps) -> Steps:
         if lifted.variable is None or lifted.players is None:
             return steps
         if lifted.quantifier != "each":
@@ -121,7 +132,8 @@ class Statements:
             if words.other:
                 hint = "Above this, write `choose another player`. That is then `the player`."
             raise mistake(message, line.span, hint)
-        self._context.misreadings += shared_unevenly(line, steps, self._context.rules)
+        if isinstance(line, nodes.Effect):
+            self._context.misreadings += shared_unevenly(line, steps, self._context.rules)
         return [ForEach(line.span, lifted.variable, lifted.players, tuple(steps))]
 
     def _refilling(self, steps: Steps, scope: Scope) -> Steps:
@@ -196,6 +208,7 @@ class Statements:
         refills: Steps = []
         if (
             steps
+            and not isinstance(line.step, nodes.Said)
             and isinstance(steps[-1], Choose | Offer)
             and all(isinstance(step, Refill) for step in steps[:-1])
         ):

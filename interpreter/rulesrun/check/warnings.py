@@ -89,6 +89,10 @@ def _unused(checker: Checker, lines: list[Statement]) -> Iterator[Finding]:
                 thing.span,
                 "Use it, or take it out.",
             )
+    for first, *_ in checker.context.phrases.values():
+        if id(first) not in used and first.span.source.path in own_files:
+            name = first.declaration.own_name.span
+            yield f"The phrase `{name.text}` is never used.", name, "Use it, or take it out."
     reached: set[Routine] = set()
     for line in lines:
         reached.update([line.routine] if isinstance(line, Call) else ())

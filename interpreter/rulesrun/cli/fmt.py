@@ -7,6 +7,7 @@ import os
 import sys
 from collections.abc import Iterator
 
+from rulesrun.check.merge import phrases_beside
 from rulesrun.check.sources import RULES, Sources, find_game
 from rulesrun.cli import common
 from rulesrun.editor.files import rules_files_under
@@ -97,7 +98,7 @@ def _format_file(path: str, is_check: bool) -> bool:
 def _tidied(data: bytes, path: str) -> bytes:
     _refuse_large(data, f"`{path}` is")
     decoded = decode(data, path)
-    tidied = format_text(decoded.text, path)
+    tidied = format_text(decoded.text, path, phrases_beside(Sources(path)))
     result = data if tidied == decoded.text else tidied.encode(decoded.encoding)
     _refuse_large(result, f"Once tidied, `{path}` would be")
     return result

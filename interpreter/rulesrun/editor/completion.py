@@ -10,6 +10,7 @@ import contextlib
 import os
 import re
 from collections.abc import Iterable, Iterator
+from itertools import takewhile
 from typing import NamedTuple
 
 from rulesrun.check.cards import LOOKS
@@ -28,6 +29,7 @@ from rulesrun.syntax.formatter import BAR
 from rulesrun.syntax.grammar import Stuck, accepted, keywords, parse_words
 from rulesrun.syntax.lines import CONTINUING
 from rulesrun.syntax.parser import parse_fragment
+from rulesrun.syntax.phrases import next_parts, steps_in
 from rulesrun.syntax.tree import walk
 from rulesrun.syntax.words import RESERVED, SKIPPED, WORD_PATTERN, Word, fold, split_words
 
@@ -107,6 +109,8 @@ def suggest(lines: list[str], line: int, column: int, context: Context, path: st
         items = [item._replace(text=f'"{item.label}"') for item in items]
     else:
         items += _keywords(words, contexts, expected)
+        if contexts == ("_IN_BLOCK",) or any(word.keyword == ":" for word in words):
+            items += _phrases(words, context, list(_locals(earlier)))
     return Suggestions(start, end, list({item.label: item for item in items}.values()))
 
 
@@ -188,6 +192,21 @@ def _phrase(words: list[Word], keyword: str, contexts: tuple[str, ...]) -> str:
     if len(following) == 1 and following <= keywords():
         return f"{keyword} {_phrase(words, following.pop(), contexts)}"
     return keyword
+
+
+def _phrases(words: list[Word], context: Context, locals_: list[str]) -> Iterator[Suggestion]:
+    """At the start of a step, each phrase up to its first blank. Later, what follows in one."""
+    step = [*words, _CURSOR]
+    step = step[list(steps_in(step))[-1]][:-1]
+    for phrase in (own[0].declaration for own in context.phrases.values()):
+        for part in next_parts(phrase, step):
+            rest = phrase.parts[part:]
+            if fixed := list(takewhile(lambda one: isinstance(one, nodes.PhraseWord), rest)):
+                label = " ".join(one.span.text for one in rest)
+                yield Suggestion(label, "phrase", " ".join(one.span.text for one in fixed))
+            elif part:
+                names = _names(words[-1:], "_IN_TEXT", context, locals_)
+                yield from (_written(name, kind, '"') for name, kind in names)
 
 
 def _locals(earlier: list[str]) -> Iterator[str]:

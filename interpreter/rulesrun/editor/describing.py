@@ -9,6 +9,8 @@ import textwrap
 
 from lsprotocol import types
 
+from rulesrun.check.merge import phrases_beside
+from rulesrun.check.sources import Sources
 from rulesrun.editor.document import Document
 from rulesrun.editor.names import Meaning
 from rulesrun.ir.rules import Rules
@@ -30,6 +32,7 @@ _ICONS: dict[type[nodes.Declaration], _Kind] = {
     nodes.Define: _Kind.Constant,
     nodes.Play: _Kind.Function,
     nodes.Routine: _Kind.Function,
+    nodes.Phrase: _Kind.Function,
     nodes.Event: _Kind.Event,
     nodes.Response: _Kind.Event,
     nodes.Link: _Kind.File,
@@ -95,7 +98,7 @@ def outline(document: Document, path: str) -> list[types.DocumentSymbol]:
     source = Source(path, "\n".join(document.lines))
     try:
         last_lines = {line.words[0].line: _last_line(line) for line in read_lines(source, [])}
-        declarations = parse(source).declarations
+        declarations = parse(source, phrases_beside(Sources(path))).declarations
     except (RulesError, RecursionError):
         return []
     symbols, starts = [], list(last_lines)

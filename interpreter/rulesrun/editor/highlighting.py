@@ -26,7 +26,9 @@ Role = Literal[
 
 TEST_CONTEXTS = nodes.Test.contexts
 BEFORE_A_NAME = frozenset({"my", "its", "'s"})
-_NAMING_RULES = {kind.rule for kind in constructs(nodes.Thing) if kind is not nodes.Test}
+_NAMING_RULES = {
+    kind.rule for kind in constructs(nodes.Thing) if kind not in (nodes.Test, nodes.Phrase)
+}
 _NAMING_RULES.add(nodes.Detail.rule)
 _SAME_WIDTH_FORMS = str.maketrans("\u201c\u201d\u201e\u2018\u2019\ufeff", '"""\'\' ')
 _ROW_PIECE = re.compile(r"(?P<bar>\|)|(?P<comment>#(?:\s[^|]*)?$)|(?:\\\||[^|\s])(?:\\\||[^|])*")
@@ -126,7 +128,9 @@ def _names(words: list[Word], contexts: tuple[str, ...]) -> dict[int, Role]:
             tree = parse_words(words, context)[0]
             names: dict[int, Role] = {}
             for node in tree.iter_subtrees():
-                if node.data == "name":
+                if node.data == nodes.PhraseWord.rule:
+                    names |= dict.fromkeys(_indices(node), "declared")
+                elif node.data == "name":
                     names |= dict.fromkeys(_indices(node), "name")
                 elif node.data in _NAMING_RULES:
                     written = (child for child in node.children if hasattr(child, "data"))

@@ -14,6 +14,8 @@ from typing import Any, Literal
 from attrs import frozen
 
 from rulesrun.check.cards import LOOKS
+from rulesrun.check.context import Phrase
+from rulesrun.check.merge import phrases_beside
 from rulesrun.check.tables import unquoted
 from rulesrun.editor.analysis import Analysis
 from rulesrun.ir.steps import Routine
@@ -29,7 +31,7 @@ from rulesrun.syntax.words import fold
 # Each has its own way to write a name of several words.
 Setting = Literal["line", "braces", "cell", "bare"]
 # Names of different families can share a spelling.
-Family = Literal["value", "routine", "symbol", "local", "detail", "group"]
+Family = Literal["value", "routine", "symbol", "local", "detail", "group", "phrase"]
 
 ROUTINE_KINDS = tuple(kind.keyword() for kind in constructs(nodes.Routine))
 RECIPE_WORDS = re.compile(r"(?i)\b(to|at|same|different|running|totall?ing|longest|more|total)\b")
@@ -45,7 +47,13 @@ class Meaning:
     @property
     def identity(self) -> tuple[object, ...]:
         """The same in every game that shares the thing, even if one of them changes it."""
-        return self.family, fold(self.name), self.span if self.family == "local" else None
+        return self.family, fold(self.name), self._home
+
+    @property
+    def _home(self) -> object:
+        if isinstance(self.thing, Phrase):
+            return self.thing.declaration.own_name.key
+        return self.span if self.family == "local" else None
 
 
 @frozen
@@ -59,7 +67,7 @@ class Occurrence:
 
 def declarations_in(analysis: Analysis, path: str) -> tuple[Declaration, ...]:
     try:
-        return parse(analysis.sources.read(path)).declarations
+        return parse(analysis.sources.read(path), phrases_beside(analysis.sources)).declarations
     except (RulesError, RecursionError):
         return ()
 
@@ -70,6 +78,7 @@ def occurrences(analysis: Analysis, path: str) -> list[Occurrence]:
 
 def meaning_of(thing: Named) -> Meaning:
     families: dict[type, Family] = {Routine: "routine", Symbol: "symbol", Variable: "local"}
+    families[Phrase] = "phrase"
     return Meaning(families.get(type(thing), "value"), thing.name, thing.span, thing)
 
 
@@ -90,7 +99,9 @@ class _Finder:
             nearby = list(_introduced(declaration))
             for name, setting in self._written(declaration):
                 thing = self._analysis.mentions.get(name.span)
-                if thing and name.key in (fold(thing.name), fold(thing.name) + "s"):
+                if isinstance(thing, Phrase) or (
+                    thing and name.key in (fold(thing.name), fold(thing.name) + "s")
+                ):
                     meaning, is_guess = meaning_of(thing), False
                     found[name.span] = Occurrence(name.span, name.text, setting, meaning, is_guess)
                 else:
@@ -128,6 +139,9 @@ class _Finder:
             if isinstance(node, Name):
                 if node is not declaration.own_name or not declaration.is_about(nodes.Test):
                     yield node, "line"
+            elif isinstance(node, nodes.PhraseWord):
+                if node.span in self._analysis.mentions:
+                    yield Name(node.span, node.text), "bare"
             elif isinstance(node, nodes.Say):
                 yield from ((name, "braces") for name in _names_in_braces(node.text))
             elif isinstance(node, nodes.Prose):

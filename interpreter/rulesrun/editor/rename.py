@@ -16,7 +16,8 @@ from typing import Any
 import attrs
 
 from rulesrun.api.checking import check_file
-from rulesrun.check.sources import RULES
+from rulesrun.check.merge import phrases_beside
+from rulesrun.check.sources import RULES, Sources
 from rulesrun.check.tables import unquoted
 from rulesrun.editor.document import Document
 from rulesrun.editor.names import RECIPE_WORDS, Meaning, Occurrence
@@ -32,6 +33,7 @@ from rulesrun.syntax.words import FORMS, RESERVED, SKIPPED, WORD_PATTERN, fold
 
 _LINKED_FAMILIES = {
     "value": ("value",),
+    "phrase": (),
     "local": ("local", "detail"),
     "detail": ("local", "detail"),
 }
@@ -165,7 +167,9 @@ class _Trial:
 
     def _realigned(self, path: str, text: str) -> str:
         before = self._project.text(path)
-        return format_text(text, path) if format_text(before, path) == before else text
+        linked = phrases_beside(Sources(path, dict(self._project.buffers)))
+        is_tidy = format_text(before, path, linked) == before
+        return format_text(text, path, linked) if is_tidy else text
 
     def _first_error(self, project: Project) -> Diagnostic | None:
         for game in self._games:

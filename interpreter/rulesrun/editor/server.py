@@ -15,6 +15,8 @@ from pygls import uris
 from pygls.exceptions import JsonRpcException
 from pygls.lsp.server import LanguageServer
 
+from rulesrun.check.merge import phrases_beside
+from rulesrun.check.sources import Sources
 from rulesrun.editor import completion, describing, names, references, rename
 from rulesrun.editor.document import Document
 from rulesrun.editor.highlighting import pieces
@@ -293,7 +295,7 @@ def _format(params: types.DocumentFormattingParams) -> list[types.TextEdit]:
     path = path_of(params.text_document.uri)
     document = server.document(path)
     try:
-        return document.edits(format_text(document.text, path))
+        return document.edits(format_text(document.text, path, phrases_beside(Sources(path))))
     except RulesError:
         return []  # The mistake is already underlined.
 

@@ -31,7 +31,9 @@ class Builder:
         words: list[Word],
         source: Source,
         keyword_failures: dict[int, Callable[[], Diagnostic]],
+        said: dict[Word, nodes.Said],
     ) -> None:
+        self._said = said
         self._words = words
         self._source = source
         self._keyword_failures = keyword_failures
@@ -39,12 +41,16 @@ class Builder:
     def build(self, item: Tree[Token] | Token | None) -> Any:
         if item is None:
             return None
+        if isinstance(item, Token) and item.type == "SAID":
+            return self._said[self._words[item.start_pos or 0]]
         if isinstance(item, Token):
             text = self._words[item.start_pos or 0].text
             return int(text) if item.type == "DIGITS" else text
         rule, meta = item.data.rstrip("_"), item.meta
         first, last = self._words[meta.start_pos], self._words[meta.end_pos - 1]
         span = Span(self._source, first.line, first.column, last.line, last.end_column)
+        if last in self._said:
+            span = span.through(self._said[last].span)
         if rule == "name":
             failure = self._keyword_failures.get(meta.start_pos)
             return Name(span, " ".join(first.text.split()), as_keyword=failure)
@@ -69,7 +75,7 @@ def _its_one_part(span: Span, part: Node) -> Node:
     return part
 
 
-@_reads("names", "menu", "items", "lots")
+@_reads("names", "parameters", "menu", "items", "lots")
 def _sequence(span: Span, *parts: Node) -> tuple[Node, ...]:
     return parts
 

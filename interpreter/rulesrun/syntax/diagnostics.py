@@ -50,6 +50,9 @@ class Span:
     def at(cls, source: Source, line: int, column: int = 1, width: int = 1) -> Span:
         return cls(source, line, column, line, column + width)
 
+    def through(self, last: Span) -> Span:
+        return Span(self.source, self.line, self.column, last.end_line, last.end_column)
+
     @property
     def text(self) -> str:
         lines = self.source.lines[self.line - 1 : self.end_line]

@@ -17,7 +17,7 @@ from rich.cells import cell_len
 from rulesrun.syntax.decoding import normalise
 from rulesrun.syntax.diagnostics import RulesError, Source, Span, mistake
 from rulesrun.syntax.lines import Line, read_lines, split_row
-from rulesrun.syntax.parser import parse
+from rulesrun.syntax.parser import Linked, parse
 from rulesrun.syntax.tree import Node
 from rulesrun.syntax.words import Word, split_words
 
@@ -46,13 +46,13 @@ class _Written:
         return "comment" if self.read[0] == "#" else "row" if self.read[0] == "|" else "code"
 
 
-def format_text(text: str, path: str) -> str:
+def format_text(text: str, path: str, linked: Linked = lambda link: ()) -> str:
     """The tidied text. Raises RulesError if it does not parse."""
     source = Source(path, normalise(text, path))
-    before = meaning(source)
+    before = meaning(source, linked)
     mark = _BYTE_ORDER_MARK if text.startswith(_BYTE_ORDER_MARK) else ""
     tidied = mark + _tidy(text.removeprefix(mark), source)
-    if tidied != text and not _means(before, tidied, path):
+    if tidied != text and not _means(before, tidied, path, linked):
         raise mistake(
             "Tidying this file would change what it says, so I left it alone.",
             Span.at(source, 1),
@@ -61,9 +61,9 @@ def format_text(text: str, path: str) -> str:
     return tidied
 
 
-def meaning(source: Source) -> list[Any]:
+def meaning(source: Source, linked: Linked = lambda link: ()) -> list[Any]:
     """The syntax tree, flattened and without its places. Raises RulesError."""
-    file = parse(source)
+    file = parse(source, linked)
     if file.mistakes:
         raise RulesError(*file.mistakes)
     flat: list[Any] = []
@@ -81,9 +81,9 @@ def meaning(source: Source) -> list[Any]:
     return flat
 
 
-def _means(wanted: list[Any], text: str, path: str) -> bool:
+def _means(wanted: list[Any], text: str, path: str, linked: Linked) -> bool:
     try:
-        return meaning(Source(path, normalise(text, path))) == wanted
+        return meaning(Source(path, normalise(text, path)), linked) == wanted
     except RulesError:
         return False
 

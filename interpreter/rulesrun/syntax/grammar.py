@@ -27,6 +27,7 @@ _SHAPES_KEPT = limits.LINES
 # For each word of a line, its kind and the keyword that it could be.
 _Shape = tuple[tuple[str, str], ...]
 _TERMINAL_OF_KIND = {"word": "WORD", "quoted": "QUOTED", "number": "DIGITS", "sign": "SIGN"}
+_TERMINAL_OF_KIND["said"] = "SAID"
 
 
 @define
@@ -108,7 +109,7 @@ def accepted(stuck: Stuck) -> set[str]:
     for terminal in [stuck.context, *stuck.terminals]:
         parser.feed_token(Token(terminal, ""))
     written = {terminal: word for word, terminal in terminal_of_keyword().items()}
-    return {written.get(terminal, terminal) for terminal in parser.accepts()}
+    return {written.get(terminal, terminal) for terminal in parser.accepts()} - {"JOINING", "SAID"}
 
 
 def _attempt(
@@ -124,7 +125,9 @@ def _attempt(
             if keyword and index not in as_names:
                 choices = parser.choices()
                 is_fixed = kind == "sign" or keyword in RESERVED
-                if is_fixed or keyword_terminals[keyword] in choices:
+                if keyword in RESERVED and "JOINING" in choices:
+                    terminal = "JOINING"
+                elif is_fixed or keyword_terminals[keyword] in choices:
                     terminal = keyword_terminals[keyword]
                     if not is_fixed and "WORD" in choices:
                         doubtful.append(index)

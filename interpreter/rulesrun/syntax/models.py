@@ -26,6 +26,7 @@ DECLARATIONS = {
     "counter": "counter pot = 0",
     "each counter": "each player has counter coins = 0",
     "define": "define wealth = total value of my hand",
+    "phrase": "phrase destroy (victim): move the victim to the box",
     "instead": "instead of drawing Gem",
     "score": "score: total value of my hand",
     "winner": "winner: highest score",

@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+import contextlib
+from collections.abc import Callable, Iterable
 from dataclasses import replace
 from typing import Any, Literal, overload
 
@@ -12,13 +13,16 @@ from rulesrun.syntax import limits, nodes
 from rulesrun.syntax.builder import Builder
 from rulesrun.syntax.diagnostics import Diagnostic, RulesError, Source, Span, mistake
 from rulesrun.syntax.explain import explain
-from rulesrun.syntax.grammar import Stuck, parse_words
+from rulesrun.syntax.grammar import Stuck, accepted, parse_words
 from rulesrun.syntax.lines import Line, read_lines
+from rulesrun.syntax.phrases import Phrasebook, check_wording, steps_in
 from rulesrun.syntax.recognising import habit_at
 from rulesrun.syntax.tree import Node, Opener, Value
 from rulesrun.syntax.words import SKIPPED, Word, check_words, fold, split_words
 
 _TOP = ("_AT_TOP",)
+# The phrases that an `extends` or `use` line brings in.
+Linked = Callable[[nodes.Link], Iterable[nodes.Phrase]]
 
 
 @frozen
@@ -29,10 +33,12 @@ class File:
     # Words on lines that could not be read. They may have declared something, so later stages
     # keep quiet about them.
     unread_words: frozenset[str] = field(factory=frozenset)
+    # Its own, and those of the files that it brings in.
+    phrases: tuple[nodes.Phrase, ...] = ()
 
 
-def parse(source: Source) -> File:
-    return _FileParser(source).parse()
+def parse(source: Source, linked: Linked = lambda link: ()) -> File:
+    return _FileParser(source).parse(linked)
 
 
 @overload
@@ -49,7 +55,12 @@ def parse_fragment(text: str, span: Span, context: str) -> Any:
     return _parse_line(words, span, (context,))
 
 
-def _parse_line(all_words: list[Word], span: Span, contexts: tuple[str, ...]) -> Any:
+def _parse_line(
+    all_words: list[Word],
+    span: Span,
+    contexts: tuple[str, ...],
+    said: dict[Word, nodes.Said] | None = None,
+) -> Any:
     source = span.source
     check_words(all_words, source)
     words = [word for word in all_words if word.keyword != SKIPPED]
@@ -63,7 +74,7 @@ def _parse_line(all_words: list[Word], span: Span, contexts: tuple[str, ...]) ->
             failures.append(stuck)
             continue
         late = {index: _explainer(why, words, source) for index, why in as_names.items()}
-        return Builder(words, source, late).build(tree.children[0])
+        return Builder(words, source, late, said or {}).build(tree.children[0])
     raise RulesError(explain(max(failures, key=lambda stuck: stuck.index), words, source))
 
 
@@ -76,11 +87,64 @@ class _FileParser:
         self._source = source
         self._mistakes: list[Diagnostic] = []
         self._unread: set[str] = set()
+        self._book = Phrasebook()
 
-    def parse(self) -> File:
+    def parse(self, linked: Linked) -> File:
         lines = read_lines(self._source, self._mistakes)
+        self._book = Phrasebook(phrase for line in lines for phrase in self._phrases(line, linked))
         declarations = tuple(filter(None, (self._line(line, _TOP) for line in lines)))
-        return File(self._source, declarations, tuple(self._mistakes), frozenset(self._unread))
+        mistakes, unread = tuple(self._mistakes), frozenset(self._unread)
+        return File(self._source, declarations, mistakes, unread, tuple(self._book.phrases))
+
+    def _phrases(self, line: Line, linked: Linked) -> Iterable[nodes.Phrase]:
+        """Those that a line declares or brings in. Its mistakes are found with all the others."""
+        if {"phrase", "use", "extends"}.isdisjoint(word.keyword for word in line.words[:2]):
+            return ()
+        try:
+            opening = line.words[next(steps_in(line.words))]
+            opening = opening[:-1] if opening[-1].keyword == "." else opening
+            found = _parse_line(opening, line.span(self._source), _TOP)
+            if isinstance(found, nodes.Phrase):
+                check_wording(found)
+                return [found]
+        except RulesError:
+            return ()
+        return linked(found) if isinstance(found, nodes.Link) else ()
+
+    def _read(self, words: list[Word], span: Span, contexts: tuple[str, ...]) -> Any:
+        """Each step that fits a phrase goes to the grammar as one word."""
+        if not self._book.phrases or ("_IN_BLOCK" not in contexts and contexts != _TOP):
+            return _parse_line(words, span, contexts)
+        check_words(words, self._source)
+        words = [word for word in words if word.keyword != SKIPPED]
+        steps = [step for step in steps_in(words) if step.start or contexts != _TOP]
+        joined, said = list(words), {}
+        for step in reversed(steps):
+            if found := self._book.said(words[step], self._source, self._value):
+                joined[step] = [words[step.start]._replace(kind="said")]
+                said[joined[step.start]] = found
+        try:
+            return _parse_line(joined, span, contexts, said)
+        except RulesError as error:
+            if said:
+                with contextlib.suppress(RulesError):
+                    return _parse_line(words, span, contexts)
+            raise RulesError(self._explained(error.diagnostics[0], words, steps)) from None
+
+    def _explained(self, found: Diagnostic, words: list[Word], steps: list[slice]) -> Diagnostic:
+        """A step that opens like one of the language's own is explained as that."""
+        place = (found.span.line, found.span.column) if found.span else (0, 0)
+        begun = [
+            step for step in steps if (words[step.start].line, words[step.start].column) <= place
+        ]
+        step = words[begun[-1]] if begun else []
+        if step and step[0].keyword not in accepted(Stuck("_IN_BLOCK", [], 0)):
+            return self._book.near_miss(step, self._source, self._value) or found
+        return found
+
+    def _value(self, words: list[Word]) -> Value:
+        value: Value = _parse_line(words, words[0].span(self._source), ("_IN_TEXT",))
+        return value
 
     def _line(self, line: Line, contexts: tuple[str, ...]) -> Any:
         if len(self._mistakes) >= limits.MISTAKES_REPORTED:
@@ -88,7 +152,7 @@ class _FileParser:
         # A colon or a full stop at the end of a line is a writer's habit, and harmless.
         words = line.words[:-1] if line.words[-1].keyword in (":", ".") else line.words
         try:
-            return self._with_block(_parse_line(words, line.span(self._source), contexts), line, 0)
+            return self._with_block(self._read(words, line.span(self._source), contexts), line, 0)
         except RulesError as error:
             self._mistakes += error.diagnostics
             self._note_unread(line)
@@ -102,6 +166,8 @@ class _FileParser:
 
     def _with_block(self, node: Node, line: Line, depth: int) -> Node:
         is_removal = isinstance(node, nodes.Declaration) and node.edit == "remove"
+        if isinstance(node, nodes.Phrase):
+            check_wording(node)
         if isinstance(node, nodes.Tabled):
             node = replace(node, tables=tuple(map(tuple, line.tables)))
         elif line.tables:

@@ -257,8 +257,12 @@ class NameList(Named):
 
 
 class Define(Named):
-    parameter: NewName | None
+    parameters: tuple[NewName, ...] | None
     value: Value
+
+    @property
+    def parameter(self) -> Name | None:
+        return self.parameters[0] if self.parameters else None
 
 
 class Routine(Named, Opener[Step]):
