@@ -83,5 +83,6 @@ nav:
       - games/gin-rummy.md
       - games/go-fish.md
       - games/hearts.md
+      - games/klondike.md
       - games/kuhn.md
       - games/leduc.md

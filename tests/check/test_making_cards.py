@@ -26,7 +26,7 @@ def held(state, name, owner=None):
 
 
 def start(lines, steps="", **settings):
-    return from_text(f"{TABLE}{lines}\nplay\n{steps}{WAIT}", **settings).new_state(0)
+    return from_text(f"{TABLE}{lines}\nplay\n{steps}{WAIT}", **settings).new_state(0, record=True)
 
 
 def test_each_player_gets_the_whole_deck():

@@ -15,6 +15,8 @@ combos Sets, reusing Gem
   | Mix  | 2           | Coin + Gem           |
 zone deck: hidden, starts with Goods, refills from pile
 zone pile: face up, may run out
+zone lane 1 to 3: face up or down, may run out
+each player has zone shelf for each kind: face up, may run out
 each player has zone hand: seen by owner, may run out
 each player has zone row: hidden, may run out, starts with 1 Ward
 each player has zone badge: seen by others, may run out
@@ -48,16 +50,21 @@ RULES = {
     "|(<players>) with highest wealth|(<players>) except me",
     "name": "Coin|Gem|Stone|Calm|mood|((<card>)'s kind)|(name of best Sets in my hand)",
     "zone": "deck|pile|my hand|my hand|my row|my badge|box|(<player>)'s hand|my left's row"
+    "|lane 2|lane number (1 + (<number>) mod 3)|my shelf for Stone|(<card>)'s zone"
     "|(pile if <truth> otherwise my hand)",
     "card": "top of <zone>|first of (<cards>)|position 2 of <zone>",
     "cards": "<zone>|<zone>|everyone's hand|top 2 of <zone>|(<cards>) where value is <number>"
     "|(<cards>) preferring Stone|(<cards>) + (<cards>)|(<cards>) except (<card>)|every card"
+    "|top of lanes|cards in (my shelves where it is not empty)|cards above (<card>)"
+    "|(<cards>) where face up"
     "|Coin in (<cards>)|(<cards>) with lowest value|cards of best Sets in (<cards>)",
     "step": "move (<cards>) to <zone>|move (<card>) to <zone>|move (<card>) to bottom of <zone>"
     "|move (<cards>) to position (<number>) of <zone>|move (<number>) cards from <zone> to <zone>"
     "|deal 1 card from <zone> to each player's hand|draw (<number>) cards from <zone> into <zone>"
     "|draw a Coin from deck into my hand|shuffle <zone>|swap <zone> with <zone>"
     "|swap (<card>) with (<card>)|create (<number>) Gems in <zone>"
+    "|deal 1 card from <zone> to each lane, face down|turn top of each lane face up"
+    "|may choose a place from lanes or my shelves: move (<card>) to place"
     "|pass each player's hand to left|pass each player's row to (<player>)"
     "|reveal (<cards>) to (<players>)|reveal (<cards>)"
     "|secretly reveal (<cards>) to me|move (<cards>) to <zone>, in any order"
@@ -80,7 +87,8 @@ RULES = {
     "|move a random card in <zone> to pile|<head>: <step>|<head>: <step>|<head>: <step>",
     "head": "if <truth>|repeat 2 times|for each item in (<cards>)|each player in turn|as <players>"
     "|each player at once|together|together, in the order (<player>) chooses",
-    "rule": "when a card enters my hand|when Coin leaves pile: as players|when I draw Gem"
+    "rule": "when a card enters my hand|when Coin leaves pile: as players"
+    "|when a card enters my shelves|when I draw Gem"
     "|when I Buy"
     "|when I play Goods|when Storm happens|when I am eliminated"
     "|when my turn starts|when my turn ends if <truth>"

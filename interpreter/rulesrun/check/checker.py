@@ -115,8 +115,8 @@ class Checker:
                 f"This game has more than {limits.ZONES} zones.", extra.span, "Use fewer."
             )
         for zone in self._each(nodes.Zones):
-            with context.recovering():
-                components.declare_zone(context, zone)
+            with context.recovering(zone.own_name):
+                components.declare_zone(context, zone, self.expressions)
         starting = Starting(context, lambda node: components.fixed(node, self.expressions))
         for zone in self._each(nodes.Zones):
             with context.recovering():

@@ -8,6 +8,7 @@ from rulesrun.check.coercion import as_list, convert, fit, joined, misfit, snaps
 from rulesrun.check.context import Context, Lifted, Scope
 from rulesrun.check.effects import refuse_trailing_if
 from rulesrun.check.expressions import Expressions
+from rulesrun.check.rows import as_called
 from rulesrun.check.targets import Widened
 from rulesrun.ir.declaring import Expr
 from rulesrun.ir.lists import Filter
@@ -36,7 +37,7 @@ class Choices:
                 hint = "Write `into` for the place where they go."
                 raise mistake("`to` is for a range of numbers here.", source_node.span, hint)
         listed = self._options(source_node, evolve(scope, lifted=Lifted(is_choosing=True)))
-        source = as_list(listed, source_node, "`choose`")
+        source = as_called(self._context, as_list(listed, source_node, "`choose`"), noun)
         item = Variable("", ITEM_OF[source.type])
         is_sorted = item.type in (Type.CARD, Type.COMBO, Type.TARGET)
         if is_sorted and (sort := self._sort_named(noun, item)):

@@ -8,6 +8,7 @@ from collections.abc import Callable
 from rulesrun.ir import targets
 from rulesrun.ir.declaring import Expr
 from rulesrun.ir.lists import Frozen, ListIfPresent, ListOf, Union
+from rulesrun.ir.rows import CardsInAll
 from rulesrun.ir.types import ABSENT, ITEM_OF, LIST_OF, Type
 from rulesrun.ir.values import CardsIn, ComboCards, ComboWorth, Constant, Some, is_present
 from rulesrun.syntax import nodes
@@ -29,6 +30,8 @@ _FROM_TARGETS: dict[tuple[Type, Type], Callable[[Expr], Expr]] = {
     (Type.TARGETS, Type.PLAYERS): targets.TargetsAsPlayers,
 }
 _HINTS = {
+    (Type.ZONES, Type.ZONE): "Say which, by its number or with `for`, or write `each of {}`.",
+    (Type.ZONES, Type.CARD): "Say which pile, by its number or with `for`, and take its `top`.",
     (Type.CARDS, Type.NUMBER): "To count the cards, write `count of {}`.",
     (Type.PLAYERS, Type.NUMBER): "To count them, write `count of {}`.",
     (Type.CARDS, Type.TRUTH): "Ask something about it, like `{} is empty`.",
@@ -61,6 +64,8 @@ def convert(value: Expr, wanted: Type) -> Expr | None:
         return ListOf((), wanted) if wanted in ITEM_OF else None
     if found is Type.ZONE and wanted is Type.CARDS:
         return CardsIn(value)
+    if found is Type.ZONES and wanted is Type.CARDS:
+        return CardsInAll(value)
     if found is Type.COMBO and wanted is Type.NUMBER:
         return ComboWorth(value)
     if found is Type.COMBO and wanted is Type.CARDS:
@@ -89,6 +94,11 @@ def mixed_type(left: Expr, right: Expr) -> Type | None:
 
 
 def joined(left: Expr, right: Expr, left_node: Node, right_node: Node, who: str) -> Expr:
+    if Type.ZONES in (left.type, right.type):
+        type = (
+            Type.ZONES if convert(left, Type.ZONES) and convert(right, Type.ZONES) else Type.CARDS
+        )
+        return Union(fit(left, type, left_node, who), fit(right, type, right_node, who))
     items = as_list(convert(left, Type.NAMES) or left, left_node, who)
     if not convert(right, items.type):
         items = (convert(right, Type.TARGETS) and convert(items, Type.TARGETS)) or items

@@ -3,14 +3,16 @@
 from __future__ import annotations
 
 from collections.abc import Mapping
-from typing import Any, SupportsIndex, assert_never
+from itertools import product
+from typing import Any, SupportsIndex, assert_never, get_args
 
 from rulesrun.check.context import Context, Scope
 from rulesrun.check.expressions import Expressions
+from rulesrun.check.rows import declare_row, row_named
 from rulesrun.check.starting import Starting
 from rulesrun.ir.lists import Fixed
 from rulesrun.ir.rules import NamedValue
-from rulesrun.ir.things import Counter, Holder, Sight, Value, Zone
+from rulesrun.ir.things import Counter, Holder, Row, Sight, Value, Zone
 from rulesrun.ir.types import Type
 from rulesrun.ir.values import Constant
 from rulesrun.syntax import limits, nodes, tree
@@ -19,7 +21,7 @@ from rulesrun.syntax.diagnostics import Diagnostic, Span, UsageError, did_you_me
 from rulesrun.syntax.tree import Keywords, Name
 from rulesrun.syntax.words import fold
 
-_SIGHTS: tuple[Sight, ...] = ("hidden", "face up", "seen by owner", "seen by others")
+_SIGHTS = get_args(Sight)
 
 
 def check_seats(context: Context, declaration: nodes.Seats, wanted: int | None) -> None:
@@ -146,17 +148,20 @@ def _add_counter(
     counters.append(context.declare(counter))
 
 
-def declare_zone(context: Context, declaration: nodes.Zones) -> None:
+def declare_zone(context: Context, declaration: nodes.Zones, expressions: Expressions) -> None:
     name, holder = declaration.own_name, _holder(declaration)
     if holder == "card":
         raise mistake("A card can't have a zone.", declaration.span, "Give it a counter instead.")
+    if spread := declaration.spread:
+        declare_row(context, name, spread, holder == "player", lambda end: fixed(end, expressions))
+        return
     zone = Zone(name.text, name.span, context.rules.next_zone, holder == "player")
     context.rules.zones.append(context.declare(zone))
 
 
 def check_zone_traits(context: Context, declaration: nodes.Zones, starting: Starting) -> None:
     zone = context.values.get(declaration.own_name.key)
-    if not isinstance(zone, Zone) or zone.span != declaration.own_name.span:
+    if not isinstance(zone, Zone | Row) or zone.span != declaration.own_name.span:
         return
     sights = [trait.words for trait in declaration.traits if isinstance(trait, Keywords)]
     if len(sights) != 1:
@@ -165,21 +170,34 @@ def check_zone_traits(context: Context, declaration: nodes.Zones, starting: Star
     if sights[0].startswith("seen") and not zone.is_personal:
         hint = "Start the line with `each player has`, or make it `hidden` or `face up`."
         raise mistake("A shared zone has no owner.", declaration.span, hint)
-    zone.sight = sights[0]
-    for trait in declaration.traits:
+    piles = list(zone.piles.values()) if isinstance(zone, Row) else [zone]
+    for pile in piles:
+        pile.sight = sights[0]
+    for trait, pile in product(declaration.traits, piles):
         match trait:
             case Keywords():
                 pass
             case nodes.MayRunOut():
-                zone.may_run_out = True
+                pile.may_run_out = True
             case nodes.RefillsFrom():
-                _refill(zone, context.lookup(trait.source, Zone, "zone"), trait.span)
+                _refill(pile, _spare_for(context, pile, trait.source), trait.span)
             case nodes.NeverHolds():
-                zone.never_holds |= context.faces_named(trait.cards)
+                pile.never_holds |= context.faces_named(trait.cards)
             case nodes.StartsWith():
-                starting.add(zone, trait)
+                starting.add(pile, trait)
             case _:
                 assert_never(trait)
+
+
+def _spare_for(context: Context, zone: Zone, name: Name) -> Zone:
+    """A row can refill from another like it, pile for pile."""
+    spare = row_named(context, name)
+    if spare is None:
+        return context.lookup(name, Zone, "zone")
+    if not zone.row or (zone.row.type, [*zone.row.piles]) != (spare.type, [*spare.piles]):
+        message = f"`{name.text}` is a row, and this does not say which pile to refill from."
+        raise mistake(message, name.span, "Only a row with the same piles can refill from it.")
+    return context.mention(name.span, spare).piles[zone.key]
 
 
 def _refill(zone: Zone, source: Zone, span: Span) -> None:

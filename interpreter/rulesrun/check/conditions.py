@@ -19,10 +19,12 @@ from rulesrun.check.context import Context, Lifted, Scope
 from rulesrun.check.dispatch import Checks
 from rulesrun.check.lookup import Lookup
 from rulesrun.check.misreadings import compared_with_itself
+from rulesrun.check.rows import is_a_place
 from rulesrun.check.targets import sort_asked_about
 from rulesrun.ir.declaring import Expr
 from rulesrun.ir.lists import AnyOf, Contains, Count, Filter, IsAny, Loop, SameItems
 from rulesrun.ir.reading import uses_chance, variables_in
+from rulesrun.ir.rows import Lies, PilesOf
 from rulesrun.ir.targets import CardIfAny, IsCard, IsPlayer
 from rulesrun.ir.things import Combos
 from rulesrun.ir.types import ABSENT, ITEM_OF, Type, Variable
@@ -142,7 +144,8 @@ class Conditions:
         if type is None:
             wanted = Type.CARDS if item.type is Type.ZONE else item.type
             raise misfit(pattern, wanted.value, node, "this comparison", wanted)
-        type = Type.CARDS if type is Type.ZONE else type
+        are_places = any(is_a_place(self.context.rules, side) for side in (item, pattern))
+        type = Type.CARDS if type is Type.ZONE and not are_places else type
         sides = fit(item, type, node, ""), fit(pattern, type, node, "")
         return SameItems(*sides) if type in ITEM_OF else Equal(*sides)
 
@@ -299,13 +302,23 @@ class Conditions:
     @_checks(nodes.IsEmpty)
     def _is_empty(self, node: nodes.IsEmpty, scope: Scope) -> Expr:
         items = as_list(self.value(node.subject, scope), node.subject, "`is empty`")
+        if isinstance(items, PilesOf):
+            items = _cards_of(items, node.subject, is_clear=not node.negated)
         return _unless(not node.negated, IsAny(items))
+
+    @_checks(nodes.IsFacing)
+    def _is_facing(self, node: nodes.IsFacing, scope: Scope) -> Expr:
+        words = node.facing.words
+        card = fit(self.value(node.subject, scope), Type.CARD, node.subject, f"`{words}`")
+        return _unless(node.negated, Lies(card, words == "face up"))
 
     @_checks(nodes.IsIn)
     def _is_in(self, node: nodes.IsIn, scope: Scope) -> Expr:
         items = as_list(self.value(node.items, scope), node.items, "`is in`")
-        item = Variable("", ITEM_OF[items.type])
         wanted = self.value(node.subject, scope)
+        if items.type is Type.ZONES and wanted.type is not Type.ZONE:
+            items = fit(items, Type.CARDS, node.items, "")
+        item = Variable("", ITEM_OF[items.type])
         if Type.TARGET in (wanted.type, item.type) and wanted.type is not Type.NAME:
             items = fit(items, Type.TARGETS, node.items, "`is in`")
             among = Contains(items, fit(wanted, Type.TARGET, node.subject, "`is in`"))
@@ -329,6 +342,8 @@ class Conditions:
         if amount is None and is_cell_of_names(owner):
             return self._lists(owner, left, thing, scope)
         items = as_list(owner, left, "`has`")
+        if items.type is Type.ZONES:
+            items = _cards_of(items, left, is_clear=False)
         if isinstance(left, nodes.Where | nodes.Preferring):
             _refuse_overreach(items, left.test)
         if isinstance(thing, Name) and isinstance(self.context.values.get(thing.key), Combos):
@@ -399,6 +414,14 @@ class Conditions:
 
 
 _checks.must_cover(nodes.Condition)
+
+
+def _cards_of(piles: Expr, node: Value, is_clear: bool) -> Expr:
+    if isinstance(node, nodes.Every) and not is_clear:
+        name = node.name.text
+        hint = f"Write `each {name}`, or for them all together, `the cards in every {name}`."
+        raise mistake("This could be about each pile, or about all their cards.", node.span, hint)
+    return fit(piles, Type.CARDS, node, "")
 
 
 def _refuse_overreach(selection: Expr, test: Value) -> None:

@@ -13,7 +13,7 @@ from attrs import define, evolve, field, frozen
 from rulesrun.ir.declaring import Expr
 from rulesrun.ir.rules import Rules, Template
 from rulesrun.ir.steps import GAME, TURN, Routine
-from rulesrun.ir.things import Named, Symbol, Zone
+from rulesrun.ir.things import Named, Row, Symbol, Zone
 from rulesrun.ir.types import ME, Type, Variable
 from rulesrun.ir.values import NOBODY, Detail, Function, MaybeNobody, Read, Some, is_variable
 from rulesrun.syntax import limits, nodes
@@ -250,6 +250,9 @@ class Context:
 
     def lookup(self, name: Name, kind: type[_Thing], what: str) -> _Thing:
         found = self.values.get(name.key)
+        if isinstance(found, Row) and kind is Zone:
+            hint = "Only a plain zone can go here."
+            raise mistake(f"`{name.text}` is a row of zones.", name.span, hint)
         if not isinstance(found, kind):
             known = (other.name for other in self.values.values() if isinstance(other, kind))
             raise self.unknown(name, known, what)

@@ -6,6 +6,7 @@ from typing import TypeVar
 
 from attrs import evolve
 
+from rulesrun.check import facing
 from rulesrun.check.coercion import fit, misfit, present, snapshot
 from rulesrun.check.context import Context, Scope
 from rulesrun.check.dispatch import Checks
@@ -44,6 +45,7 @@ from rulesrun.ir.effects import (
 )
 from rulesrun.ir.lists import Count, Fixed, Map, Top
 from rulesrun.ir.reading import uses_chance
+from rulesrun.ir.rows import TurnOver
 from rulesrun.ir.rules import Template
 from rulesrun.ir.steps import TURN, Assign, Choose, Draw
 from rulesrun.ir.types import ABSENT, IT, Type, Variable
@@ -103,7 +105,10 @@ class Effects:
         self._value = expressions.value
 
     def check(self, line: nodes.Effect, scope: Scope) -> Steps:
-        return _checks.of(line)(self, line, scope)
+        steps = _checks.of(line)(self, line, scope)
+        if isinstance(line, nodes.Move | nodes.MoveSome | nodes.Deal):
+            return facing.laid(self._context.rules, steps, line.facing)
+        return steps
 
     @_checks(nodes.Move)
     def _move(self, line: nodes.Move, scope: Scope) -> Steps:
@@ -150,7 +155,10 @@ class Effects:
         assert lifted
         count, eligible, source = self._taken(line, scope, "`deal`")
         is_from_one_pile = lifted.variable is None
-        into = self._zone(line.place, scope)
+        place = self._value(line.place, scope)
+        if place.type is Type.ZONES and lifted.variable is None:
+            return [Deal(line.span, count, eligible, source, place)]
+        into = fit(place, Type.ZONE, line.place, "the place where cards go")
         if not (
             lifted.variable and lifted.players and lifted.quantifier == "each" and is_from_one_pile
         ):
@@ -214,6 +222,11 @@ class Effects:
     def _shuffle(self, line: nodes.Shuffle, scope: Scope) -> Steps:
         return [Shuffle(line.span, self._typed(line.pile, Type.ZONE, scope, "`shuffle`"))]
 
+    @_checks(nodes.TurnOver)
+    def _turn_over(self, line: nodes.TurnOver, scope: Scope) -> Steps:
+        cards = self._typed(line.cards, Type.CARDS, scope, "`turn`")
+        return [TurnOver(line.span, cards, facing.is_up(self._context.rules, line.facing, cards))]
+
     @_checks(nodes.Swap)
     def _swap(self, line: nodes.Swap, scope: Scope) -> Steps:
         first = self._value(line.one, scope)
@@ -256,7 +269,8 @@ class Effects:
             hint = "To add them up, write `total NAME of players`."
             raise mistake("This would set one thing once for each player.", line.value.span, hint)
         undo = self._expiry(line.span, scope, line.until, target)
-        return [*find, *undo, Assign(line.span, target, snapshot(value))]
+        value = value if value.type is Type.ZONE else snapshot(value)
+        return [*find, *undo, Assign(line.span, target, value)]
 
     @_checks(nodes.Say)
     def _say(self, line: nodes.Say, scope: Scope) -> Steps:

@@ -4,10 +4,11 @@ from __future__ import annotations
 
 import operator
 from collections.abc import Callable
+from dataclasses import replace
 
 from attrs import evolve
 
-from rulesrun.check import seating
+from rulesrun.check import rows, seating
 from rulesrun.check.coercion import as_list, common_type, convert, empty_value, fit, joined, misfit
 from rulesrun.check.conditions import Conditions
 from rulesrun.check.context import Context, Definition, Scope
@@ -37,8 +38,9 @@ from rulesrun.ir.lists import (
     WithLowest,
     Without,
 )
+from rulesrun.ir.rows import Above, TopsOf
 from rulesrun.ir.steps import Routine
-from rulesrun.ir.things import Column, Combos
+from rulesrun.ir.things import Column, Combos, Counter
 from rulesrun.ir.types import ABSENT, ITEM_OF, LIST_OF, Type, Variable
 from rulesrun.ir.values import (
     Add,
@@ -58,11 +60,13 @@ from rulesrun.ir.values import (
     Players,
     Read,
     Remainder,
+    Some,
     Subtract,
 )
 from rulesrun.syntax import limits, nodes
-from rulesrun.syntax.diagnostics import mistake
-from rulesrun.syntax.tree import Name, Node, Number, Value
+from rulesrun.syntax.diagnostics import RulesError, mistake
+from rulesrun.syntax.recognising import habit_around
+from rulesrun.syntax.tree import Name, Node, Number, Value, wording_of
 
 _ARITHMETIC: dict[nodes.Sign, Callable[[Expr, Expr], Expr]] = {
     "+": Add,
@@ -121,6 +125,8 @@ class Expressions:
 
     @_checks(nodes.Property)
     def _property(self, node: nodes.Property, scope: Scope) -> Expr:
+        if selection := self._among_tops(node, node.owner, scope):
+            return self.value(selection, scope)
         if isinstance(node.owner, nodes.It) and self.lookup.is_of_the_action(node.name, scope):
             return self.value(node, evolve(scope, subjects=()))
         thing = self.context.values.get(node.name.key)
@@ -128,6 +134,17 @@ class Expressions:
             define = self.context.mention(node.name.span, thing).declaration
             return use_definition(self.context, define, node.owner, scope, self.value)
         return self.lookup.property(node.name, self.value(node.owner, scope), node.owner, scope)
+
+    def _among_tops(self, top: nodes.Property, owner: Value, scope: Scope) -> Value | None:
+        """`the top of the columns where ...` asks about the top cards, not the piles."""
+        is_selection = isinstance(owner, nodes.Where | nodes.Preferring | nodes.WithExtreme)
+        if not (is_selection and top.name.key == "top" and self.context.rules.rows):
+            return None
+        assert isinstance(owner, nodes.Selection)
+        tops = self._among_tops(top, owner.items, scope)
+        if not tops and self.value(owner.items, scope).type is Type.ZONES:
+            tops = replace(top, owner=owner.items)
+        return tops and replace(owner, items=tops)
 
     @_checks(nodes.Condition)
     def _condition(self, node: nodes.Condition, scope: Scope) -> Expr:
@@ -169,6 +186,8 @@ class Expressions:
                 return self.other_players(node, scope) if node.other else Players()
             return self._quantified(node, evolve(scope, lifted=None))
         is_for_others = isinstance(lifted.players, OtherPlayers)
+        if lifted.variable and lifted.variable.type is Type.ZONE:
+            raise _mixed_with_piles(node)
         if lifted.variable is None:
             everyone = Players()
             lifted.players = self.other_players(node, scope) if node.other else everyone
@@ -178,6 +197,49 @@ class Expressions:
             raise mistake(message, node.span, "Use `players where ...` for one of them.")
         return Read(lifted.variable)
 
+    @_checks(nodes.QuantifiedPile)
+    def _quantified_pile(self, node: nodes.QuantifiedPile, scope: Scope) -> Expr:
+        lifted, quantifier, named = scope.lifted, node.quantifier.words, node.piles
+        is_row = not isinstance(named, Name) or rows.row_named(self.context, named)
+        piles = self.value(named, evolve(scope, lifted=None)) if is_row else None
+        if piles is None or piles.type is not Type.ZONES:
+            hint = f"`{quantifier}` goes before `player`, or a row of zones. Or write `for each`."
+            message = f"I don't know what you mean by `{node.span.text}`."
+            raise mistake(message, node.span, habit_around(node.span) or hint)
+        if lifted is None or lifted.is_choosing:
+            if lifted and quantifier == "any":
+                return piles
+            hint = "For all the piles, write `every` or the plural, like `the columns`."
+            raise mistake(f"`{node.span.text}` can't be used here.", node.span, hint)
+        if lifted.variable is None:
+            lifted.variable, lifted.quantifier = Variable(wording_of(named), Type.ZONE), quantifier
+            lifted.players = piles
+        elif (lifted.variable.name, lifted.quantifier, quantifier) != (
+            wording_of(named),
+            "each",
+            "each",
+        ):
+            raise _mixed_with_piles(node)
+        return Read(lifted.variable)
+
+    @_checks(nodes.Member)
+    def _member(self, node: nodes.Member, scope: Scope) -> Expr:
+        if not self.context.rules.rows:
+            is_known = self.context.is_taken(node.row.span.text)
+            hint = "" if is_known else habit_around(node.span)
+            hint = hint or "Take out its second part, or put a word such as `is` or `+` between."
+            raise mistake(f"I can't read `{node.span.text}` as one thing.", node.span, hint)
+        piles, key = self.value(node.row, scope), self.value(node.key, scope)
+        return rows.one_pile(self.context, piles, node.row, key, node.key)
+
+    @_checks(nodes.Above)
+    def _above(self, node: nodes.Above, scope: Scope) -> Expr:
+        if node.noun.key != "cards":
+            hint = "Write `the cards above` a card. To compare numbers, write `is more than`."
+            raise mistake("`above` is for the cards that lie on another.", node.span, hint)
+        scope.usage.zones.update(self.context.rules.zones)
+        return Above(self.typed(node.card, Type.CARD, scope, "`above`"))
+
     @_checks(nodes.Group)
     def _group(self, node: nodes.Group, scope: Scope) -> Expr:
         return self.value(node.inner, scope)
@@ -186,7 +248,7 @@ class Expressions:
     def _list(self, node: nodes.Listing, scope: Scope) -> Expr:
         first = self.value(node.items[0], scope)
         type = Type.NUMBER if first.type is Type.COMBO else first.type
-        if type not in LIST_OF:
+        if type not in LIST_OF or (type is Type.ZONE and not self.context.rules.rows):
             raise misfit(first, "numbers, names, players or single cards", node.items[0], "a list")
         rest = [self.typed(part, type, scope, "this list") for part in node.items[1:]]
         items = ListOf((fit(first, type, node, "this list"), *rest), LIST_OF[type])
@@ -302,6 +364,8 @@ class Expressions:
         ):
             return Matches(*self._table_and_cards(node.thing, node.source, scope))
         items, item = self.items(node.source, scope, "`in`")
+        if item.type is Type.ZONE:
+            items, item = fit(items, Type.CARDS, node, ""), Variable("", Type.CARD)
         test = self.conditions.fits(item, node.thing, scope, is_counted=False)
         return Filter(item, items, test) if test else items
 
@@ -318,6 +382,9 @@ class Expressions:
         word, source = node.reducer.words, node.source
         who = f"`{word}`"
         items, item = self.items(source, scope, who)
+        key = self.context.values.get(node.key.key) if isinstance(node.key, Name) else None
+        if item.type is Type.ZONE and isinstance(key, Column | Counter):
+            items, item = fit(items, Type.CARDS, node, ""), Variable("", Type.CARD)
         if node.key is None and not convert(Read(item), Type.NUMBER):
             hint = f"Name a column, counter or definition: {word} NAME of {source.span.text}"
             raise mistake(f"The {word} what?", node.reducer.span, hint)
@@ -327,13 +394,20 @@ class Expressions:
     @_checks(nodes.Top)
     def _top(self, node: nodes.Top, scope: Scope) -> Expr:
         items, _ = self.items(node.source, scope, "`top`")
+        if items.type is Type.ZONES:
+            if isinstance(node.count, Name) and node.count.key in ("card", "cards"):
+                return TopsOf(items)
+            raise misfit(items, "one pile", node.source, "`top`", Type.ZONE)
         if isinstance(node.count, Name) and node.count.key == "card" and items.type is Type.CARDS:
             return Top(items, Constant(ABSENT, Type.CARD))
         return TopFew(items, self.typed(node.count, Type.NUMBER, scope, "`top`"))
 
     @_checks(nodes.Position)
     def _position(self, node: nodes.Position, scope: Scope) -> Expr:
-        cards = self.typed(node.source, Type.CARDS, scope, "`position`")
+        pile = self.value(node.source, scope)
+        if pile.type is Type.ZONES:
+            raise misfit(pile, "one pile", node.source, "`position`", Type.ZONE)
+        cards = fit(pile, Type.CARDS, node.source, "`position`")
         return Position(cards, self.typed(node.place, Type.NUMBER, scope, "`position`"))
 
     @_checks(nodes.Every)
@@ -341,6 +415,8 @@ class Expressions:
         if node.name.key == "card" and node.source is None:
             scope.usage.zones.update(self.context.rules.zones)
             return EveryCard()
+        if node.source is None and (row := rows.row_named(self.context, node.name)):
+            return rows.all_piles(self.context, row, node.name, None, scope)
         card, faces = Variable("", Type.CARD), self.context.rules.faces
         value: Expr
         if node.name.key == "name":
@@ -373,7 +449,10 @@ class Expressions:
             hint = f"Say from where: a random {node.noun.text} in my hand, or in (1 to 6)."
             raise mistake(f"A random {node.noun.text} from where?", node.span, hint)
         items = self.items(node.source, scope, "`random`")[0] if node.source else Players()
+        items = rows.as_called(self.context, items, node.noun)
         item = Variable("", ITEM_OF[items.type])
+        if item.type is Type.ZONE:
+            return Some(Random(items, Constant(ABSENT, Type.ZONE)))
         if item.type is Type.CARD and node.noun.key in self.context.symbols:
             is_match = self.conditions.fits(item, node.noun, scope, is_counted=True)
             items = Filter(item, items, is_match) if is_match else items
@@ -382,3 +461,8 @@ class Expressions:
 
 
 _checks.must_cover(Value)
+
+
+def _mixed_with_piles(node: Node) -> RulesError:
+    message = f"`{node.span.text}` can't be mixed with the other `each` or `any` here."
+    return mistake(message, node.span, "Use `for each` for one of them.")

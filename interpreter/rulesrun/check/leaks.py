@@ -8,10 +8,11 @@ from rulesrun.ir.declaring import Expr, Role, Statement, walk
 from rulesrun.ir.effects import Reveal, Shuffle
 from rulesrun.ir.lists import Loop
 from rulesrun.ir.reading import CardMove, source_zones, zones_of
+from rulesrun.ir.rows import PileOf, PilesOf
 from rulesrun.ir.rules import Rules
 from rulesrun.ir.secrets import Secrets
 from rulesrun.ir.steps import Choose, Require
-from rulesrun.ir.things import Zone
+from rulesrun.ir.things import EITHER_WAY, Zone
 from rulesrun.ir.types import Variable
 from rulesrun.ir.values import CounterOf, Evaluate, Let, Read, Some, ZoneOf
 from rulesrun.syntax.diagnostics import Span
@@ -78,6 +79,16 @@ class _Finder:
             for cards in looked_at:
                 source = lists.get(cards.variable, cards) if isinstance(cards, Read) else cards
                 yield from self._unseen(source, is_me_choosing)
+                yield from self._unseen_in_row(source, lists)
+
+    def _unseen_in_row(self, cards: Expr, lists: dict[Variable, Expr]) -> Iterator[Zone]:
+        while isinstance(cards, Read) and cards.variable in lists:
+            cards = lists[cards.variable]
+        if isinstance(cards, PileOf | PilesOf):
+            piles = cards.row.piles.values()
+            yield from (pile for pile in piles if pile.sight == "hidden" and pile in self._secret)
+        for source in cards.operands(Role.PICKED_FROM):
+            yield from self._unseen_in_row(source, lists)
 
     def _unseen(self, cards: Expr, is_me_choosing: bool) -> Iterator[Zone]:
         for place in source_zones(cards) or ():
@@ -86,6 +97,7 @@ class _Finder:
                 is_unseen = {
                     "hidden": place.zone in self._secret,
                     "face up": False,
+                    EITHER_WAY: False,
                     "seen by owner": not is_mine and not _may_be_me(place.owner),
                     "seen by others": is_mine,
                 }[place.zone.sight]

@@ -7,6 +7,7 @@ from typing import Any
 
 from attrs import define
 
+from rulesrun.check import rows
 from rulesrun.check.coercion import (
     as_one_value,
     convert,
@@ -27,9 +28,10 @@ from rulesrun.check.context import (
 from rulesrun.check.phrases import needs_several
 from rulesrun.ir.declaring import Expr
 from rulesrun.ir.lists import Count, First, Fixed, ListOf, Top
+from rulesrun.ir.rows import PilesOf, TopsOf, ZoneOfCard
 from rulesrun.ir.rules import NamedValue
 from rulesrun.ir.steps import Routine
-from rulesrun.ir.things import Column, Combos, Counter, Zone
+from rulesrun.ir.things import Column, Combos, Counter, Row, Zone
 from rulesrun.ir.types import ABSENT, CARD, ITEM_OF, ME, NEW_TARGET, NEW_TARGETS, Type
 from rulesrun.ir.values import (
     NO,
@@ -56,6 +58,7 @@ from rulesrun.ir.values import (
     Read,
     Right,
     SeatOf,
+    Some,
     Winners,
     ZoneOf,
 )
@@ -104,6 +107,8 @@ class Lookup:
             return found
         if symbol := self.context.find_symbol(name):
             return Constant(symbol.id, Type.NAME)
+        if row := rows.row_named(self.context, name):
+            return rows.all_piles(self.context, row, name, None, scope)
         if routine := self.context.routines.get(name.key):
             message = f"`{name.text}` is {article(routine.kind)} {routine.kind}, not a value."
             raise mistake(message, name.span, "To run it, put it on a line of its own.")
@@ -144,9 +149,28 @@ class Lookup:
             return self._declared(name, scope) or already_reported()
         if found := self.declared_property(name, owner, scope):
             return found
-        if found := self._built_in_property(name, owner):
+        if isinstance(owner, PilesOf) and name.key == "count":
+            raise rows.unclear_count(owner, owner_node)
+        if found := self._built_in_property(name, owner) or self._of_row(
+            name, owner, owner_node, scope
+        ):
             return found
         raise self._no_such_property(name, owner, owner_node)
+
+    def _of_row(self, name: Name, owner: Expr, owner_node: Node, scope: Scope) -> Expr | None:
+        """`the foundation of Hearts`, `the card's foundation`, `the card's zone`."""
+        context = self.context
+        if name.key == "zone" and owner.type is Type.CARD:
+            scope.usage.zones.update(context.rules.zones)
+            return ZoneOfCard(present(owner))
+        row = rows.row_named(context, name)
+        if row is None or owner.type not in (row.type, Type.CARD):
+            return None
+        if row.is_personal:
+            hint = f"Write `my {name.text} for {as_one_value(owner_node)}`, or another player's."
+            raise mistake(f"Each player has their own `{name.text}`.", name.span, hint)
+        piles = rows.all_piles(context, row, name, None, scope)
+        return rows.one_pile(context, piles, name, owner, owner_node)
 
     def is_of_the_action(self, name: Name, scope: Scope) -> bool:
         """Whether `its NAME`, inside a selection, speaks of the action that the rule is about."""
@@ -232,7 +256,8 @@ class Lookup:
                 # A definition may suit an outer subject, though not this one.
                 failure = failure or error
                 continue
-            is_built_in = name.key in PROPERTIES.get(subject.type, ())
+            of_piles = LIST_PROPERTIES if subject.type is Type.ZONE else ()
+            is_built_in = name.key in PROPERTIES.get(subject.type, of_piles)
             if not found and is_built_in and not self._is_declared(name, subject):
                 found = self._built_in_property(name, subject)
             if found:
@@ -278,6 +303,11 @@ class Lookup:
         thing: Any = self.context.values.get(name.key)
         holder = _HOLDERS.get(owner.type)
         found: Expr | None = None
+        row = rows.row_named(self.context, name)
+        if row and row.is_personal and owner.type in (Type.PLAYER, Type.PLAYERS):
+            return rows.all_piles(self.context, row, name, owner, scope)
+        if not isinstance(thing, Definition) and owner.type is Type.ZONE:
+            return rows.property_of_pile(self.context.rules, name, owner)
         if isinstance(thing, Zone) and thing.is_personal and holder == "player":
             scope.usage.zones.add(thing)
             found = ZoneOf(thing, present(owner))
@@ -286,7 +316,8 @@ class Lookup:
         elif isinstance(thing, Column) and holder == "card":
             found = column_of(thing, owner)
         elif isinstance(thing, Definition) and thing.declaration.parameter:
-            given = convert(owner, Type.CARDS) if owner.type is Type.ZONE else owner
+            is_cards = owner.type is Type.ZONE and not rows.is_a_place(self.context.rules, owner)
+            given = convert(owner, Type.CARDS) if is_cards else owner
             assert given
             given = fit(
                 given,
@@ -314,6 +345,10 @@ class Lookup:
         if name.key == "count":
             return Count(items)
         item = ITEM_OF[items.type]
+        if item is Type.ZONE:
+            return (
+                TopsOf(items) if name.key == "top" else Some(First(items, Constant(ABSENT, item)))
+            )
         return (First if name.key == "first" else Top)(items, empty_value(item) or NoCombo())
 
     def _of_event(self, name: Name, event: Expr, scope: Scope) -> Expr:
@@ -325,7 +360,8 @@ class Lookup:
                 if isinstance(value, Read):
                     self.context.mention(name.span, value.variable)
                     break
-            return DetailOf(event, detail)
+            found = DetailOf(event, detail)
+            return Some(found) if found.type is Type.ZONE else found
         if variable := _EVENT_PROPERTIES.get(name.key):
             return OfEvent(event, variable)
         known = [key for routine in scope.it_routines for key in self._details(routine)]
@@ -342,6 +378,8 @@ class Lookup:
                 cases.append((routine, value))
         if not cases:
             return None
+        if all(rows.is_a_place(self.context.rules, value) for _, value in cases):
+            return Detail(name.span, {r.id: v for r, v in cases}, Constant(ABSENT, Type.ZONE))
         type = cases[0][1].type
         for routine, value in cases:
             shared = mixed_type(ListOf((), type), value)
@@ -371,6 +409,8 @@ class Lookup:
         self.context.mention(name.span, thing)
         if isinstance(thing, NamedValue):
             return thing.value
+        if isinstance(thing, Row):
+            return rows.all_piles(self.context, thing, name, None, scope)
         if isinstance(thing, Zone) and not thing.is_personal:
             scope.usage.zones.add(thing)
             return ZoneOf(thing, Constant(0))

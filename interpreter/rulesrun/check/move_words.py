@@ -18,7 +18,7 @@ _NUMBER = re.compile(r"-?[0-9]+")
 class MoveWords:
     def __init__(self, rules: Rules) -> None:
         actions = [routine for routine in rules.routines if routine.kind in ("action", "reaction")]
-        things: tuple[Named, ...] = (*actions, *rules.symbols, *rules.zones)
+        things: tuple[Named, ...] = (*actions, *rules.symbols, *rules.zones, *rules.rows)
         self.known = [thing.name for thing in things]
         self.known += [group for action in actions for group in action.groups]
         self.known += [text.pieces[0] for text in rules.texts]

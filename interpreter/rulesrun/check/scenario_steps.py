@@ -18,6 +18,7 @@ class Placement(NamedTuple):
     is_on_top: bool = False
     value: Function | None = None
     is_kept: bool = False
+    is_down: tuple[bool, ...] = ()
 
 
 class Given(NamedTuple):

@@ -6,6 +6,7 @@ from typing import assert_never
 
 from attrs import evolve, frozen
 
+from rulesrun.check import facing
 from rulesrun.check import scenario_steps as checked
 from rulesrun.check.checker import Checker
 from rulesrun.check.coercion import convert, fit, misfit, snapshot
@@ -27,7 +28,7 @@ from rulesrun.syntax.diagnostics import (
     mistake,
     refusing_deep_nesting,
 )
-from rulesrun.syntax.tree import Name, Node, Number, Value, wording_of
+from rulesrun.syntax.tree import Keywords, Name, Node, Number, Value, wording_of
 
 
 @frozen
@@ -173,6 +174,9 @@ class _ScenarioChecker:
     @_checks(nodes.ExpectItems)
     def _expect_items(self, line: nodes.ExpectItems) -> Step:
         subject, items = line.subject, line.items
+        for item in (item for item in items if item.is_face_down):
+            hint = "List only the cards, and ask apart: expect the top of ZONE is face down"
+            raise mistake("`face down` is for setting up, under `given`.", item.span, hint)
         actual = self._value(subject)
         actual = convert(actual, Type.CARDS) or actual
         if actual.type not in ITEM_OF or actual.type is Type.COMBOS:
@@ -250,11 +254,19 @@ class _ScenarioChecker:
     def _placement(self, span: Span, node: Value, items: tuple[nodes.Item, ...]) -> Placement:
         is_on_top = isinstance(node, nodes.Property) and node.name.key == "top"
         place = self._value(node.owner if isinstance(node, nodes.Property) and is_on_top else node)
-        if place.type is Type.ZONE:
+        if place.type is Type.ZONES and [wording_of(item) for item in items] != ["nothing"]:
+            hint = "Give each pile its own line. A whole row can only be emptied, with `nothing`."
+            raise mistake("This does not say which pile the cards go to.", node.span, hint)
+        if place.type in (Type.ZONE, Type.ZONES):
             function = self._context.function(span, place, Scope().usage)
             if [wording_of(item) for item in items] == ["unchanged"]:
                 return Placement(span, function, (), is_kept=True)
-            return Placement(span, function, self._faces(items), is_on_top)
+            is_down: list[bool] = []
+            for item in items:
+                if item.is_face_down:
+                    facing.is_up(self._context.rules, Keywords(item.span, "face down"), place)
+                is_down += [item.is_face_down] * len(self._faces((item,)))
+            return Placement(span, function, self._faces(items), is_on_top, is_down=tuple(is_down))
         if not isinstance(place, CounterOf) or len(items) > 1 or items[0].count:
             hint = "Give a zone its cards, or a counter one value."
             raise mistake(f"`{node.span.text}` can't be set up like this.", node.span, hint)

@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterable
 from attrs import define, field
 
 from rulesrun.check.context import Context
-from rulesrun.ir.things import Column, Zone
+from rulesrun.ir.things import Column, Row, Zone
 from rulesrun.ir.types import BOX, Type
 from rulesrun.ir.values import Constant
 from rulesrun.syntax import limits, nodes, tree
@@ -21,13 +21,15 @@ class Starting:
     context: Context
     fixed: Callable[[tree.Value], Constant]
     # By face: the zone that takes as many as the table's `count` says.
-    _counted_in: dict[int, Zone] = field(factory=dict)
+    _counted_in: dict[int, Zone | Row] = field(factory=dict)
 
     def add(self, zone: Zone, trait: nodes.StartsWith) -> None:
         owners = self._owners(zone, trait.seat)
         for lot in trait.lots:
             is_whole = isinstance(lot, nodes.WholeLot)
             for face, copies in self._copies(zone, lot).items():
+                if zone.row and self._key_for(zone.row, face, lot) != zone.key:
+                    continue
                 starts = self.context.rules.faces[face].starts
                 for number in (zone.base + owner for owner in owners):
                     # Two names may cover one card, which is still there only once.
@@ -64,6 +66,14 @@ class Starting:
             hint = f"Use fewer. Each card that is created counts as {limits.TOKENS}."
             raise mistake(message, span, hint)
 
+    def _key_for(self, row: Row, face: int, lot: nodes.Lot) -> int | None:
+        card = self.context.rules.faces[face]
+        key = row.by_face[face] if row.by_face else None
+        if key is None and card.count:
+            message = f"Nothing says which `{row.name}` `{card.name}` starts in."
+            raise mistake(message, lot.span, "Start it in a plain zone, and deal it out in `play`.")
+        return key
+
     def _owners(self, zone: Zone, seat: Name | None) -> list[int]:
         rules = self.context.rules
         owners = range(rules.players if zone.is_personal else 1)
@@ -94,8 +104,9 @@ class Starting:
                 hint = "Write a number, or an option that is one."
                 raise mistake("This is not a number of cards.", lot.count.span, hint)
             return {face: count.value for face in named if not faces[face].is_removed}
+        home = zone.row or zone
         for face in named:
-            if (other := self._counted_in.setdefault(face, zone)) is not zone:
+            if (other := self._counted_in.setdefault(face, home)) is not home:
                 message = f"`{faces[face].name}` already starts in `{other.name}`."
                 hint = "Start it in one zone, or say how many start here: starts with 3 of each ..."
                 raise mistake(message, lot.span, hint)

@@ -15,9 +15,10 @@ from rulesrun.check.expressions import Expressions
 from rulesrun.check.misreadings import shared_unevenly
 from rulesrun.check.phrases import use_phrase
 from rulesrun.check.refills import with_refills
+from rulesrun.check.rows import as_called, is_a_place
 from rulesrun.check.teaching import Wordings
 from rulesrun.ir.declaring import Block, Expr, Statement
-from rulesrun.ir.effects import OPENLY, Move, Refill
+from rulesrun.ir.effects import IN_ORDER, OPENLY, Move, Refill
 from rulesrun.ir.lists import Contains, ListIfPresent, ListOf, Without
 from rulesrun.ir.rules import Template
 from rulesrun.ir.steps import (
@@ -125,6 +126,9 @@ class Statements:
     def _for_each_named(self, line: nodes.Step, lifted: Lifted, steps: Steps) -> Steps:
         if lifted.variable is None or lifted.players is None:
             return steps
+        if lifted.quantifier != "each" and lifted.variable.type is Type.ZONE:
+            message = f"`{lifted.quantifier}` doesn't say which pile this line is for."
+            raise mistake(message, line.span, "Write `each`, or `choose` a pile first.")
         if lifted.quantifier != "each":
             words = next(part for part in walk(line) if isinstance(part, nodes.Quantified))
             message = f"`{words.span.text}` doesn't say who this line is for."
@@ -168,7 +172,8 @@ class Statements:
 
     @_checks(nodes.Let)
     def _let(self, line: nodes.Let, scope: Scope) -> Steps:
-        value = snapshot(self._expressions.value(line.value, scope))
+        value = self._expressions.value(line.value, scope)
+        value = value if is_a_place(self._context.rules, value) else snapshot(value)
         if value.type is Type.NOTHING:
             hint = "Start it with a real value; it can be set to `nothing` later."
             raise mistake(
@@ -265,9 +270,8 @@ class Statements:
 
     @_checks(nodes.ForEach)
     def _for_each(self, line: nodes.ForEach, scope: Scope) -> Steps:
-        items = snapshot(
-            as_list(self._expressions.value(line.source, scope), line.source, "`for each`")
-        )
+        listed = as_list(self._expressions.value(line.source, scope), line.source, "`for each`")
+        items = snapshot(as_called(self._context, listed, line.name))
         variable = self._context.variable(line.name, ITEM_OF[items.type])
         label, body = self._loop(line, scope.binding(variable))
         loop = self._refilling([ForEach(line.span, variable, items, body)], scope)
@@ -358,7 +362,9 @@ def _in_the_open(step: Statement) -> Statement:
     """Everyone can follow cards that are revealed and then moved straight away."""
     if isinstance(step, ForEach):
         return replace(step, body=tuple(map(_in_the_open, step.body)))
-    return replace(step, manner=OPENLY) if isinstance(step, Move) else step
+    return (
+        replace(step, manner=step.manner & ~IN_ORDER | OPENLY) if isinstance(step, Move) else step
+    )
 
 
 def _named_in(step: Statement) -> Variable:

@@ -7,13 +7,16 @@ from typing import Any, assert_never
 from attrs import evolve
 
 from rulesrun.check.context import Context, Scope, Usage
+from rulesrun.check.expressions import Expressions
 from rulesrun.check.routines import Routines
+from rulesrun.check.rows import row_named
 from rulesrun.ir.declaring import Expr
+from rulesrun.ir.rows import PilesOf
 from rulesrun.ir.rules import Trigger
 from rulesrun.ir.steps import GAME, TURN
 from rulesrun.ir.things import Counter, Zone
 from rulesrun.ir.types import IT, IT_CARD, ME, Type
-from rulesrun.ir.values import YES, And, AtLeast, Constant, MaybeNobody, Read, Some
+from rulesrun.ir.values import YES, And, AtLeast, Constant, MaybeNobody, Read, Some, ZoneOf
 from rulesrun.syntax import nodes
 from rulesrun.syntax.diagnostics import mistake
 from rulesrun.syntax.tree import Name, Value
@@ -29,7 +32,8 @@ def check_trigger(context: Context, declaration: nodes.Response, routines: Routi
         case nodes.Draws():
             faces, scope = _faces(context, head.card), evolve(scope, it=Read(IT_CARD))
         case nodes.Enters() | nodes.Leaves():
-            faces, subjects = _faces(context, head.card), [zone := named_zone(context, head.zone)]
+            faces, subjects = _faces(context, head.card), _watched(expressions, head.zone)
+            zone = subjects[0]
             scope = evolve(scope, it=Read(IT_CARD), me=scope.me if zone.is_personal else None)
         case nodes.Does() | nodes.Happens():
             happening, subjects = "does", expressions.lookup.routines_named(head.action)
@@ -85,6 +89,26 @@ def _faces(context: Context, name: Name) -> frozenset[int]:
     if name.key in ("card", "cards"):
         return frozenset(range(len(context.rules.faces)))
     return frozenset(context.card_symbol(name).faces)
+
+
+def _watched(expressions: Expressions, node: Value) -> list[Zone]:
+    """A zone, a whole row, or one pile of it."""
+    context = expressions.context
+    piles = node.row if isinstance(node, nodes.Member) else node
+    piles = piles.piles if isinstance(piles, nodes.QuantifiedPile) else piles
+    name = piles.name if isinstance(piles, nodes.Property) else piles
+    if not isinstance(name, Name) or not row_named(context, name):
+        return [named_zone(context, node)]
+    if isinstance(piles, nodes.Property) and not isinstance(piles.owner, nodes.Me):
+        hint = f"Write `my {name.text}`: the rule holds for every player. For one pile, use `for`."
+        raise mistake(f"This is not how a rule names `{name.text}`.", node.span, hint)
+    match expressions.value(node if isinstance(node, nodes.Member) else piles, Scope(me=Read(ME))):
+        case ZoneOf(zone=zone):
+            return [zone]
+        case PilesOf(row=row):
+            return list(row.piles.values())
+    hint = "Name the whole row, and end the line with `if its zone is ...`."
+    raise mistake("Which pile this is must be known before the game starts.", node.span, hint)
 
 
 def named_zone(context: Context, node: Value) -> Zone:

@@ -253,8 +253,11 @@ def _unshuffled(rules: Rules, lines: list[Statement], moves: list[CardMove]) -> 
     for zone in rules.zones:
         is_deck = zone.sight == "hidden" and len(zone.starts_with) > 1
         if is_deck and zone in drawn_from and zone not in shuffled:
-            message = f"`{zone.name}` is never shuffled, so every game starts with the same cards."
-            yield message, zone.span, f"Before dealing, write: shuffle the {zone.name}"
+            name = (zone.row or zone).name
+            whose = {(0, 0): "the", (1, 0): "each player's", (0, 1): "each"}
+            which = whose.get((zone.is_personal, bool(zone.row)), "each of my")
+            message = f"`{name}` is never shuffled, so every game starts with the same cards."
+            yield message, zone.span, f"Before dealing, write: shuffle {which} {name}"
 
 
 def _impossible_comparisons(rules: Rules, lines: list[Statement]) -> Iterator[Finding]:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from attrs import define
 
-from rulesrun.engine import chance, knowledge, triggers
+from rulesrun.engine import chance, knowledge, triggers, turning
 from rulesrun.engine.events import record, show_cards
 from rulesrun.engine.faults import Trouble
 from rulesrun.engine.lists import difference, distinct
@@ -23,6 +23,8 @@ OPENLY = 2
 IN_ORDER = 4
 # They are tokens that did not exist.
 AS_NEW = 8
+FACE_UP = 16
+FACE_DOWN = 32
 # From this many cards on, a pile is sifted once and not searched for each.
 _MANY = 16
 _REPLACED = -2
@@ -45,6 +47,8 @@ def move(m: Machine, cards: list[int], to: int, manner: int = PLAINLY) -> None:
         cards = [card for card in cards if not _is_turned_away(m, card, to)]
     if program.can_repeat_cards:
         cards = distinct(cards)
+    if manner & (FACE_UP | FACE_DOWN):
+        turning.check_can_lie(m, to, manner & FACE_UP != 0)
     start, size = 0, len(cards)
     m.steps_left -= size >> 3
     while start < size:
@@ -56,7 +60,7 @@ def move(m: Machine, cards: list[int], to: int, manner: int = PLAINLY) -> None:
             # The order of a hand would tell when each card came.
             group = sorted(group, key=m.faces.__getitem__)
         _take_out(m, group, source, to, manner)
-        _put_in(m, group, source, to)
+        _put_in(m, group, source, to, manner)
         if m.is_recording and not manner & UNTOLD and (source != to or end - start == size):
             _tell(m, group, source, to)
         start = end
@@ -64,10 +68,10 @@ def move(m: Machine, cards: list[int], to: int, manner: int = PLAINLY) -> None:
         _unmake_tokens(m)
 
 
-def insert(m: Machine, cards: list[int], to: int, position: int, chooser: int) -> None:
+def insert(m: Machine, cards: list[int], to: int, position: int, chooser: int, manner: int) -> None:
     """Puts cards at a position counted from the top. Only a `chooser` can follow them there."""
     cards = distinct(cards)
-    move(m, cards, to, IN_ORDER)
+    move(m, cards, to, manner | IN_ORDER)
     pile, zone = m.zones[to], m.program.zones[to]
     arrived = [card for card in cards if m.where[card] == to]
     size = len(pile) - len(arrived)
@@ -79,21 +83,21 @@ def insert(m: Machine, cards: list[int], to: int, position: int, chooser: int) -
         knowledge.lose_track(m, zone.blind & ~(1 << chooser), pile)
 
 
-def move_under(m: Machine, cards: list[int], to: int) -> None:
-    insert(m, cards, to, len(m.where) + 1, ABSENT)
+def move_under(m: Machine, cards: list[int], to: int, manner: int) -> None:
+    insert(m, cards, to, len(m.where) + 1, ABSENT, manner)
 
 
-def take(m: Machine, count: int, name: int, source: int, to: int) -> None:
+def take(m: Machine, count: int, name: int, source: int, to: int, manner: int) -> None:
     """Moves the top `count` cards that answer to `name` (ABSENT: any), one at a time."""
     while count > 0 and source != to:
         cards = _next_cards(m, count, name, source)
         if not cards:
             return
-        move(m, cards, to)
+        move(m, cards, to, manner)
         count -= len(cards)
 
 
-def deal(m: Machine, count: int, name: int, source: int, zones: list[int]) -> None:
+def deal(m: Machine, count: int, name: int, source: int, zones: list[int], manner: int) -> None:
     """Round the table, one card at a time, and told as one move for each player."""
     count = min(count, len(m.where) + 1)
     while count > 0 and zones:
@@ -101,10 +105,11 @@ def deal(m: Machine, count: int, name: int, source: int, zones: list[int]) -> No
         if rounds and source not in zones and not m.waiting:
             cards = _next_cards(m, rounds * len(zones), name, source)
             for index, zone in enumerate(zones):
-                move(m, [cards[place] for place in range(index, len(cards), len(zones))], zone)
+                share = [cards[place] for place in range(index, len(cards), len(zones))]
+                move(m, share, zone, manner)
         else:
             for zone in zones:
-                take(m, 1, name, source, zone)
+                take(m, 1, name, source, zone, manner)
         count -= max(rounds, 1)
 
 
@@ -200,11 +205,15 @@ def _take_out(m: Machine, cards: list[int], source: int, to: int, manner: int) -
                 pile.remove(card)
 
 
-def _put_in(m: Machine, cards: list[int], source: int, to: int) -> None:
+def _put_in(m: Machine, cards: list[int], source: int, to: int, manner: int) -> None:
     zones, pile = m.program.zones, m.zones[to]
     zone = zones[to]
     if zone.can_have_clues and m.lacks and source != to:
         knowledge.before_arrival(m, to)
+    # From one such zone to another, cards stay the way up that they were.
+    is_mixed = m.program.has_mixed_zones and zone.is_mixed
+    if is_mixed and (manner & (FACE_UP | FACE_DOWN) or not zones[source].is_mixed):
+        turning.lay(m, cards, not manner & FACE_DOWN)
     for card in cards:
         pile.append(card)
         m.where[card] = to
@@ -244,7 +253,7 @@ def _exchange(m: Machine, loads: list[_Load]) -> None:
         spend(m, len(load.cards))
         _take_out(m, load.cards, load.source, load.to, PLAINLY)
     for load in loads:
-        _put_in(m, load.cards, load.source, load.to)
+        _put_in(m, load.cards, load.source, load.to, PLAINLY)
         if m.is_recording:
             _tell(m, load.cards, load.source, load.to)
 

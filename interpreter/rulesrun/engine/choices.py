@@ -19,7 +19,15 @@ from rulesrun.engine.options import (
     options_for,
 )
 from rulesrun.engine.records import NO_COMBOS, Combo
-from rulesrun.engine.tables import CARDS, CARDS_OF_ONE_ZONE, COMBOS, NO_ITEMS, PLAYERS, TARGETS
+from rulesrun.engine.tables import (
+    CARDS,
+    CARDS_OF_ONE_ZONE,
+    COMBOS,
+    NO_ITEMS,
+    PLAYERS,
+    TARGETS,
+    ZONES,
+)
 from rulesrun.subset import Fault
 
 # An answer that nobody is asked for: all that is left, which is in the machine's `numbers`.
@@ -120,6 +128,6 @@ def _is_in_plain_view(m: Machine, kind: int, items: list[int]) -> bool:
         cards = targets.cards_among(items)
         return not cards or _is_in_plain_view(m, CARDS, cards)
     if kind > CARDS_OF_ONE_ZONE:
-        return kind == PLAYERS
+        return kind in [PLAYERS, ZONES]
     zones = m.program.zones
     return zones[m.where[items[0]]].is_face_up and all(zones[m.where[c]].is_face_up for c in items)

@@ -13,6 +13,9 @@ class Trouble(IntEnum):
     NO_PLAYER = auto()
     NO_CARD = auto()
     NO_NAME = auto()
+    NO_ZONE = auto()
+    NO_SUCH_PILE = auto()  # the first zone of the row, the key
+    CANNOT_LIE_SO = auto()  # zone, whether face up
     TARGET_IS_A_CARD = auto()
     TARGET_IS_A_PLAYER = auto()  # seat
     SEVERAL_PLAYERS_FIT = auto()  # two of them

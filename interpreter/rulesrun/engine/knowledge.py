@@ -9,7 +9,7 @@ left. The model errs only towards forgetting, so it never gives too much away.
 
 from __future__ import annotations
 
-from rulesrun.engine.machine import Machine, all_seats
+from rulesrun.engine.machine import Machine, all_seats, lies_face_up
 from rulesrun.engine.records import Clue
 from rulesrun.engine.secrets import forget_all
 from rulesrun.engine.tables import ABSENT, NO_ITEMS, ONLOOKERS
@@ -27,6 +27,8 @@ def never_imagine(m: Machine) -> None:
 
 def lose_track(m: Machine, seats: int, cards: list[int]) -> None:
     """These seats can no longer tell the cards apart."""
+    if m.program.has_mixed_zones:
+        cards = [card for card in cards if not lies_face_up(m, card)]
     for seat in range(m.program.seats):
         if m.pools and seats >> seat & 1:
             _join_pools(m, seat, cards)

@@ -54,6 +54,7 @@ class Program:
     names_of: list[list[int]]
     name_of: list[int]
     has_twins: bool
+    has_mixed_zones: bool
     # Whether a list could hold the same card twice.
     can_repeat_cards: bool
     # See tokens.py: the zone where they wait, or ABSENT; and by face.
@@ -136,6 +137,8 @@ class Machine:
     picks: Shared[list[int]] = NO_ITEMS
     # For restricted play: see `hands.denial`.
     denied_combo: int = ABSENT
+    # By card, once any has been turned: see turning.py.
+    is_down: Shared[list[int]] = NO_ITEMS
     pools_made: int = 0
     secrets_made: int = 0
     # Play that will never be imagined from need not follow secrets.
@@ -281,6 +284,11 @@ def take_back_question(m: Machine) -> None:
     """The next step will ask the open question afresh."""
     frame = m.frames[-1]
     frame.step = m.program.asked_by[frame.step]
+
+
+def lies_face_up(m: Machine, card: int) -> bool:
+    zone = m.program.zones[m.where[card]]
+    return zone.is_face_up or (zone.is_mixed and (not m.is_down or m.is_down[card] == 0))
 
 
 def face_of(m: Machine, card: int) -> int:

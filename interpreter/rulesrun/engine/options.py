@@ -20,6 +20,7 @@ from rulesrun.engine.tables import (
     NUMBERS,
     PLAYERS,
     TARGETS,
+    ZONES,
 )
 from rulesrun.subset import ALL_BITS, Unsigned
 
@@ -35,6 +36,7 @@ FACE, PLACED, PLACED_BY_ZONE, POSITION, BLIND = range(5)
 PLAYER, NUMBER, NAME, TRUTH, COMBO = range(5, 10)
 # An action with no first choice; agreeing to a text; a waiting rule, about a known card or not.
 ALONE, TEXT, RULE, HIDDEN_RULE = range(10, 14)
+ZONE = 14
 
 
 def option(form: int, item: int) -> int:
@@ -89,6 +91,8 @@ def options_for(m: Machine, seat: int, kind: int, items: list[int]) -> list[int]
         start = len(m.numbers)
         m.numbers = m.numbers + distinct(items)
         return [option(NUMBER, place) for place in range(start, len(m.numbers))]
+    if kind == ZONES:
+        return [option(ZONE, item) for item in distinct(items)]
     form = PLAYER if kind == PLAYERS else NAME if kind == NAMES else TRUTH
     return [option(form, item) for item in distinct(items)]
 

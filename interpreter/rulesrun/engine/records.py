@@ -130,6 +130,7 @@ class Kind(IntEnum):
     FIZZLE = auto()  # routine
     TRIGGER = auto()  # routine
     COMBO = auto()  # table, recipe
+    TURN_OVER = auto()  # zone, whether face up; the card
     TOO_LONG = auto()
 
 

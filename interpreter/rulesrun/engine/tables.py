@@ -22,7 +22,9 @@ ACTIONS_LEFT = 1
 # The blocks that can be left from anywhere inside them. Each routine's label follows these.
 GAME, TURN, TURNS, GAME_ENDING, TURN_ENDING, TOGETHER, AT_ONCE, FIRST_ROUTINE_LABEL = range(8)
 # What a choice is among.
-CARDS, CARDS_OF_ONE_ZONE, PLAYERS, NUMBERS, NAMES, TRUTHS, COMBOS, TARGETS, NO_CHOICE = range(9)
+CARDS, CARDS_OF_ONE_ZONE, PLAYERS, NUMBERS, NAMES, TRUTHS, COMBOS, TARGETS, ZONES, NO_CHOICE = (
+    range(10)
+)
 # The shapes of a value.
 ONE, ONE_CARD, MANY, MANY_CARDS, ONE_COMBO, MANY_COMBOS, ONE_TARGET, MANY_TARGETS = range(8)
 # Where a value that may be a secret is kept: in one of a frame's three lists, or in a counter.
@@ -42,6 +44,8 @@ class Zone:
     # Its owner can rearrange it unseen.
     is_hand: bool
     is_face_up: bool
+    # Each of its cards lies face up or face down: see turning.py.
+    is_mixed: bool
     may_run_out: bool
     refills_from: int
     can_have_clues: bool

@@ -41,7 +41,7 @@ def piles(rules: Rules) -> list[str]:
         match node:
             case Top(items=CardsIn(place=ZoneOf(zone=zone))):
                 found.add(zone)
-    return [zone.name for zone in rules.zones if zone in found]
+    return [zone.name for zone in rules.zones if zone in found and not zone.row]
 
 
 def rows(rules: Rules) -> list[str]:

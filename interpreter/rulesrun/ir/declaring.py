@@ -143,8 +143,7 @@ def item_of(operand: str) -> Gives:
 
 
 def list_of(operand: str) -> Gives:
-    # Zones are listed only to deal to them.
-    return lambda node: LIST_OF.get(getattr(node, operand).type, Type.NUMBERS)
+    return lambda node: LIST_OF[getattr(node, operand).type]
 
 
 def _field(name: str, annotation: Any) -> Field:
@@ -168,7 +167,15 @@ Place = Annotated[Expr, Type.ZONE]
 Seats = Annotated[Expr, Type.PLAYERS]
 Pile = Annotated[Expr, Type.CARDS]
 Items = Annotated[
-    Expr, Type.NUMBERS, Type.TRUTHS, Type.PLAYERS, Type.CARDS, Type.NAMES, Type.COMBOS, Type.TARGETS
+    Expr,
+    Type.NUMBERS,
+    Type.TRUTHS,
+    Type.PLAYERS,
+    Type.CARDS,
+    Type.NAMES,
+    Type.COMBOS,
+    Type.ZONES,
+    Type.TARGETS,
 ]
 # A number, or the list of numbers by which a combo ranks.
 Rank = Annotated[Expr, Type.NUMBER, Type.NUMBERS, Type.PLAYER, Type.CARD]

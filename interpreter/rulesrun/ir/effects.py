@@ -2,13 +2,22 @@
 
 from typing import Annotated
 
-from rulesrun.engine.cards import IN_ORDER, OPENLY, PLAINLY, UNTOLD
+from rulesrun.engine.cards import FACE_DOWN, FACE_UP, IN_ORDER, OPENLY, PLAINLY, UNTOLD
 from rulesrun.engine.counters import MY_NEXT_TURN, TURN_ENDS
 from rulesrun.ir import declaring as d
 from rulesrun.ir.declaring import Expr, Role, Statement, Trait, operation
 from rulesrun.ir.types import Type
 
-__all__ = ["IN_ORDER", "MY_NEXT_TURN", "OPENLY", "PLAINLY", "TURN_ENDS", "UNTOLD"]
+__all__ = [
+    "FACE_DOWN",
+    "FACE_UP",
+    "IN_ORDER",
+    "MY_NEXT_TURN",
+    "OPENLY",
+    "PLAINLY",
+    "TURN_ENDS",
+    "UNTOLD",
+]
 
 _Leaving = Annotated[d.Pile, Role.LEAVES]
 _Drawn = Annotated[d.Place, Role.TOP_LEAVES]
@@ -23,35 +32,43 @@ class Move(Statement):
     manner: int = PLAINLY
 
 
-@operation("cards.move_under(m, {cards}, {to})", traits=_MOVES)
+@operation("cards.move_under(m, {cards}, {to}, {manner})", traits=_MOVES)
 class MoveUnder(Statement):
     cards: _Leaving
     to: _Destination
+    manner: int = PLAINLY
 
 
-@operation("cards.insert(m, {cards}, {to}, {position}, {chooser})", traits=_MOVES)
+@operation("cards.insert(m, {cards}, {to}, {position}, {chooser}, {manner})", traits=_MOVES)
 class Insert(Statement):
     cards: _Leaving
     to: _Destination
     position: d.Number
     chooser: d.Player
+    manner: int = PLAINLY
 
 
-@operation("cards.take(m, {count}, {name}, {source}, {to})", traits=_MOVES | Trait.MAY_FAULT)
+@operation(
+    "cards.take(m, {count}, {name}, {source}, {to}, {manner})", traits=_MOVES | Trait.MAY_FAULT
+)
 class Take(Statement):
     count: d.Number
     # What the cards must answer to, or ABSENT.
     name: d.Name
     source: _Drawn
     to: _Destination
+    manner: int = PLAINLY
 
 
-@operation("cards.deal(m, {count}, {name}, {source}, {to})", traits=_MOVES | Trait.MAY_FAULT)
+@operation(
+    "cards.deal(m, {count}, {name}, {source}, {to}, {manner})", traits=_MOVES | Trait.MAY_FAULT
+)
 class Deal(Statement):
     count: d.Number
     name: d.Name
     source: _Drawn
     to: Annotated[d.Items, Role.ARRIVES]
+    manner: int = PLAINLY
 
 
 @operation("tokens.create(m, {count}, {face}, {to})", traits=_MOVES | Trait.MAY_FAULT)

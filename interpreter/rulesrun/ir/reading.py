@@ -10,6 +10,7 @@ from attrs import frozen
 from rulesrun.ir.declaring import Expr, Node, Role, Statement, Trait, has_trait, walk
 from rulesrun.ir.effects import Create
 from rulesrun.ir.lists import Map
+from rulesrun.ir.rows import PileOf, PilesOf
 from rulesrun.ir.rules import Rules
 from rulesrun.ir.things import Zone
 from rulesrun.ir.types import Type, Variable
@@ -65,6 +66,11 @@ def zones_of(cards: Expr, rules: Rules) -> frozenset[Zone]:
         cards = cards.each
     if isinstance(cards, CardsOfPlayers):
         return frozenset([cards.zone])
+    inner = cards
+    while picked_from := next(inner.operands(Role.PICKED_FROM), None):
+        inner = picked_from
+    if isinstance(inner, PileOf | PilesOf):
+        return frozenset(inner.row.piles.values())
     found = source_zones(cards) or []
     zones = [place.zone for place in found if isinstance(place, ZoneOf)]
     return frozenset(zones if found and len(zones) == len(found) else rules.zones)

@@ -8,8 +8,19 @@ from rulesrun.ir.declaring import Expr
 from rulesrun.ir.steps import Routine
 from rulesrun.ir.strategies import Strategy
 from rulesrun.ir.teaching import Teaching
-from rulesrun.ir.things import Column, Combos, Counter, Face, Holder, Named, Symbol, Value, Zone
-from rulesrun.ir.types import Type
+from rulesrun.ir.things import (
+    Column,
+    Combos,
+    Counter,
+    Face,
+    Holder,
+    Named,
+    Row,
+    Symbol,
+    Value,
+    Zone,
+)
+from rulesrun.ir.types import ABSENT, Type
 from rulesrun.ir.values import Function
 from rulesrun.syntax.diagnostics import Span
 
@@ -95,6 +106,16 @@ class Rules:
     @property
     def card_count(self) -> int:
         return sum(face.most for face in self.faces)
+
+    @property
+    def rows(self) -> list[Row]:
+        return list(dict.fromkeys(zone.row for zone in self.zones if zone.row))
+
+    @property
+    def places(self) -> list[tuple[Zone, int]]:
+        """By zone number, the zone and its owner."""
+        seats = range(self.players)
+        return [(z, owner) for z in self.zones for owner in (seats if z.is_personal else [ABSENT])]
 
     @property
     def next_zone(self) -> int:

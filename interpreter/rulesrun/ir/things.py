@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from typing import Literal, Protocol
+from typing import Final, Literal, Protocol
 
 from attrs import define, field
 
@@ -11,7 +11,8 @@ from rulesrun.ir.types import Type
 from rulesrun.syntax.diagnostics import Span
 from rulesrun.syntax.words import fold
 
-Sight = Literal["hidden", "face up", "seen by owner", "seen by others"]
+Sight = Literal["hidden", "face up", "face up or down", "seen by owner", "seen by others"]
+EITHER_WAY: Final = "face up or down"
 Holder = Literal["table", "player", "card"]
 Value = int | bool | str | None
 
@@ -93,7 +94,29 @@ class Zone:
     never_holds: set[int] = field(factory=set)
     refills_from: Zone | None = None
     may_run_out: bool = False
+    # The row that it is a pile of, and which.
+    row: Row | None = None
+    key: int = 0
     kind = "zone"
+
+
+@define(eq=False)
+class Row:
+    """Zones that share a name, and are told apart by a number or a name: their key."""
+
+    name: str
+    span: Span | None
+    is_personal: bool
+    type: Type = Type.NUMBER
+    piles: dict[int, Zone] = field(factory=dict)
+    # The key of the pile that each face belongs to, and the word for that key, such as `suit`.
+    by_face: tuple[int | None, ...] = ()
+    called: str = ""
+    kind = "zone"
+
+    @property
+    def starts_with(self) -> set[int]:
+        return {face for pile in self.piles.values() for face in pile.starts_with}
 
 
 @define(eq=False)

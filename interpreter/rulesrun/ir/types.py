@@ -32,6 +32,7 @@ class Type(Enum):
     COMBOS = "a list of combos"
     TARGET = "a card or a player"
     TARGETS = "a list of cards and players"
+    ZONES = "several piles"
 
 
 LIST_OF = {
@@ -42,6 +43,7 @@ LIST_OF = {
     Type.NAME: Type.NAMES,
     Type.COMBO: Type.COMBOS,
     Type.TARGET: Type.TARGETS,
+    Type.ZONE: Type.ZONES,
 }
 ITEM_OF = {many: one for one, many in LIST_OF.items()}
 

@@ -85,7 +85,7 @@ class Either(Expr):
 class Some(Expr):
     """A player, card or name that stops the game if there is none."""
 
-    value: Annotated[Expr, Type.PLAYER, Type.CARD, Type.NAME, Type.TARGET]
+    value: Annotated[Expr, Type.PLAYER, Type.CARD, Type.NAME, Type.ZONE, Type.TARGET]
 
 
 @operation("{player}", Type.PLAYER)

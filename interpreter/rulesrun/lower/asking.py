@@ -55,6 +55,7 @@ _KINDS = {
     Type.TRUTH: tables.TRUTHS,
     Type.COMBO: tables.COMBOS,
     Type.TARGET: tables.TARGETS,
+    Type.ZONE: tables.ZONES,
 }
 
 

@@ -20,7 +20,7 @@ from rulesrun.ir.rules import Rules
 from rulesrun.ir.secrets import Holder
 from rulesrun.ir.steps import Draw, Routine
 from rulesrun.ir.teaching import READER
-from rulesrun.ir.things import Counter
+from rulesrun.ir.things import EITHER_WAY, Counter
 from rulesrun.ir.types import ABSENT, CARD, IT, IT_CARD, ITEM_OF, ME, Type, Variable
 from rulesrun.ir.values import Detail, Function
 from rulesrun.lower.clearing import clearing_tests
@@ -271,6 +271,7 @@ class _Builder:
             names_of=[*(sorted(face.symbols) for face in faces), []],
             name_of=[*(symbols[face.name.casefold()] for face in faces), ABSENT],
             has_twins=any(face.most > 1 for face in faces),
+            has_mixed_zones=any(zone.sight == EITHER_WAY for zone in rules.zones),
             can_repeat_cards=any(isinstance(s, Draw) and s.variable for s in statements_of(rules)),
             unmade=rules.unmade.base if rules.unmade else ABSENT,
             is_token=[face.is_token for face in faces],

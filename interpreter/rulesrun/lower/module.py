@@ -23,11 +23,13 @@ from rulesrun.engine import (
     outcome,
     records,
     revealing,
+    rows,
     secrets,
     tables,
     targets,
     tokens,
     triggers,
+    turning,
     turns,
 )
 from rulesrun.lower.source import INDENT
@@ -36,11 +38,12 @@ from rulesrun.subset import Fault
 from rulesrun.syntax.diagnostics import Span
 
 _MODULES = (
+    *(rows, turning),
     *(actions, cards, choices, counters, events, flow, hands, knowledge, lists, offers, options),
     *(outcome, records, revealing, secrets, tables, tokens, targets, triggers, turns),
 )
 _MEMBERS = (
-    *(machine.Machine, machine.enter, machine.face_of, machine.spend),
+    *(machine.Machine, machine.enter, machine.face_of, machine.lies_face_up, machine.spend),
     *(records.Combo, records.Frame, Fault),
 )
 _SHORTHAND = re.compile(r"(?<![.\w])(faces|zones|values)\[")

@@ -7,20 +7,15 @@ from rulesrun.engine.tables import ONLOOKERS
 from rulesrun.ir.effects import RevealThat
 from rulesrun.ir.reading import statements_of, zones_of
 from rulesrun.ir.rules import Rules
-from rulesrun.ir.things import Zone
+from rulesrun.ir.things import EITHER_WAY, Zone
 from rulesrun.ir.types import ABSENT
 
 
 class Numbering:
     def __init__(self, rules: Rules) -> None:
         self._rules = rules
-        seats = range(rules.players)
         # By zone number, and by counter slot.
-        self.zones = [
-            (zone, owner)
-            for zone in rules.zones
-            for owner in (seats if zone.is_personal else [ABSENT])
-        ]
+        self.zones = rules.places
         self.counters = [c for c in rules.counters for _ in range(rules.slots(c.holder))]
         self.card_counters = [c for c in rules.counters if c.holder == "card" and c.is_shown]
         # Cards are numbered in table order.
@@ -58,6 +53,7 @@ class Numbering:
         everyone, own = (1 << self._rules.players) - 1, 1 << max(owner, 0)
         seers = {
             "hidden": 0,
+            EITHER_WAY: 0,
             "face up": everyone | ONLOOKERS,
             "seen by owner": own,
             "seen by others": everyone - own,
@@ -70,6 +66,7 @@ class Numbering:
             plain_to=0 if self.card_counters else seers,
             is_hand=zone.sight == "seen by owner",
             is_face_up=zone.sight == "face up",
+            is_mixed=zone.sight == EITHER_WAY,
             may_run_out=zone.may_run_out,
             refills_from=spare.base + owner * spare.is_personal if spare else ABSENT,
             can_have_clues=is_clued,

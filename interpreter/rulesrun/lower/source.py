@@ -47,6 +47,7 @@ _ABSENCES = {
     Type.PLAYER: Trouble.NO_PLAYER,
     Type.CARD: Trouble.NO_CARD,
     Type.NAME: Trouble.NO_NAME,
+    Type.ZONE: Trouble.NO_ZONE,
     Type.TARGET: Trouble.NO_CARD,
 }
 _BLANK = re.compile(r"\{(\w+)(?::(\w+))?\}")

@@ -4,8 +4,8 @@ from __future__ import annotations
 
 from rulesrun.api.state import State
 from rulesrun.check.scenario_steps import Placement
-from rulesrun.engine import knowledge, secrets
-from rulesrun.engine.machine import Machine
+from rulesrun.engine import knowledge, secrets, turning
+from rulesrun.engine.machine import Machine, lies_face_up
 from rulesrun.ir.types import ABSENT, BOX
 from rulesrun.lower.build import Build
 from rulesrun.scenarios.holding import evaluate
@@ -17,7 +17,7 @@ def arrange(state: State, placements: list[Placement]) -> list[int]:
     so that a random deal can't disturb the test. No trigger fires. Returns the emptied zones."""
     m, build = state.play.m, state.game.build
     zone_of = [zone for zone, _ in build.numbering.zones]
-    piles = [(p, evaluate(state, p.place)) for p in placements if p.faces is not None]
+    piles = [(p, zone) for p in placements if p.faces is not None for zone in _zones(state, p)]
     exact = {zone_of[zone] for p, zone in piles if not p.is_on_top and not p.is_kept}
     kept = {zone for line, zone in piles if line.is_kept}
     cleared = [z for z, declared in enumerate(zone_of) if declared in exact and z not in kept]
@@ -30,10 +30,10 @@ def arrange(state: State, placements: list[Placement]) -> list[int]:
         [_fetch(build, m, face, placed, line, zone, homes) for face in line.faces or ()]
         for line, zone in piles
     ]
-    for (_, zone), cards in zip(piles, lots, strict=True):
-        for card in reversed(cards):
+    for (line, zone), cards in zip(piles, lots, strict=True):
+        for card, is_down in zip(reversed(cards), reversed(line.is_down), strict=True):
             _leave_a_stand_in(build, m, card, homes[card], placed)
-            _put(m, card, zone, is_on_top=True)
+            _put(m, card, zone, is_on_top=True, is_down=is_down)
     for zone, pile in enumerate(m.zones):
         # Whoever can't see a zone knows nothing of what the test put there.
         if piles and (placed.intersection(pile) or zone in homes):
@@ -46,6 +46,11 @@ def arrange(state: State, placements: list[Placement]) -> list[int]:
     m.final_scores = []
     secrets.forget_all(m)
     return emptied
+
+
+def _zones(state: State, line: Placement) -> list[int]:
+    found = evaluate(state, line.place)
+    return found if isinstance(found, list) else [found]
 
 
 def _fetch(
@@ -77,12 +82,14 @@ def _leave_a_stand_in(build: Build, m: Machine, card: int, home: int, placed: se
     spares = (c for c in m.zones[home] if c not in placed and m.faces[c] not in banned)
     spare = next((c for c in spares if faces[m.faces[c]].deck == deck), None)
     if zone not in (home, BOX) and spare is not None:
-        _put(m, spare, zone, is_on_top=True)
+        _put(m, spare, zone, is_on_top=True, is_down=not lies_face_up(m, card))
         m.zones[zone].insert(m.zones[zone].index(card), m.zones[zone].pop())
 
 
-def _put(m: Machine, card: int, zone: int, is_on_top: bool) -> None:
+def _put(m: Machine, card: int, zone: int, is_on_top: bool, is_down: bool = False) -> None:
     m.zones[m.where[card]].remove(card)
     m.zones[zone].insert(len(m.zones[zone]) if is_on_top else 0, card)
     m.where[card] = zone
     m.known[card] |= m.program.zones[zone].seers
+    if m.program.zones[zone].is_mixed:
+        turning.lay(m, [card], not is_down)

@@ -13,6 +13,7 @@ from rulesrun.api.game import Game
 from rulesrun.api.match import Match, Played
 from rulesrun.api.state import State
 from rulesrun.check.checker import Checker
+from rulesrun.check.rows import as_in_rules
 from rulesrun.ir.things import Value
 from rulesrun.syntax import limits
 from rulesrun.syntax.diagnostics import RulesError, mistake
@@ -187,7 +188,8 @@ def _open_piles(state: State) -> Iterator[str]:
     for (zone, seat), pile in zip(build.numbering.zones, m.zones, strict=True):
         if zone.sight == "face up" and zone.span and 0 < len(pile) <= _LARGEST_PILE_EXPECTED:
             owner = _whose(state, seat) if zone.is_personal else "the"
+            place = as_in_rules(build.rules, zone) if zone.row else written(zone.name)
             runs = groupby(sorted(m.faces[card] for card in pile))
             counts = [(written(build.rules.faces[f].name), len(list(run))) for f, run in runs]
             cards = ", ".join(name if count == 1 else f"{count} {name}" for name, count in counts)
-            yield f"expect {owner} {written(zone.name)} is {cards}"
+            yield f"expect {owner} {place} is {cards}"

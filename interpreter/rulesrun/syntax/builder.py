@@ -110,6 +110,11 @@ def _negative(span: Span, number: Number) -> Number:
     return Number(span, -number.value)
 
 
+@_reads("face_down_item")
+def _face_down_item(span: Span, count: Number | None, card: Name) -> nodes.Item:
+    return nodes.Item(span, count, card, is_face_down=True)
+
+
 @_reads("number_item")
 def _number_item(span: Span, number: Number) -> nodes.Item:
     return nodes.Item(span, None, number)
@@ -199,6 +204,11 @@ def _between_amount(span: Span, least: Value, most: Value) -> nodes.Amount:
 @_reads("any_amount")
 def _any_amount(span: Span) -> nodes.Amount:
     return nodes.Amount(span, None, None)
+
+
+@_reads("it_faces")
+def _it_faces(span: Span, facing: nodes.Facing) -> Value:
+    return nodes.IsFacing(span, nodes.It(span), None, facing)
 
 
 @_reads("has_no")

@@ -20,6 +20,7 @@ _KINDS = {"WORD": "a name", "DIGITS": "a number", "QUOTED": "text in quotes"}
 # Accepted after almost any value, so listing them would bury what is really missing.
 _JOINERS = {"'s", "+", "-", "*", "/", "mod", "except", "cannot", "can", "makes", "knows"}
 _JOINERS |= {"is", "has", "and", "or", "where", "whose", "preferring", "with", "if", "of", "in"}
+_PICKS_A_PILE = {"for", "number", "DIGITS"}
 
 
 def explain(stuck: Stuck, words: list[Word], source: Source) -> Diagnostic:
@@ -118,6 +119,8 @@ def _describe(expected: set[str]) -> str:
         return "a value, such as a name or a number"
     follows_a_value = expected & {"'s", "*", "where"}
     telling = expected - _JOINERS if follows_a_value else set(expected)
+    if follows_a_value and telling >= _PICKS_A_PILE:
+        telling -= {*_PICKS_A_PILE, "above"}
     if "WORD" in telling:
         telling.discard("QUOTED")
     options = sorted(_KINDS.get(item, f"`{item}`") for item in telling - {"$END"})

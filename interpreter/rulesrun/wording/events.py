@@ -96,6 +96,10 @@ def _told(build: Build, kind: Kind, seat: int, numbers: list[int], shown: list[S
             return "shuffle", [text], {"zone": zone_id(build, first)}
         case Kind.REVEAL:
             return _reveal(build, first, cards_of(rules, shown[0]), shown[1].items)
+        case Kind.TURN_OVER:
+            card, way = cards_of(rules, shown[0]), "up" if numbers[1] else "down"
+            words: list[Part] = [card, f" is turned face {way} in {zone_name(build, first)}."]
+            return "turn over", words, {"cards": card, "zone": zone_id(build, first)}
         case Kind.CLUE:
             return "clue", [fact(build, *numbers) + "."], {}
         case Kind.TURN:

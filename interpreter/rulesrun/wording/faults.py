@@ -7,6 +7,7 @@ from typing import assert_never
 from rulesrun.engine import tables
 from rulesrun.engine.faults import Trouble
 from rulesrun.engine.machine import Machine
+from rulesrun.ir.things import EITHER_WAY
 from rulesrun.ir.types import ABSENT
 from rulesrun.lower.build import Build
 from rulesrun.subset import Fault
@@ -14,7 +15,7 @@ from rulesrun.syntax import limits
 from rulesrun.syntax.diagnostics import Diagnostic, RulesError, Span
 from rulesrun.wording.combos import too_many_ways
 from rulesrun.wording.events import fact
-from rulesrun.wording.values import zone_name
+from rulesrun.wording.values import item_name, zone_name
 from rulesrun.wording.words import player_name
 
 ENDLESS = f"The rules ran {limits.STEPS_BETWEEN_DECISIONS:,} steps without asking anyone anything."
@@ -82,6 +83,21 @@ def _explained(build: Build, m: Machine, fault: Fault) -> tuple[str, str]:
             return (
                 f"This needs one player, but {player_name(first)} and {player_name(second)} fit.",
                 "For all who fit, write `the players whose ...`. Or `choose` among them.",
+            )
+        case Trouble.NO_ZONE:
+            return "This needs a pile, but there is none.", "Check for that first, with `if`."
+        case Trouble.NO_SUCH_PILE:
+            row = build.numbering.zones[first][0].row
+            assert row
+            piles = list(row.piles.values())
+            return (
+                f"There is no `{row.name}` for `{item_name(rules, row.type, second)}`.",
+                f"They go from `{piles[0].name}` to `{piles[-1].name}`. Check first, with `if`.",
+            )
+        case Trouble.CANNOT_LIE_SO:
+            return (
+                f"No card can lie face {'up' if second else 'down'} in {zone_name(build, first)}.",
+                f"For cards that lie either way, declare the zone as `{EITHER_WAY}`.",
             )
         case Trouble.TOO_MANY_WAYS:
             return too_many_ways(rules.combos[first].table, second)

@@ -12,10 +12,10 @@ from rulesrun.engine.machine import Machine
 from rulesrun.engine.options import DECLINE, DONE, action_of, card_of, form_of, item_of, position_of
 from rulesrun.engine.tables import FIRST_PLAYER
 from rulesrun.ir.rules import Rules
-from rulesrun.ir.types import ABSENT
+from rulesrun.ir.types import ABSENT, Type
 from rulesrun.lower.build import Build
 from rulesrun.syntax import limits
-from rulesrun.wording.values import tokens_on
+from rulesrun.wording.values import item_name, tokens_on
 from rulesrun.wording.words import player_name
 
 # Within one world, an option of these forms is always the same move.
@@ -113,6 +113,8 @@ def _choice(build: Build, m: Machine, option: int) -> Move:
         case options.PLAYER:
             seat = item % FIRST_PLAYER
             return Move(player_name(seat), (player_name(seat),), player=seat)
+        case options.ZONE:
+            return _pile(build, item)
         case options.NUMBER:
             return _word(str(item))
         case options.NAME:
@@ -132,11 +134,21 @@ def _choice(build: Build, m: Machine, option: int) -> Move:
     return _card_in_place(build, m, form, item)
 
 
+def _pile(build: Build, number: int) -> Move:
+    zone, owner = build.numbering.zones[number]
+    parts = [zone.name]
+    if zone.row:
+        key = item_name(build.rules, zone.row.type, zone.key)
+        parts = [zone.row.name, key] if zone.row.type is Type.NUMBER else [key, zone.row.name]
+    if owner == ABSENT:
+        return Move(zone.name, tuple(parts), zone=(zone.name, None))
+    who = player_name(owner)
+    return Move(f"{who}'s {zone.name}", (who, *parts), zone=(zone.name, owner))
+
+
 def _card_in_place(build: Build, m: Machine, form: int, card: int) -> Move:
-    zone, owner = build.numbering.zones[m.where[card]]
-    place = zone.name if owner == ABSENT else f"{player_name(owner)}'s {zone.name}"
-    place_parts = (zone.name,) if owner == ABSENT else (player_name(owner), zone.name)
-    at = (zone.name, None if owner == ABSENT else owner)
+    pile = _pile(build, m.where[card])
+    place, place_parts, at = pile.label, pile.parts, pile.zone
     if form == options.BLIND:
         return Move(f"a card from {place}", place_parts, zone=at)
     if form == options.POSITION:
@@ -145,6 +157,7 @@ def _card_in_place(build: Build, m: Machine, form: int, card: int) -> Move:
     label = name = build.rules.faces[m.faces[card]].name
     marks = [mark(counter, value) for counter, value in tokens_on(build, m, card).items()]
     label += f" ({', '.join(marks)})" if marks else ""
-    if form == options.PLACED:
+    # In a supply with a pile for each card, the card says which pile.
+    if form == options.PLACED or (len(place_parts) == 2 and place_parts[0] == name):
         return Move(label, (label,), cards=(name,), zone=at)
     return Move(f"{label} in {place}", (*place_parts, label), cards=(name,), zone=at)

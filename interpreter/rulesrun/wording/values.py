@@ -24,7 +24,7 @@ _WITH_CARDS = (Type.CARD, Type.CARDS, Type.TARGET, Type.TARGETS)
 def zone_name(build: Build, number: int, speaker: int = ABSENT) -> str:
     zone, owner = build.numbering.zones[number]
     if owner == ABSENT:
-        return f"the {zone.name}"
+        return zone.name if zone.row and zone.row.type is Type.NUMBER else f"the {zone.name}"
     return f"their {zone.name}" if owner == speaker else f"{player_name(owner)}'s {zone.name}"
 
 
@@ -63,6 +63,8 @@ def describe(build: Build, type: Type, shown: Shown) -> Part:
     """Any value in words."""
     if type in _WITH_CARDS:
         return cards_of(build.rules, shown) if shown.items or type is Type.CARDS else "nothing"
+    if type in (Type.ZONE, Type.ZONES):
+        return listing([zone_name(build, zone) for zone in shown.items if zone != ABSENT]) or "none"
     words = [_combo(build, combo) for combo in shown.combos]
     words += [item_name(build.rules, ITEM_OF.get(type, type), item) for item in shown.items]
     return listing(words) or ("nobody" if type is Type.PLAYERS else "none")
@@ -98,6 +100,11 @@ def describe_action(
             break
         is_aimed = routine.played and type in (Type.PLAYER, Type.TARGET, Type.TARGETS)
         joint = ", " if index else " on " if is_aimed else " "
+        joint = (
+            " to "
+            if type is Type.ZONE and index and routine.given[index - 1].type in _WITH_CARDS
+            else joint
+        )
         if type in (*_WITH_CARDS, Type.COMBO) and not is_absent:
             place = (
                 shown.zone != ABSENT and f"card {shown.position} of {zone_name(build, shown.zone)}"

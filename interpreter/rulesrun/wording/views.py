@@ -6,7 +6,7 @@ from rulesrun.engine import outcome, tables
 from rulesrun.engine.flow import is_inside
 from rulesrun.engine.imagining import pools_of
 from rulesrun.engine.knowledge import clues_of
-from rulesrun.engine.machine import DECIDING, OVER, UNFINISHED, Machine
+from rulesrun.engine.machine import DECIDING, OVER, UNFINISHED, Machine, lies_face_up
 from rulesrun.engine.records import CANCELLED, PENDING
 from rulesrun.ir.types import ABSENT, ACTIONS_LEFT, TURN_NUMBER
 from rulesrun.lower.build import Build
@@ -88,11 +88,21 @@ def _zone(build: Build, m: Machine, zone: int, known: list[bool]) -> Data:
     if build.program.zones[zone].is_hand:
         # The order of a hand is its owner's business, and could tell which card came last.
         pile.sort(key=lambda c: (0, m.faces[c], str(card(c))) if known[c] else (1,))
-    return zone_id(build, zone) | {
-        "sight": build.numbering.zones[zone][0].sight,
-        "count": len(pile),
-        "cards": [card(number) if known[number] else None for number in pile],
-    }
+    extras: Data = {}
+    if row := build.numbering.zones[zone][0].row:
+        key = plain_value(build.rules, row.type, build.numbering.zones[zone][0].key)
+        extras |= {"row": row.name, "key": key}
+    if build.program.zones[zone].is_mixed:
+        extras["is_face_up"] = [lies_face_up(m, number) for number in pile]
+    return (
+        zone_id(build, zone)
+        | extras
+        | {
+            "sight": build.numbering.zones[zone][0].sight,
+            "count": len(pile),
+            "cards": [card(number) if known[number] else None for number in pile],
+        }
+    )
 
 
 def _counters(build: Build, m: Machine) -> list[Data]:

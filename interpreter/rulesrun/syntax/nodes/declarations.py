@@ -173,7 +173,17 @@ class NeverHolds(Node):
     cards: Several[Name]
 
 
-Sight = Keywords[Literal["hidden", "face up", "seen by owner", "seen by others"]]
+class Numbered(Node):
+    first: Number
+    last: Value
+
+
+class OneForEach(Node):
+    each: Name
+
+
+Spread = Numbered | OneForEach
+Sight = Keywords[Literal["hidden", "face up", "face up or down", "seen by owner", "seen by others"]]
 ZoneTrait = Sight | StartsWith | RefillsFrom | MayRunOut | NeverHolds
 
 
@@ -227,6 +237,7 @@ class Held(Thing):
 
 
 class Zones(Held):
+    spread: Spread | None
     traits: Several[ZoneTrait]
     called = "zone"
 

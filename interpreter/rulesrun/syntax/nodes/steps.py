@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from dataclasses import field
 
-from rulesrun.syntax.nodes.values import Amount
+from rulesrun.syntax.nodes.values import Amount, Facing
 from rulesrun.syntax.tree import Flag, Name, NewName, Node, Opener, Several, Text, Value
 
 
@@ -190,6 +190,7 @@ class Move(Effect):
     cards: Value
     place: Value
     any_order: Flag
+    facing: Facing | None
 
 
 class Taking(Effect):
@@ -202,11 +203,11 @@ class Taking(Effect):
 
 
 class MoveSome(Taking):
-    pass
+    facing: Facing | None
 
 
 class Deal(Taking):
-    pass
+    facing: Facing | None
 
 
 class Draw(Taking):
@@ -226,6 +227,11 @@ class Pass(Effect):
 
 class Shuffle(Effect):
     pile: Value
+
+
+class TurnOver(Effect):
+    cards: Value
+    facing: Facing
 
 
 class Swap(Effect):

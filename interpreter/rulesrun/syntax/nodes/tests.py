@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from dataclasses import field
 from typing import Literal
 
 from rulesrun.syntax.nodes.steps import Unread
@@ -41,6 +42,7 @@ Setting = WithPlayers | WithSeed | WithOption | PlayedBy | AtPhase | AtTurn
 class Item(Node):
     count: Number | None
     thing: Name | Number
+    is_face_down: bool = field(default=False, kw_only=True)
 
 
 class Placement(Node):

@@ -10,6 +10,7 @@ from rulesrun.syntax.tree import Flag, Keywords, Name, Node, Several, Value
 Extreme = Literal["highest", "lowest"]
 Sign = Literal["+", "-", "*", "/", "mod"]
 Bound = Literal["at least", "at most", "more than", "less than"]
+Facing = Keywords[Literal["face up", "face down"]]
 
 
 class Amount(Node):
@@ -60,6 +61,13 @@ class Quantified(Value):
 
     quantifier: Keywords[Literal["each", "any", "no"]]
     other: Flag
+
+
+class QuantifiedPile(Value):
+    """`each column`, `any of my slots`: likewise."""
+
+    quantifier: Keywords[Literal["each", "any", "no"]]
+    piles: Value
 
 
 class Property(Value):
@@ -116,6 +124,18 @@ class Conditional(Operation):
 class Within(Operation):
     thing: Value
     source: Value
+
+
+class Member(Operation):
+    """`column 3`, `column number n`, `my expedition for Red`."""
+
+    row: Value
+    key: Value
+
+
+class Above(Operation):
+    noun: Name
+    card: Value
 
 
 class Reduce(Operation):
@@ -239,6 +259,11 @@ class IsBetween(Comparison):
 
 class IsEmpty(Comparison):
     negated: Flag
+
+
+class IsFacing(Comparison):
+    negated: Flag
+    facing: Facing
 
 
 class IsIn(Comparison):
