@@ -6,11 +6,10 @@ import sys
 
 import pytest
 from at_terminal import BROKEN, DUEL, run
-from tiny_games import tiny
 
+import rulesrun
 from rulesrun.check.sources import bundled_games
 from rulesrun.syntax import limits
-from rulesrun.terminal.narration import condensed
 
 
 @pytest.fixture(autouse=True)
@@ -39,7 +38,7 @@ def test_the_same_seed_gives_the_same_bytes_without_importing_rich():
 
 def test_an_onlooker_is_told_no_hidden_card(capsys):
     assert "P1 and P2 each get 2 cards" in run(capsys, "duel")[1]
-    assert "P1 gets Ruby and Amber" in run(capsys, "duel", "--show-all")[1]
+    assert "P1 draws Ruby and Amber" in run(capsys, "duel", "--show-all")[1]
 
 
 def test_json_lines_open_with_the_settings_and_close_with_the_result(capsys):
@@ -56,7 +55,8 @@ def test_json_lines_open_with_the_settings_and_close_with_the_result(capsys):
 @pytest.mark.parametrize("game", bundled_games())
 def test_every_bundled_game_can_be_drawn_and_answered(capsys, game):
     typed = "table\ncards\n" + "1\n" * 6 + "undo\nlog\n"
-    status, out, err = run(capsys, game, "--seed", 1, "--seats", "you,random", typed=typed)
+    seats = "you,random" if max(rulesrun.load(game).player_counts) > 1 else "you"
+    status, out, err = run(capsys, game, "--seed", 1, "--seats", seats, typed=typed)
     assert (status, err) == (0, "")
     assert "P1> " in out and "\ufffd" not in out
 
@@ -93,28 +93,3 @@ def test_a_mistake_in_play_comes_with_the_command_that_repeats_it(capsys, tmp_pa
 def test_a_bad_call_is_refused_before_play(capsys, words, message):
     status, out, err = run(capsys, *words.split())
     assert (status, out) == (2, "") and message in err
-
-
-def test_only_like_moves_are_told_together():
-    def move(player, deed):
-        text = f"P{player + 1} {deed}."
-        return {"kind": "move", "player": player, "text": text, "source": {"owner": None}}
-
-    events = [move(0, "gets a card"), move(1, "gets a card"), *[move(1, "gets Gem")] * 2]
-    assert [event["text"] for event in condensed(events)] == [
-        "P1 and P2 each get a card.",
-        "P2 gets Gem, 2 times.",
-    ]
-
-
-def test_cards_collected_from_several_players_are_told_in_one_sentence():
-    game = tiny(
-        """
-        play
-          deal 1 card from the deck to each player's hand
-          move everyone's hand to the pile
-        """,
-        players=3,
-    )
-    told = condensed(game.new_state(1, record=True).events(None))
-    assert told[-1]["text"] == "Coin, Coin and Coin go from each hand to the pile."

@@ -1,9 +1,16 @@
+import re
 import shlex
 
 import pytest
 from at_terminal import BROKEN, DUEL, RAID, Pty, run
 
 from rulesrun.api import saved
+
+RUBY_WINS = [("1", "P1", "5"), ("2", "P2", "1")]
+
+
+def standings(screen):
+    return re.findall(r"(\d)\. +(P\d) +(\d+)", screen.partition("Game over")[2])
 
 
 @pytest.fixture
@@ -33,7 +40,7 @@ def test_a_game_against_the_usual_bot(start):
     assert "Pebble" in pty.type("cards")
     assert "winner: highest score" in pty.type("rules")
     end = pty.type("am")
-    assert "Scores: P1 2, P2 1" in end and "P1 wins." in end
+    assert standings(end) == [("1", "P1", "2"), ("2", "P2", "1")] and "P1 wins." in end
     assert pty.status == 0
 
 
@@ -58,7 +65,7 @@ def test_hot_seat_hides_each_hand_and_undo_hands_back(start):
     pty.type("")
     pty.type("Ruby")
     pty.type("")
-    assert "Scores: P1 5, P2 1" in pty.type("")
+    assert standings(pty.type("")) == RUBY_WINS
 
 
 def test_hot_seat_does_not_tell_who_could_react(start):
@@ -69,7 +76,7 @@ def test_hot_seat_does_not_tell_who_could_react(start):
         public = [pty.type("Steal"), pty.type("P1 P2")]
         private = pty.type("")
         if p2 == "Block":
-            assert "P1: Steal" in private and "Cancels Steal" in private
+            assert "P1: Steal" in private and "Cancels P1's Steal" in private
         else:
             assert "no reaction" in private
         public.append(pty.type("Decline"))
@@ -84,7 +91,7 @@ def test_a_reaction_cancels(start):
     pty = start(RAID.format(p1="Dud", p2="Block"), "game.rules", "--seats", "you,you")
     for line in ("", "Steal", "2", ""):
         pty.type(line)
-    assert "P2's Block cancels P1's Steal." in pty.type("block")
+    assert "P2 plays Block and cancels P1's Steal." in pty.type("block")
 
 
 def test_a_mistake_in_a_persons_game_can_be_repeated(start, capsys):
@@ -112,10 +119,10 @@ def test_stepping_through_and_playing_on_keeps_the_saved_ending(start, tmp_path)
     assert pty.status == 0
     pty = start("no longer rules", "replay", "g.json")
     assert "step 0 of 2" in pty.first and "Pebble" not in pty.first
-    assert "Amber from their hand" in pty.type("")
-    assert "Scores: P1 2, P2 1" in pty.type("end")
+    assert "P1 moves Amber to their pile" in pty.type("")
+    assert standings(pty.type("end"))[0] == ("1", "P1", "2")
     assert "step 1 of 2" in pty.type("back")
     pty.type("0")
     pty.type("play")
-    assert "Scores: P1 5, P2 1" in pty.type("Ruby")
+    assert standings(pty.type("Ruby")) == RUBY_WINS
     assert saved.load(tmp_path / "g.json").match.moves[0] == (0, "Amber")

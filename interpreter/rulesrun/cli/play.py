@@ -69,10 +69,11 @@ def play_on(
         if seated.people:
             from rulesrun.terminal.dialogue import Dialogue
 
-            return Dialogue(seated, args.show_all, command).run(args.save is not None)
+            return Dialogue(seated, args.show_all, args.full, command).run(args.save is not None)
         seated.save()
+        viewer = EVERYTHING if args.show_all else viewer
         narration.narrate_bots(
-            seated, narration.Narrator(EVERYTHING if args.show_all else viewer, args.json)
+            seated, narration.Narrator(seated.game, viewer, args.json, args.full)
         )
         seated.finish_saving()
     except UsageError:

@@ -54,19 +54,19 @@ def run(args: argparse.Namespace) -> int:
 
         if viewer is None and game.seats.count(PERSON) == 1:
             viewer = game.seats.index(PERSON)
-        count = step_through(game, viewer)
+        count = step_through(game, viewer, args.full)
         if count is None:
             return 0
         return _resume(game, match if count == len(match.moves) else match.rewound(count), args)
     if (args.seats or args.save) and not args.resume:
         raise common.bad_call("`--seats` and `--save` are for playing on.", "Add `--resume`.")
-    return _narrate(game, narration.Narrator(viewer, args.json))
+    return _narrate(game, narration.Narrator(match.game, viewer, args.json, args.full))
 
 
 def _in_browser(game: SavedGame, args: argparse.Namespace) -> int:
     from rulesrun.cli.serve import show_saved_game
 
-    others = (args.resume, args.viewer is not None, args.seats, args.save, args.show_all)
+    others = (args.resume, args.viewer is not None, args.seats, args.save, args.show_all, args.full)
     if any(others):
         hint = "The page has its own controls for seats, views and playing on."
         raise common.bad_call("`--browser` takes no other flag but `--json`.", hint)
@@ -86,7 +86,7 @@ def _narrate(game: SavedGame, narrator: narration.Narrator) -> int:
     if game.fault:
         return report_fault(game.fault, None)
     if state.is_over:
-        narrator.tell(narration.ending(state))
+        narrator.tell_ending(state)
     else:
         text = "The saved game stops here, before the end. `--resume` plays on."
         narrator.tell({"kind": "paused", "player": None, "text": text})

@@ -18,6 +18,7 @@ def add_seat_flags(parser: argparse.ArgumentParser) -> None:
     )
     parser.add_argument("--save", metavar="SAVED", help="save the game here after every move")
     parser.add_argument("--show-all", action="store_true", help="show the hidden cards too")
+    parser.add_argument("--full", action="store_true", help="tell every step, housekeeping too")
     parser.add_argument("--json", action="store_true", help="print the events as JSON lines")
 
 

@@ -63,7 +63,8 @@ def show_combos(m: Machine, combos: list[Combo]) -> Shown:
         Combo(c.worth, c.tie, c.table, c.recipe, [m.faces[card] for card in c.cards])
         for c in combos
     ]
-    return Shown(NO_ITEMS, NO_ITEMS, by_face)
+    knowers = show_cards(m, combos[0].cards).knowers if len(combos) == 1 else NO_ITEMS
+    return Shown(NO_ITEMS, knowers, by_face)
 
 
 def say(m: Machine, text: int, seats: list[int], shown: list[Shown]) -> None:

@@ -15,7 +15,7 @@ def hints_for(adviser: Adviser, state: State, view: Data) -> Data:
     """More fields for the view."""
     moves = view["decision"]["moves"] if view["decision"] else []
     return {
-        "hints": _combos(adviser, state, view),
+        "hints": combo_hints(adviser, state, view),
         "melds": _melds(adviser, view),
         "worths": {m["label"]: adviser.worth(m["cards"]) for m in moves if len(m["cards"]) > 1},
         "trumps": adviser.trumps(state),
@@ -33,7 +33,7 @@ def _melds(adviser: Adviser, view: Data) -> list[Data]:
     return found
 
 
-def _combos(adviser: Adviser, state: State, view: Data) -> list[Data]:
+def combo_hints(adviser: Adviser, state: State, view: Data) -> list[Data]:
     """Each hint has a `text`, and a `zone` of the player's or else a `label`."""
     game, best_in_words = state.game, partial(adviser.best_in_words, state, view["seat"])
     if not game.rules.combos or view["seat"] is None:

@@ -45,6 +45,10 @@ def read_moves(line: str, state: State) -> list[Move]:
     moves, line = state.legal_moves(), current_label(line, state.game.rules)
     if whole := [move for move in moves if move.label == line.strip()]:
         return whole
+    offered = state.view(state.current_player).to_dict()["decision"]["moves"]
+    captions = [_words(move["caption"] or "") for move in offered]
+    if _words(line) and captions.count(_words(line)) == 1:
+        return [moves[captions.index(_words(line))]]
     words = _with_copies(_spelled_out(_words(line.replace(",", " , "), keep=","), state))
     if not words and len(moves) == 1:
         return moves

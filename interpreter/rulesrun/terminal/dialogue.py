@@ -7,18 +7,23 @@ import os
 from rich.console import RenderableType
 
 from rulesrun.api import saved
+from rulesrun.api.advice import Adviser
 from rulesrun.bots.registry import make_bot
 from rulesrun.bots.seat import Seat
 from rulesrun.shell import command_line
 from rulesrun.syntax.diagnostics import Diagnostic, RulesError, UsageError, did_you_mean
-from rulesrun.terminal import answers, narration
+from rulesrun.table.hints import combo_hints
+from rulesrun.terminal import answers, narration, teaching
 from rulesrun.terminal.hot_seat import HotSeat
 from rulesrun.terminal.keyboard import is_at_terminal, read_line
-from rulesrun.terminal.screen import Screen, grid, text
+from rulesrun.terminal.screen import Data, Screen, grid, text
 from rulesrun.terminal.seated_match import SeatedMatch, usual_bot
+from rulesrun.wording.story import HEADINGS
+from rulesrun.wording.told import Line
 from rulesrun.wording.words import EVERYTHING, Viewer, player_name
 
 COMMANDS = {
+    "how": "how to play: the goal, the steps, and what each thing is for",
     "undo": "take back your last answer",
     "hint": "what a bot would do, knowing only what you know",
     "table": "the whole table and every choice, with nothing left out",
@@ -43,11 +48,14 @@ class _Undo(Exception):
 
 
 class Dialogue:
-    def __init__(self, seated: SeatedMatch, shows_all: bool, command: str | None) -> None:
+    def __init__(
+        self, seated: SeatedMatch, shows_all: bool, in_full: bool, command: str | None
+    ) -> None:
         self._seated = seated
         self._shows_all = shows_all
         self._command = command
-        self._screen = Screen(seated.game, seated.seats)
+        self._screen = Screen(seated.game, seated.seats, in_full)
+        self._adviser = Adviser(seated.game)
         has_secrets = len(seated.people) > 1 and not shows_all
         self._hot_seat = HotSeat(seated, self._screen, self._wait) if has_secrets else None
         match = seated.match
@@ -64,7 +72,10 @@ class Dialogue:
                 self._claim_file()
             seated.save()
             screen.show(screen.banner(narration.opening(seated.match, seated.seats)))
-            screen.note("Type a number or a name. Also: help, undo, hint, save, quit.", "dim")
+            if not seated.match.moves:
+                screen.show(*teaching.introduction(seated.game.guide))
+                screen.console.line()
+            screen.note("Type a number or a name. Also: how, help, undo, hint, save, quit.", "dim")
             while True:
                 try:
                     if not self._step():
@@ -82,7 +93,7 @@ class Dialogue:
         state = seated.match.state
         viewer = self._viewer(None if len(seated.people) > 1 else seated.people[0])
         view = state.view(viewer).to_dict()
-        screen.show(screen.table(view, view["seat"]), screen.result(narration.ending(state)))
+        screen.show(screen.table(view, view["seat"]), screen.result(state))
         self._say_how_to_return()
         return 0
 
@@ -121,35 +132,41 @@ class Dialogue:
     def _viewer(self, seat: int | None) -> Viewer:
         return EVERYTHING if self._shows_all else seat
 
-    def _news(self, viewer: Viewer) -> list[narration.Event]:
+    def _news(self, viewer: Viewer) -> list[Line]:
         state = self._seated.match.state
         start, self._told[viewer] = self._told.get(viewer, self._news_from), len(state.log)
-        return state.events(viewer, start)
+        return self._screen.teller.lines(state, viewer, start)
 
     def _recent(self) -> int:
         """Where the turn or phase under way began."""
         log = self._seated.match.state.log
-        return max((i for i, e in enumerate(log) if e.kind in narration.HEADINGS), default=0)
+        return max((i for i, e in enumerate(log) if e.kind in HEADINGS), default=0)
 
     def _show(self, seat: int, with_table: bool = True, in_full: bool = False) -> None:
         screen, state = self._screen, self._seated.match.state
         events = self._news(self._viewer(seat))
         view = state.view(seat).to_dict()
-        parts: list[RenderableType] = screen.question(view, in_full)
+        parts: list[RenderableType] = screen.question(view, self._hints(view), in_full)
         if with_table:
             whole = state.view(EVERYTHING).to_dict() if self._shows_all else view
             parts.insert(0, screen.table(whole, seat, in_full))
         # Stop at an announcement that would scroll away unread.
-        said = [i for i, event in enumerate(events) if event["kind"] == "say"]
+        said = [i for i, event in enumerate(events) if event.kind == "say"]
         if said and self._answers and is_at_terminal() and not self._hot_seat:
             below = screen.height_of(*screen.news(events[said[0] :]), *parts)
-            heads = [i for i, event in enumerate(events) if event["kind"] == "phase"]
+            heads = [i for i, event in enumerate(events) if event.kind == "phase"]
             if below >= screen.console.height and heads and heads[-1] > said[0]:
                 cut = next(i for i in heads if i > said[0])
                 screen.show(*screen.news(events[:cut]))
                 self._wait("Press Enter to go on> ")
                 events = events[cut:]
         screen.show(*screen.news(events), *parts)
+
+    def _hints(self, view: Data) -> list[Data]:
+        state = self._seated.match.state
+        placed = view | {"decision": state.with_places(view["decision"])}
+        hints = combo_hints(self._adviser, state, placed)
+        return [hint for hint in hints if "label" in hint] or hints
 
     def _ask(self, seat: int) -> None:
         seated, state = self._seated, self._seated.match.state
@@ -195,6 +212,9 @@ class Dialogue:
             for typed, meaning in (_ANSWERS | COMMANDS).items():
                 rows.add_row(text(f"  {typed}"), text(meaning))
             screen.show(rows)
+        elif word == "how":
+            guide = seated.game.guide
+            screen.show(*teaching.introduction(guide), *teaching.notes(guide))
         elif word == "cards":
             screen.show(screen.card_list())
         elif word == "rules":
@@ -211,7 +231,7 @@ class Dialogue:
         elif word == "table":
             self._show(seat, in_full=True)
         else:
-            screen.show(*screen.news(state.events(self._viewer(seat))))
+            screen.show(*screen.news(screen.teller.lines(state, self._viewer(seat))))
             self._show(seat)
         return True
 

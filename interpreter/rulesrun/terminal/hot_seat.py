@@ -60,10 +60,9 @@ class HotSeat:
         if self.holder is not None:
             self._screen.wipe()
             self.holder = None
-        log = self._seated.match.state.log
-        end = len(log) if end is None else end
-        events = [event.to_dict(None) for event in log[self._told : end] if event.is_told_to(None)]
-        self._screen.show(*self._screen.news(events))
+        screen, state = self._screen, self._seated.match.state
+        end = len(state.log) if end is None else end
+        screen.show(*screen.news(screen.teller.lines(state, None, self._told, end)))
         self._told = max(self._told, end)
 
     def wants_to_react(self, seat: int) -> bool:

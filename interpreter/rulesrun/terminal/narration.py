@@ -2,22 +2,23 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator, Sequence
-from itertools import groupby
+from collections.abc import Sequence
 from typing import Any
 
+from rulesrun.api.game import Game
 from rulesrun.api.match import Match
 from rulesrun.api.notes import PlacedNote
+from rulesrun.api.result import Result, result_of
 from rulesrun.api.state import State
 from rulesrun.syntax import limits
 from rulesrun.syntax.diagnostics import RulesError, printable
 from rulesrun.terminal.output import print_json
 from rulesrun.terminal.seated_match import SeatedMatch
+from rulesrun.wording.story import HEADINGS, Story
+from rulesrun.wording.told import Line
 from rulesrun.wording.words import Viewer, listing, player_name
 
 Event = dict[str, Any]
-HEADINGS = ("phase", "turn", "final round")
-_CARDS_NAMED = 6
 
 
 def opening(match: Match, seats: Sequence[str]) -> Event:
@@ -77,68 +78,68 @@ def plain(value: object) -> str:
     return "nothing" if value is None else str(value)
 
 
-def condensed(events: Iterable[Event]) -> list[Event]:
-    """Tells a run of moves that differ only in who makes them, or not at all, in one sentence."""
-    told = []
-    for deed, run in groupby(_gathered(events), _deed):
-        alike = list(run)
-        names = [player_name(event["player"]) for event in alike if deed]
-        if len(names) > 1 and len(set(names)) == len(names):
-            verb, _, rest = deed.partition(" ")
-            text = f"{listing(names)} each {verb.removesuffix('s')} {rest}"
-            alike = [alike[0] | {"player": None, "text": text}]
-        elif len(names) > 1 and len(set(names)) == 1:
-            alike = [alike[0] | {"text": f"{alike[0]['text'][:-1]}, {len(names)} times."}]
-        told += alike
-    return told
+class Teller:
+    """Turns stretches of a log into lines for one viewer: briefly, or with every step."""
 
+    def __init__(self, game: Game, in_full: bool) -> None:
+        self._rules = game.rules
+        self._in_full = in_full
+        self._stories: dict[Viewer, Story] = {}
 
-def _gathered(events: Iterable[Event]) -> Iterator[Event]:
-    """Tells cards collected from several players into one place as one move."""
-    for route, run in groupby(events, _route):
-        moves = list(run)
-        owners = [move["source"]["owner"] for move in moves if route]
-        if len(set(owners)) < 3 or len(set(owners)) < len(owners):
-            yield from moves
-            continue
-        source, to, taker = route
-        cards = [card for move in moves for card in move["cards"]]
-        named = (
-            listing(cards)
-            if all(cards) and len(cards) <= _CARDS_NAMED
-            else counted(len(cards), "card")
-        )
-        place = f"the {to}" if taker is None else f"{player_name(taker)}'s {to}"
-        text = f"{named} go from each {source} to {place}."
-        yield moves[0] | {"player": None, "cards": cards, "text": text}
-
-
-def _route(event: Event) -> tuple[Any, ...]:
-    if event["kind"] != "move" or event["source"]["owner"] is None:
-        return ()
-    return event["source"]["name"], event["to"]["name"], event["to"]["owner"]
-
-
-def _deed(event: Event) -> str:
-    if event["kind"] != "move" or event["player"] is None:
-        return ""
-    subject, _, deed = str(event["text"]).partition(" ")
-    return deed if subject == player_name(event["player"]) else ""
+    def lines(
+        self, state: State, viewer: Viewer, start: int = 0, end: int | None = None
+    ) -> list[Line]:
+        if viewer not in self._stories:
+            self._stories[viewer] = Story(self._rules, viewer)
+        story = self._stories[viewer]
+        if self._in_full:
+            return story.every_step(state.log, start, end)
+        lines = story.lines(state.log, start, end)
+        is_the_end = state.is_over and end in (None, len(state.log))
+        return lines[:-1] if is_the_end and lines and lines[-1].kind == "phase" else lines
 
 
 class Narrator:
     """Prints each event once, as one viewer was told it."""
 
-    def __init__(self, viewer: Viewer, as_json: bool) -> None:
+    def __init__(self, game: Game, viewer: Viewer, as_json: bool, in_full: bool) -> None:
+        self._teller = Teller(game, in_full)
         self._viewer = viewer
         self._as_json = as_json
-        self._told = 0
+        self._told = self._looked = 0
+        # What the last line was: part of a `block` under a heading, a `passage`, or `loose`.
+        self._last = "block"
 
-    def catch_up(self, state: State) -> None:
-        events = state.events(self._viewer, self._told)
-        self._told = len(state.log)
-        for event in events if self._as_json else condensed(events):
-            self.tell(event)
+    def catch_up(self, state: State, end: int | None = None) -> None:
+        """Tells the log up to entry `end`, or all of it."""
+        end = len(state.log) if end is None else end
+        if self._as_json:
+            for event in state.log[self._told : end]:
+                if event.is_told_to(self._viewer):
+                    print_json(event.to_dict(self._viewer))
+        else:
+            self._print(self._teller.lines(state, self._viewer, self._told, end))
+        self._told = end
+
+    def keep_up(self, state: State) -> None:
+        """Tells the turns and phases that are over. What is under way may yet be told shorter."""
+        log, start = state.log, max(self._looked, self._told + 1)
+        self._looked = len(log)
+        if self._as_json:
+            self.catch_up(state)
+        elif heads := [at for at in range(start, len(log)) if log[at].kind in HEADINGS]:
+            self._print(self._teller.lines(state, self._viewer, self._told, heads[-1] + 1)[:-1])
+            self._told = heads[-1]
+
+    def _print(self, lines: list[Line]) -> None:
+        for line in lines:
+            if line.kind in HEADINGS or not (line.is_nested or self._last in (line.kind, "loose")):
+                print()
+            self._last = line.kind if line.kind == "passage" else "loose"
+            if line.is_nested or line.kind in HEADINGS:
+                self._last = "block"
+            for words in line.text.split("\n"):
+                print("  " * line.is_nested + printable(words))
 
     def tell_note(self, note: PlacedNote) -> None:
         if self._as_json:
@@ -150,12 +151,29 @@ class Narrator:
         if self._as_json:
             print_json(event)
             return
-        kind = event["kind"]
-        if kind in (*HEADINGS, "end", "paused"):
+        if event["kind"] != "start":
             print()
-        indent = "" if kind in (*HEADINGS, "start", "end", "paused") else "  "
         for line in event["text"].split("\n"):
-            print(indent + printable(line))
+            print(printable(line))
+
+    def tell_ending(self, state: State) -> None:
+        end, result = ending(state), result_of(state)
+        if not self._as_json:
+            end["text"] = "\n".join([*standings_lines(result), end["text"].rpartition("\n")[2]])
+        self.tell(end | result.to_dict())
+
+
+def standings_lines(result: Result) -> list[str]:
+    rows = [row for row in result.standings if row.score is not None or row.how]
+    names = [listing([player_name(seat) for seat in row.seats]) for row in rows]
+    scores = ["" if row.score is None else str(row.score) for row in rows]
+    widths = [max(map(len, column), default=0) for column in (names, scores)]
+    lines = [
+        f"  {row.place}. {name:{widths[0]}}  {score:>{widths[1]}}  {row.how}".rstrip()
+        for row, name, score in zip(rows, names, scores, strict=True)
+    ]
+    title = "Scores:" if any(scores) else "Standings:"
+    return [title] * bool(lines) + lines + [result.tie_break] * bool(result.tie_break)
 
 
 def narrate_bots(seated: SeatedMatch, narrator: Narrator) -> None:
@@ -163,10 +181,10 @@ def narrate_bots(seated: SeatedMatch, narrator: Narrator) -> None:
     narrator.tell(opening(seated.match, seated.seats))
     try:
         while not state.is_over:
-            narrator.catch_up(state)
+            narrator.keep_up(state)
             seated.play_bot()
     except RulesError:
         narrator.catch_up(state)
         raise
     narrator.catch_up(state)
-    narrator.tell(ending(state))
+    narrator.tell_ending(state)

@@ -16,14 +16,19 @@ from rich.table import Table
 from rich.text import Text
 
 from rulesrun.api.game import Game
+from rulesrun.api.result import result_of
 from rulesrun.api.saved import PERSON
+from rulesrun.api.state import State
 from rulesrun.check.cards import LOOKS
 from rulesrun.check.labels import mark
 from rulesrun.syntax.diagnostics import printable
 from rulesrun.terminal.answers import menu_keys
-from rulesrun.terminal.narration import HEADINGS, Event, condensed, counted, plain
+from rulesrun.terminal.narration import Event, Teller, counted, ending, plain
 from rulesrun.terminal.output import clear_screen
-from rulesrun.wording.words import player_name
+from rulesrun.wording.plain import spaced
+from rulesrun.wording.story import HEADINGS
+from rulesrun.wording.told import Line
+from rulesrun.wording.words import listing, player_name
 
 Data = dict[str, Any]
 
@@ -74,15 +79,16 @@ def flowing(chunks: Iterable[Text], width: int, gap: str = "   ") -> Text:
     return Text("\n").join(lines)
 
 
-def grid(*styles: str) -> Table:
-    table = Table.grid(padding=(0, 2))
+def grid(*styles: str, gap: int = 2) -> Table:
+    table = Table.grid(padding=(0, gap))
     for style in styles:
         table.add_column(style=style, overflow="fold")
     return table
 
 
 class Screen:
-    def __init__(self, game: Game, seats: Sequence[str]) -> None:
+    def __init__(self, game: Game, seats: Sequence[str], in_full: bool = False) -> None:
+        self.teller = Teller(game, in_full)
         self.console = Console(markup=False, emoji=False, highlight=False)
         self._game = game
         self._seats = seats
@@ -120,23 +126,30 @@ class Screen:
         lines = [text(first, "bold"), *map(text, rest)]
         return Panel(Group(*lines), border_style="cyan", expand=False)
 
-    def result(self, event: Event) -> Panel:
-        *scores, verdict = event["text"].split("\n")
-        lines = [*map(text, scores), text(verdict, "bold green")]
-        return Panel(Group(*lines), title=Text("Game over"), border_style="green", expand=False)
+    def result(self, state: State) -> Panel:
+        result, rows = result_of(state), grid("dim", "bold", "bold", "")
+        rows.columns[2].justify = "right"
+        for row in (row for row in result.standings if row.score is not None or row.how):
+            names = listing([player_name(seat) for seat in row.seats])
+            score = "" if row.score is None else row.score
+            rows.add_row(text(f"{row.place}."), text(names), text(score), text(row.how))
+        verdict = text(ending(state)["text"].rpartition("\n")[2], "bold green")
+        why = [text(result.tie_break)] * bool(result.tie_break)
+        lines = Group(*[rows] * bool(rows.rows), *why, verdict)
+        return Panel(lines, title=Text("Game over"), border_style="green", expand=False)
 
-    def news(self, events: Iterable[Event]) -> list[RenderableType]:
+    def news(self, lines: Iterable[Line]) -> list[RenderableType]:
         parts: list[RenderableType] = []
-        for event in condensed(events):
-            if event["kind"] in HEADINGS:
-                title = text(event["text"].removesuffix("."), "bold")
+        for told in lines:
+            if told.kind in HEADINGS:
+                title = text(told.text.removesuffix("."), "bold")
                 parts.append(Rule(title, align="left", style="dim"))
                 continue
-            is_unseen = event["kind"] == "move" and not any(event["cards"])
-            line = text(event["text"], "dim" if is_unseen else _EVENT_STYLES.get(event["kind"], ""))
-            for name in dict.fromkeys(filter(None, event.get("cards", ()))):
+            is_unseen = told.kind == "move" and not told.cards
+            line = text(told.text, "dim" if is_unseen else _EVENT_STYLES.get(told.kind, ""))
+            for name in dict.fromkeys(told.cards):
                 line.highlight_words([name], self._ink(name))
-            parts.append(Padding(line, (0, 0, 0, 2), expand=False))
+            parts.append(Padding(line, (0, 0, 0, 2 * (told.kind != "passage")), expand=False))
         return parts
 
     def table(self, view: Data, viewer: int | None, in_full: bool = False) -> Panel:
@@ -156,13 +169,24 @@ class Screen:
         title = text(" · ".join(filter(None, facts)), "not dim")
         return Panel(rows, title=title or None, title_align="left", border_style="dim")
 
-    def question(self, view: Data, in_full: bool = False) -> list[RenderableType]:
+    def question(
+        self, view: Data, hints: list[Data], in_full: bool = False
+    ) -> list[RenderableType]:
         decision = view["decision"]
         parts: list[RenderableType] = []
         if decision["kind"] == "reaction":
             parts += [self.chain(view), text("Do you react?", "bold")]
         else:
             parts.append(text(decision["prompt"], "bold"))
+        if decision["why"]:
+            parts.append(Padding(text(decision["why"]), (0, 0, 0, 2), expand=False))
+        for hint in hints:
+            label = hint.get("label") or f"Your {spaced(hint['zone'])}"
+            parts.append(text(f"  {label}: ", "dim") + text(hint["text"]))
+        if decision["amount"] and not decision["picked"]:
+            parts.append(
+                text(f"  Choose {decision['amount']}, one at a time or all on one line.", "dim")
+            )
         if decision["chosen"]:
             cards = [{"name": name, "tokens": {}} if name else None for name in decision["chosen"]]
             parts.append(text("  So far: ", "dim") + Text(", ").join(self._cards(cards, False)))
@@ -206,8 +230,9 @@ class Screen:
         counters = {c["name"]: c["value"] for c in view["counters"] if c["owner"] == owner}
         if owner is not None and view["scores"]:
             counters.setdefault("score", view["scores"][owner])
+        counters |= {v["name"]: v["value"] for v in view["on_show"] if v["owner"] == owner}
         chunks = [
-            text(f"{name} ", "dim") + text(plain(value), self._colour(plain(value)))
+            text(f"{spaced(name)} ", "dim") + text(plain(value), self._colour(plain(value)))
             for name, value in counters.items()
             if value is not None
         ]
@@ -261,17 +286,26 @@ class Screen:
         for (key, move), *others in groups:
             name = move["action"] or move["label"]
             is_alone = not others and move["label"] == name
+            name = move["caption"] or name if is_alone else name
             heads.append(text(f"{key if is_alone else '':>2} ", _KEY) + self._card(name))
         width = self.width - 4 - max(head.cell_len for head in heads)
         for head, group in zip(heads, groups, strict=True):
             chunks = []
+            details = list(dict.fromkeys(move["detail"] for _, move in group))
             for key, move in group:
-                if target := move["label"].removeprefix(move["action"] or move["label"]).strip():
+                name = move["action"] or move["label"]
+                asides = [f"costs {move['cost']}"] * bool(move["cost"])
+                if move["label"] != name:
+                    target = (move["caption"] or move["label"]).removeprefix(name).strip()
                     chunks.append(text(f"{key} ", _KEY) + self._card(target.removeprefix("on ")))
                     if len(move["cards"]) == 1 and (numbers := self._numbers(move["cards"][0])):
-                        chunks[-1] += text(f" ({numbers})", "dim")
-            if detail := group[0][1]["detail"]:
-                chunks.append(text(detail, "dim"))
+                        asides.insert(0, numbers)
+                    asides += [move["detail"]] * bool(details[1:])
+                    chunks[-1] += text(f" ({'; '.join(asides)})" if asides else "", "dim")
+                elif asides:
+                    chunks.append(text(f"({asides[0]})", "dim"))
+            if details[0] and not details[1:]:
+                chunks.append(text(details[0], "dim"))
             rows.add_row(head, flowing(chunks, width, "  ") or Text(" "))
         return rows
 
@@ -279,7 +313,10 @@ class Screen:
         entries, notes = [], []
         for key, move in keyed:
             label = move["label"]
-            entries.append(text("" if key == label else f"{key:>2} ", _KEY) + self._card(label))
+            entries.append(
+                text("" if key == label else f"{key:>2} ", _KEY)
+                + self._card(move["caption"] or label)
+            )
             notes.append(self._about(move["cards"][0]) if len(move["cards"]) == 1 else "")
         if any(notes) and len(entries) <= _CARDS_OF_A_PILE:
             rows = grid("", "dim")

@@ -17,9 +17,9 @@ from rulesrun.wording.words import Viewer
 _HELP = "Enter: next. Also: back, a step's number, end, play (on from here), quit."
 
 
-def step_through(game: SavedGame, viewer: Viewer) -> int | None:
+def step_through(game: SavedGame, viewer: Viewer, in_full: bool) -> int | None:
     """The number of moves to play on from, or None to leave."""
-    screen = Screen(game.match.game, game.seats)
+    screen = Screen(game.match.game, game.seats, in_full)
     screen.show(screen.banner(narration.opening(game.match, game.seats)))
     screen.note(_HELP, "dim")
     steps = _steps(game.match, viewer)
@@ -90,8 +90,11 @@ def _show(
     is_last = step == len(steps) - 1
     state = (game.match if is_last else game.match.rewound(count)).state
     view = state.view(viewer).to_dict()
-    screen.show(*screen.news(state.events(viewer, start)), screen.table(view, view["seat"]))
+    # A step is never blank, even if all that it did was housekeeping.
+    lines = screen.teller.lines(state, viewer, start)
+    lines = lines or narration.Teller(game.match.game, True).lines(state, viewer, start)
+    screen.show(*screen.news(lines), screen.table(view, view["seat"]))
     if is_last and game.fault:
         report(game.fault.diagnostics)
     elif state.is_over:
-        screen.show(screen.result(narration.ending(state)))
+        screen.show(screen.result(state))

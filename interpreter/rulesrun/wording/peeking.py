@@ -66,7 +66,9 @@ class Peek:
     def in_words(self, type: Type, value: Any) -> str:
         if value is None:
             return UNKNOWN
-        return tell([describe(self._build, type, self._shown(type, value))], self._viewer)
+        return tell(
+            [describe(self._build, type, self._shown(type, value))], self._viewer, with_asides=True
+        )
 
     def text(self, wording: Wording, me: int = ABSENT, frame: Frame | None = None) -> str:
         words = wording.pieces[0]

@@ -4,8 +4,8 @@ from __future__ import annotations
 
 from rulesrun.ir.combo_model import Column, ComboTable, Recipe, Term
 from rulesrun.ir.rules import Rules
-from rulesrun.ir.types import Type
 from rulesrun.syntax import limits
+from rulesrun.wording.combos import rank_names
 from rulesrun.wording.plain import spaced
 from rulesrun.wording.words import listing
 
@@ -36,16 +36,6 @@ def worth(recipe: Recipe, rules: Rules) -> str:
 def needs(recipe: Recipe, rules: Rules) -> str:
     words = listing([_term(term, rules, index > 0) for index, term in enumerate(recipe.terms)])
     return words + ". If you can make it, it scores alone" * recipe.exclusive
-
-
-def rank_names(cells: Column, rules: Rules) -> tuple[str, dict[int, str]]:
-    """The column of names that spells these numbers out, like Ace for 14, if there is one."""
-    for column in (column for column in rules.columns.values() if column.type is Type.NAME):
-        pairs = {(n, name) for n, name in zip(cells, column.values, strict=True) if n is not None}
-        names = {n: rules.symbols[name].name for n, name in pairs if name is not None}
-        if len(pairs) == len(names) == len({*names.values()}) > 1:
-            return column.name, names
-    return "", {}
 
 
 def _term(term: Term, rules: Rules, is_later: bool) -> str:

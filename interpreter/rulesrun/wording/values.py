@@ -3,6 +3,8 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from functools import reduce
+from operator import and_
 from typing import Any
 
 from attrs import evolve
@@ -14,8 +16,8 @@ from rulesrun.ir.rules import Rules
 from rulesrun.ir.steps import Routine
 from rulesrun.ir.types import ABSENT, ITEM_OF, Type
 from rulesrun.lower.build import Build
-from rulesrun.wording.combos import explain
-from rulesrun.wording.words import Cards, Part, Private, listing, player_name, tell
+from rulesrun.wording.combos import deciding_ranks, explain
+from rulesrun.wording.words import Cards, Part, Private, WithAside, listing, player_name, tell
 
 Data = dict[str, Any]
 _WITH_CARDS = (Type.CARD, Type.CARDS, Type.TARGET, Type.TARGETS)
@@ -66,6 +68,8 @@ def describe(build: Build, type: Type, shown: Shown) -> Part:
     if type in (Type.ZONE, Type.ZONES):
         return listing([zone_name(build, zone) for zone in shown.items if zone != ABSENT]) or "none"
     words = [_combo(build, combo) for combo in shown.combos]
+    if type is Type.COMBO and (ranks := _ranks(build, shown.combos[0])):
+        return WithAside(words[0], Private(f" ({ranks})", reduce(and_, shown.knowers, EVERYONE)))
     words += [item_name(build.rules, ITEM_OF.get(type, type), item) for item in shown.items]
     return listing(words) or ("nobody" if type is Type.PLAYERS else "none")
 
@@ -125,3 +129,14 @@ def _combo(build: Build, combo: Combo) -> str:
     if combo.recipe != ABSENT:
         return f"{table.recipes[combo.recipe].name} {combo.worth}"
     return explain(table, combos.solve(build.program.combos[combo.table], combo.cards))
+
+
+def _ranks(build: Build, combo: Combo) -> str:
+    if combo.table == ABSENT or combo.recipe != ABSENT:
+        return ""
+    table = build.rules.combos[combo.table].table
+    if table.mode != "single" or table.ties is None:
+        return ""
+    return deciding_ranks(
+        table, combos.solve(build.program.combos[combo.table], combo.cards), build.rules
+    )

@@ -63,11 +63,27 @@ class Private:
         return self.words if hears(self.audience, viewer) else self.otherwise
 
 
-Part = str | Cards | Private
+@frozen
+class WithAside:
+    """Words to which a story adds something, for those who could see it for themselves."""
+
+    words: str
+    aside: Private
+
+    def text(self, viewer: Viewer) -> str:
+        return self.words
 
 
-def tell(parts: Iterable[Part], viewer: Viewer) -> str:
-    return "".join(part if isinstance(part, str) else part.text(viewer) for part in parts)
+Part = str | Cards | Private | WithAside
+
+
+def tell(parts: Iterable[Part], viewer: Viewer, with_asides: bool = False) -> str:
+    told = []
+    for part in parts:
+        told.append(part if isinstance(part, str) else part.text(viewer))
+        if with_asides and isinstance(part, WithAside):
+            told.append(part.aside.text(viewer))
+    return "".join(told)
 
 
 def player_name(seat: int) -> str:
