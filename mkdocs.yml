@@ -62,6 +62,7 @@ nav:
       - Bots: bots.md
       - Printing cards: printing.md
       - Print shops and virtual tables: exporting.md
+      - The rulebook: rulebook.md
       - Editors: editors.md
   - Reference:
       - Language: language.md

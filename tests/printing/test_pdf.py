@@ -12,9 +12,9 @@ import pytest
 from PIL import Image
 
 from rulesrun.api.game import load
+from rulesrun.cli.documents import check_destination
 from rulesrun.printing import browser
 from rulesrun.printing.pack import Extras, changed_pack, whole_pack
-from rulesrun.printing.pdf import is_our_pdf
 from rulesrun.printing.pictures import Back
 from rulesrun.printing.sizes import CARD_SIZES, PAPERS, Grid
 from rulesrun.printing.tokens import tokens_for
@@ -93,7 +93,7 @@ def test_a_back_lies_behind_its_front_the_same_way_up(command, game_with, write,
     assert colour_at(back, 210 - 12, 78) == (255, 255, 0)
     assert "".join(letter for letter, _ in letters_of(tokens)).startswith("pot1" * 4 + "pot5")
 
-    assert is_our_pdf(Path("cards.pdf").read_bytes())
+    check_destination(Path("cards.pdf"), "print", may_be_pdf=True)
     annotated = Path("cards.pdf").read_bytes() + b"9 0 obj <<>> endobj\nstartxref\n9\n%%EOF\n"
     for mine in (annotated, b"%PDF-1.4 my own"):
         write("cards.pdf", mine)

@@ -17,6 +17,7 @@ from rulesrun.wording.plain import effect_of
 _SIGHTS = {
     "hidden": "Face down.",
     "face up": "Everyone can see these cards.",
+    "face up or down": "Everyone can see those of these cards that are face up.",
     "seen by owner": "Only its owner sees these cards.",
     "seen by others": "Everyone but its owner sees these cards.",
 }

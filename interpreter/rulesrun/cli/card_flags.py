@@ -9,7 +9,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from rulesrun.cli import common
-from rulesrun.printing.sizes import CARD_SIZES, INCH, SIDES, CardSize, Size
+from rulesrun.printing.sizes import CARD_SIZES, INCH, PAPERS, SIDES, CardSize, Size
 from rulesrun.syntax import limits
 
 _WIDEST_BLEED = 6
@@ -43,6 +43,12 @@ def _size(text: str) -> CardSize:
         f"{text!r} is not a size: use {', '.join(CARD_SIZES)}, or one like 59x91 or 2.5x4in, "
         f"with sides of {SIDES[0]} to {SIDES[-1]} mm"
     )
+
+
+def paper_name(text: str) -> str:
+    if text.title() not in PAPERS:
+        raise argparse.ArgumentTypeError(f"{text!r} is not {' or '.join(PAPERS)}")
+    return text.title()
 
 
 def bleed(text: str) -> float:

@@ -21,6 +21,7 @@ COMMANDS = {
     "fmt": ("fmt", "tidy rules files"),
     "print": ("printing", "make cards to print and cut out"),
     "export": ("export", "make pictures for a print shop or a virtual table"),
+    "rulebook": ("rulebook", "draft the rulebook for the box"),
     "lsp": ("lsp", "run the language server for an editor"),
     "completion": ("completion", "print a script for shell completion"),
 }

@@ -11,10 +11,11 @@ from pathlib import Path
 from rulesrun.api.game import Game, load
 from rulesrun.check.sources import rules_for
 from rulesrun.cli import common
-from rulesrun.cli.card_flags import add_card_flags, bleed, explaining_failure
+from rulesrun.cli.card_flags import add_card_flags, bleed, explaining_failure, paper_name
+from rulesrun.cli.documents import PAGE_ENDINGS, check_destination, write_document
 from rulesrun.printing.pack import Extras, Pack, changed_pack, whole_pack
 from rulesrun.printing.page import SIGNATURE, WEB_GRID, Sheet, render, sheets_of
-from rulesrun.printing.pdf import is_our_pdf, pdf_of
+from rulesrun.printing.pdf import pdf_of
 from rulesrun.printing.sizes import CARD_SIZES, PAPERS, Grid
 from rulesrun.syntax.diagnostics import printable
 from rulesrun.syntax.paths import is_same_file
@@ -22,7 +23,6 @@ from rulesrun.terminal.output import report
 from rulesrun.wording.words import listing
 from rulesrun.writing import write_file
 
-_PAGE_ENDINGS = (".html", ".htm")
 _PDF_FLAGS = ("paper", "size", "bleed")
 
 
@@ -42,7 +42,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         "--changed-from", metavar="GAME", help="only the cards that differ from this game's"
     )
     add = parser.add_argument_group("for a PDF").add_argument
-    add("--paper", type=_paper, metavar="PAPER", help="A4 (the default) or Letter")
+    add("--paper", type=paper_name, metavar="PAPER", help="A4 (the default) or Letter")
     add("--bleed", type=bleed, nargs="?", const=3, metavar="MM", help="colour past the cut (3)")
     add("--no-backs", action="store_true", help="fronts only, for one-sided printing")
     add("--no-tokens", action="store_true", help="leave out the tokens")
@@ -81,27 +81,18 @@ def run(args: argparse.Namespace) -> int:
 
 
 def _print_pdf(pack: Pack, out: Path, args: argparse.Namespace) -> None:
-    with explaining_failure(out):
-        if out.is_file() and not is_our_pdf(out.read_bytes()):
-            message = f"`{out}` exists, and is not as this command made it."
-            raise common.bad_call(message, "Name another file with --out, or delete that one.")
+    check_destination(out, "print", may_be_pdf=True)
     paper, size = args.paper or "A4", (args.size or CARD_SIZES["poker"]).on_paper
     grid = Grid.fullest(PAPERS[paper], size, args.bleed or 0)
     sheets = sheets_of(pack, grid, with_backs=not args.no_backs)
     pdf = pdf_of(pack, sheets)
-    _write(out, pdf.content)
+    write_document(out, "print", pdf.content)
     report(pdf.warnings)
     print(printable(f"Wrote {out}: {_contents(pack, sheets)}."))
     sides = "one-sided" if args.no_backs else "double-sided, flipped on the long edge"
     print(f"Print on {paper} at 100% (actual size), {sides}. A card measures {size}.")
     if not args.paper:
         print("For US paper, add --paper Letter.")
-
-
-def _paper(text: str) -> str:
-    if text.title() not in PAPERS:
-        raise argparse.ArgumentTypeError(f"{text!r} is not {' or '.join(PAPERS)}")
-    return text.title()
 
 
 def _earlier_game(game: Game, args: argparse.Namespace) -> Game | None:
@@ -119,7 +110,7 @@ def _refuse_to_overwrite(out: Path, games: list[Game], is_named: bool) -> None:
     real = os.path.realpath(out)
     if any(is_same_file(out, path) for game in games for path in game.sources.texts):
         raise common.bad_call(f"`{out}` is one of the game's own files.", hint)
-    if not all(str(path).lower().endswith(_PAGE_ENDINGS) for path in (out, real)):
+    if not all(str(path).lower().endswith(PAGE_ENDINGS) for path in (out, real)):
         raise common.bad_call(f"The cards are a web page or a PDF, and `{out}` is neither.", hint)
     if not is_named and os.path.isfile(out):
         with contextlib.suppress(OSError), out.open("rb") as file:

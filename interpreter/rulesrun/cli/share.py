@@ -9,7 +9,7 @@ from rulesrun.api.saved import PERSON
 from rulesrun.bots.registry import bot_names, is_built_in
 from rulesrun.check.sources import rules_for
 from rulesrun.cli import common
-from rulesrun.cli.pages import check_destination, write_page
+from rulesrun.cli.documents import check_destination, write_document
 from rulesrun.cli.seats import seat_names
 from rulesrun.shell import command_line
 from rulesrun.syntax.diagnostics import printable
@@ -42,7 +42,7 @@ def run(args: argparse.Namespace) -> int:
     check_destination(out, "share")
     python = pyodide.local_copy(args.pyodide) if args.pyodide else None
     page = page_for(game, Invitation(args.seats, dict(args.set), args.seed), python)
-    size = write_page(out, "share", page)
+    size = write_document(out, "share", page)
     print(printable(f"Wrote {out} ({size / 1e6:.1f} MB). Send it, or put it on any web site."))
     if python:
         print("It needs no network.")

@@ -160,7 +160,7 @@ def opened_tab() -> Iterator[Tab]:
                     with contextlib.suppress(OSError, WebSocketException):
                         connection.send(json.dumps({"id": 0, "method": "Browser.close"}))
     except (_Failed, OSError, WebSocketException) as error:
-        message = f"`{program}` could not draw the cards: {str(error).rstrip('.')}."
+        message = f"`{program}` could not draw the pages: {str(error).rstrip('.')}."
         hint = f"Update it, or set {SETTING} to the path of another Chrome, Edge or Chromium."
         raise UsageError(Diagnostic(message, None, hint)) from None
 

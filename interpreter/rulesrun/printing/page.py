@@ -52,6 +52,10 @@ def back_of(piece: Piece) -> Piece:
     return piece.back if isinstance(piece, Design) else piece
 
 
+def language_of(words: str) -> str:
+    return next((code for code, has in _LANGUAGES.items() if re.search(has, words)), "en")
+
+
 def render(pack: Pack, sheets: Sequence[Sheet]) -> str:
     folder = resources.files("rulesrun.printing")
     environment = jinja2.Environment(
@@ -70,7 +74,7 @@ def render(pack: Pack, sheets: Sequence[Sheet]) -> str:
         pack=pack,
         sheets=sheets,
         pictures={url: number for number, url in enumerate(pictures)},
-        language=next((code for code, has in _LANGUAGES.items() if re.search(has, words)), "en"),
+        language=language_of(words),
         safe=SHOP_MARGIN,
         signature=SIGNATURE,
         css=card_css() + folder.joinpath("sheets.css").read_text(encoding="utf-8") + pack.own_css,

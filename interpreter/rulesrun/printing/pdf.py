@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import hashlib
 from collections.abc import Sequence
 from importlib import resources
 
@@ -13,7 +12,6 @@ from rulesrun.printing.pack import Pack
 from rulesrun.printing.page import Sheet, render
 from rulesrun.syntax.diagnostics import Diagnostic
 
-_END = b"startxref"
 _NAMED = 8
 # By what proof.js calls it: the message, and the hint.
 _FLAWS = {
@@ -48,19 +46,7 @@ def pdf_of(pack: Pack, sheets: Sequence[Sheet]) -> Pdf:
         for flaw, (message, hint) in _FLAWS.items()
         if found[flaw]
     ]
-    body, end, tail = content.rpartition(_END)
-    return Pdf(body + _signature(body) + end + tail, warnings)
-
-
-def is_our_pdf(content: bytes) -> bool:
-    """Not if someone has since changed it, or added notes to it."""
-    body, mark, rest = content.rpartition(_END)[0].rpartition(b"%rulesrun ")
-    return mark + rest == _signature(body)
-
-
-def _signature(body: bytes) -> bytes:
-    """A comment. After the trailer, it moves nothing that the PDF finds by position."""
-    return b"%rulesrun " + hashlib.sha256(body).hexdigest().encode() + b"\n"
+    return Pdf(content, warnings)
 
 
 def _some(names: list[str]) -> str:

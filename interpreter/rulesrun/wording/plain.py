@@ -15,8 +15,8 @@ from rulesrun.syntax.words import fold, split_words
 from rulesrun.wording.words import sentence
 
 _LONGEST_EFFECT = 160
-_TO_A_PLAYER = {"my": "your", "me": "you", "i": "you", "am": "are", "*": "times", "/": "divided by"}
-_TO_A_PLAYER |= {"+": "plus", "-": "minus"}
+TO_A_PLAYER = {"my": "your", "me": "you", "i": "you", "am": "are", "*": "times", "/": "divided by"}
+TO_A_PLAYER |= {"+": "plus", "-": "minus"}
 
 
 def retold(span: Span, rules: Rules) -> str:
@@ -38,7 +38,7 @@ def retold(span: Span, rules: Rules) -> str:
             told = [*(told[:-1] if told[-1:] == ["the"] else told), str(numbers[key])]
         else:
             told.append(
-                word.text if word.kind == "quoted" else _TO_A_PLAYER.get(key, spaced(word.text))
+                word.text if word.kind == "quoted" else TO_A_PLAYER.get(key, spaced(word.text))
             )
     text = re.sub(r"(?<=\() | (?=[,:)]|'s\b)", "", " ".join(told))
     text = re.sub(r"\b(?:(highest |lowest )|the )?count of (?:the )?", _counted, text)
