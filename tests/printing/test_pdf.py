@@ -12,10 +12,10 @@ import pytest
 from PIL import Image
 
 from rulesrun.api.game import load
+from rulesrun.api.pictures import Back
 from rulesrun.cli.documents import check_destination
 from rulesrun.printing import browser
 from rulesrun.printing.pack import Extras, changed_pack, whole_pack
-from rulesrun.printing.pictures import Back
 from rulesrun.printing.sizes import CARD_SIZES, PAPERS, Grid
 from rulesrun.printing.tokens import tokens_for
 

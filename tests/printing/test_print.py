@@ -8,6 +8,8 @@ from pathlib import Path
 
 import pytest
 
+from rulesrun.cli.main import main
+
 PNG = base64.b64decode(
     "iVBORw0KGgoAAAANSUhEUgAAAAEAAAABCAYAAAAfFcSJAAAADUlEQVR42mP8z8DwHwAFBQIAX8jx0gAAAABJRU5ErkJggg=="
 )
@@ -166,3 +168,28 @@ def test_only_its_own_page_is_replaced_unasked(command, game_with, write):
     mine = write("game-cards.html", "My own page")
     assert command("game")[0] == 2 and mine.read_text() == "My own page"
     assert command("game", "--out", mine)[0] == 0 and "Apple" in mine.read_text(encoding="utf-8")
+
+
+def test_check_warns_of_all_that_would_stop_the_printing(game_with, write, capsys):
+    write("fake.png", "words")
+    write("game.cards.css", ".card { background: url(paper.png) }")
+    game_with("""
+        cards Events, back "art/back.png"
+          | name  | image    |
+          | Storm | gone.png |
+          | Calm  | fake.png |
+        cards Quests, back "green"
+          | name |
+          | Hunt |
+        zone deck: hidden, starts with Events and Quests
+    """)
+    assert main(["check", "game.rules"]) == 0
+    warnings = [line for line in capsys.readouterr().err.splitlines() if "warning:" in line]
+    for expected in (
+        "game.rules:2:20: warning: The back of `Events`, `art/back.png`, can't be found.",
+        "The image of `Storm`, `gone.png`, can't be found.",
+        "The image of `Calm`, `fake.png`, is not really a picture.",
+        "`paper.png` can't be found.",
+    ):
+        assert sum(expected in line for line in warnings) == 1
+    assert not any("The back of `Quests`" in line for line in warnings)

@@ -6,6 +6,8 @@ import os
 from collections.abc import Mapping
 from typing import Any
 
+from rulesrun.api.loaded import Loaded
+from rulesrun.api.pictures import warnings_about_looks
 from rulesrun.check.cards import Reading
 from rulesrun.check.checker import Checker
 from rulesrun.check.merge import merge
@@ -57,11 +59,11 @@ def _check(
     merged = merge(sources, with_tests=True)
     usual = Checker(merged, players, options)
     refuse_changes_by_tests(usual)
-    lower(usual.rules)
+    looks = warnings_about_looks(Loaded(sources, merged, lower(usual.rules)))
     most = players or usual.rules.player_counts[-1]
     largest = usual if most == usual.rules.players else Checker(merged, most, options)
     checkers: _Checkers = {(None, ()): usual} if not options and not players else {}
-    return review(sources, largest, checkers), usual.readings
+    return review(sources, largest, checkers) + looks, usual.readings
 
 
 def review(sources: Sources, largest: Checker, checkers: _Checkers) -> list[Diagnostic]:

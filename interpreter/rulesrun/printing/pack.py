@@ -8,8 +8,8 @@ from attrs import evolve, frozen
 
 from rulesrun.api.game import Game
 from rulesrun.api.looks import Look, looks_of
+from rulesrun.api.pictures import Back, Pictures
 from rulesrun.api.styles import own_css
-from rulesrun.printing.pictures import Back, Pictures
 from rulesrun.printing.reference import Entry, Reference, reference_cards, spread
 from rulesrun.printing.tokens import Token, tokens_for
 from rulesrun.syntax import nodes

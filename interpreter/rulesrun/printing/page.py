@@ -10,8 +10,8 @@ import jinja2
 from attrs import frozen
 
 from rulesrun.api.looks import INKS, card_css
+from rulesrun.api.pictures import Back
 from rulesrun.printing.pack import Design, Pack
-from rulesrun.printing.pictures import Back
 from rulesrun.printing.reference import Reference
 from rulesrun.printing.sizes import EITHER_PAPER, POKER, SHOP_MARGIN, TOKEN, Grid
 from rulesrun.printing.tokens import Token

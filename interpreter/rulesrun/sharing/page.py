@@ -16,10 +16,10 @@ from attrs import asdict, frozen
 from rulesrun import table
 from rulesrun.api.game import Game
 from rulesrun.api.looks import card_css, looks_of
+from rulesrun.api.pictures import Pictures
 from rulesrun.api.saved import PERSON
 from rulesrun.api.styles import own_css
 from rulesrun.bots.compiling import bundle_of
-from rulesrun.printing.pictures import Pictures
 from rulesrun.sharing import pyodide
 from rulesrun.sharing.only_the_game import only_the_game
 from rulesrun.sharing.program import ENTRY, program

@@ -6,9 +6,11 @@ import base64
 import re
 from pathlib import Path
 
-from attrs import frozen
+from attrs import evolve, frozen
 
-from rulesrun.api.looks import IMAGE_TYPES, Look, file_beside, ink_of
+from rulesrun.api.loaded import Loaded
+from rulesrun.api.looks import IMAGE_TYPES, Look, file_beside, ink_of, looks_of
+from rulesrun.api.styles import own_css
 from rulesrun.ir.things import Face
 from rulesrun.syntax import limits, nodes
 from rulesrun.syntax.diagnostics import Diagnostic, RulesError, Span
@@ -36,19 +38,19 @@ class Pictures:
     def __init__(self) -> None:
         self._urls: dict[Path, str] = {}
         self._room = ALL_IMAGES
-        self._problems: list[Diagnostic] = []
+        self.problems: list[Diagnostic] = []
 
     def of_card(self, face: Face, look: Look) -> str:
         if look.image_problem:
-            self._problems.append(Diagnostic(look.image_problem, face.span, _HINT))
+            self.problems.append(Diagnostic(look.image_problem, face.span, _HINT))
         lead = f"The image of `{look.name}`"
         return self._url(look.image, lead, face.span, _HINT) if look.image else ""
 
     def back_of(self, deck: nodes.Deck) -> Back:
-        from tinycss2.color3 import parse_color
-
         if deck.back is None:
             return Back()
+        from tinycss2.color3 import parse_color
+
         written, span = deck.back.value, deck.back.span
         if (colour := ink_of(written)) and parse_color(colour):
             return Back(deck.name.text, colour)
@@ -57,24 +59,40 @@ class Pictures:
         if path:
             return Back(picture=self._url(path, lead, span, _BACK_HINT))
         problem = problem if "." in written else "is neither a colour nor a picture."
-        self._problems.append(Diagnostic(f"{lead}, `{written}`, {problem}", span, _BACK_HINT))
+        self.problems.append(Diagnostic(f"{lead}, `{written}`, {problem}", span, _BACK_HINT))
         return Back()
 
     def check(self) -> None:
-        if self._problems:
-            raise RulesError(*self._problems[: limits.MISTAKES_REPORTED])
+        if self.problems:
+            raise RulesError(*self.problems[: limits.MISTAKES_REPORTED])
 
     def _url(self, path: Path, lead: str, span: Span, hint: str) -> str:
         if path not in self._urls:
             try:
                 data = _read(path, self._room)
             except ValueError as error:
-                self._problems.append(Diagnostic(f"{lead}, `{path.name}`, {error}.", span, hint))
+                self.problems.append(Diagnostic(f"{lead}, `{path.name}`, {error}.", span, hint))
                 return ""
             self._room -= len(data)
             encoded = base64.b64encode(data).decode()
             self._urls[path] = f"data:{IMAGE_TYPES[path.suffix.lower()]};base64,{encoded}"
         return self._urls[path]
+
+
+def warnings_about_looks(game: Loaded) -> list[Diagnostic]:
+    """What would stop the cards from being printed. The game still plays."""
+    pictures = Pictures()
+    for deck in game.merged.of_kind(nodes.Deck):
+        pictures.back_of(deck)
+    for face, look in zip(game.rules.faces, looks_of(game.rules), strict=True):
+        if not face.is_removed:
+            pictures.of_card(face, look)
+    found = pictures.problems[: limits.MISTAKES_REPORTED]
+    try:
+        own_css(game)
+    except RulesError as error:
+        found += error.diagnostics
+    return [evolve(problem, severity="warning") for problem in found]
 
 
 def _read(path: Path, room: int) -> bytes:
