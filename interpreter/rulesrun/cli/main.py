@@ -2,13 +2,12 @@
 
 from __future__ import annotations
 
+import atexit
+import gc
 import os
 import sys
 from collections.abc import Sequence
 
-from rulesrun.check.sources import find_game
-from rulesrun.cli import common, naming
-from rulesrun.cli.commands import COMMANDS, parser_for
 from rulesrun.syntax.diagnostics import Diagnostic, RulesError, UsageError, did_you_mean
 from rulesrun.terminal import streams
 from rulesrun.terminal.output import report
@@ -16,6 +15,10 @@ from rulesrun.terminal.output import report
 
 def main(arguments: Sequence[str] | None = None) -> int:
     words = list(sys.argv[1:] if arguments is None else arguments)
+    if arguments is None:
+        # Starting up makes much that lasts and no garbage, and none need be sought at the end.
+        gc.set_threshold(50_000)
+        atexit.register(gc.freeze)
     try:
         with streams.prepared():
             return _run(words)
@@ -38,6 +41,11 @@ def _run(words: list[str]) -> int:
 
 
 def _dispatch(words: list[str]) -> int:
+    # Here, so that Ctrl-C is caught while they load.
+    from rulesrun.check.sources import find_game
+    from rulesrun.cli import common, naming
+    from rulesrun.cli.commands import COMMANDS, parser_for
+
     if not words or words[0] in ("-h", "--help", "help", "--version"):
         from rulesrun.cli import welcome
 

@@ -11,6 +11,7 @@ and `values` are the machine's. No text from a rules file can reach the code: op
 from __future__ import annotations
 
 import dataclasses
+import inspect
 import textwrap
 import typing
 from collections.abc import Callable, Iterable, Iterator
@@ -18,6 +19,7 @@ from enum import Enum, Flag, auto
 from typing import Annotated, Any, ClassVar, NamedTuple, Self, TypeVar, dataclass_transform
 
 from rulesrun.ir.types import ITEM_OF, LIST_OF, Type, Variable
+from rulesrun.syntax import deferring
 from rulesrun.syntax.diagnostics import Span
 
 
@@ -58,7 +60,7 @@ class Field(NamedTuple):
     roles: frozenset[Role]
 
 
-class Node:
+class Node(deferring.Deferrable):
     fields: ClassVar[tuple[Field, ...]] = ()
     traits: ClassVar[Trait] = Trait.NONE
     # Without code, lower/ expands it into others.
@@ -120,13 +122,12 @@ def operation(
             cls.type = gives
         elif gives:
             cls.__post_init__ = lambda self: setattr(self, "type", gives(self))
-        # Without one, dataclass() spends most of its time making one up.
-        cls.__doc__ = cls.__doc__ or cls.__name__
-        cls = dataclasses.dataclass(cls, eq=False, repr=False)
-        cls.fields = tuple(_field(field.name, field.type) for field in dataclasses.fields(cls))
+        deferring.defer(cls, _list_fields)
         cls.code, cls.short_code, cls.combo_code = textwrap.dedent(code).strip(), short, for_combos
         cls.traits = traits
-        if issubclass(cls, Expr) and not gives and "type" not in cls.__dataclass_fields__:
+        owners = (base for base in cls.__mro__ if base is not Expr)
+        is_typed = gives or any("type" in inspect.get_annotations(base) for base in owners)
+        if issubclass(cls, Expr) and not is_typed:
             raise TypeError(f"{cls.__name__} does not say what type it gives")
         OPERATIONS.append(cls)
         return cls
@@ -144,6 +145,10 @@ def item_of(operand: str) -> Gives:
 
 def list_of(operand: str) -> Gives:
     return lambda node: LIST_OF[getattr(node, operand).type]
+
+
+def _list_fields(cls: Any) -> None:
+    cls.fields = tuple(_field(field.name, field.type) for field in dataclasses.fields(cls))
 
 
 def _field(name: str, annotation: Any) -> Field:

@@ -11,6 +11,7 @@ from collections.abc import Callable, Iterator
 from dataclasses import field
 from typing import Any, ClassVar, Generic, Self, TypeVar, cast, dataclass_transform
 
+from rulesrun.syntax import deferring
 from rulesrun.syntax.diagnostics import Diagnostic, Span
 from rulesrun.syntax.words import SKIPPED, fold, split_words
 
@@ -23,7 +24,7 @@ Several = tuple[_T, ...]
 
 
 @dataclass_transform(eq_default=False, frozen_default=True, field_specifiers=(field,))
-class _Declared:
+class _Declared(deferring.Deferrable):
     """Makes each subclass a plain dataclass, which is the quickest kind to create at start-up."""
 
     # The class's name, as the grammar spells it.
@@ -36,11 +37,13 @@ class _Declared:
 
     def __init_subclass__(cls) -> None:
         super().__init_subclass__()
-        # Without one, dataclasses would take time to make it up.
-        cls.__doc__ = cls.__doc__ or cls.__name__
-        every = dataclasses.fields(cast(Any, dataclasses.dataclass(eq=False, repr=False)(cls)))[1:]
-        written = [one for one in every if not one.kw_only]
         cls.rule = re.sub("(?<=.)(?=[A-Z])", "_", cls.__name__).lower()
+        deferring.defer(cls, lambda done: done._sort_fields())
+
+    @classmethod
+    def _sort_fields(cls) -> None:
+        every = dataclasses.fields(cast(Any, cls))[1:]
+        written = [one for one in every if not one.kw_only]
         cls.written = tuple(one.name for one in written)
         cls._content = (*cls.written, *(one.name for one in every if one.kw_only and one.compare))
         cls._naming = tuple(one.name for one in written if "NewName" in str(one.type))
@@ -53,6 +56,7 @@ class Node(_Declared):
     @classmethod
     def read(cls, span: Span, *parts: Any) -> Self:
         """From the parts of its rule in the grammar."""
+        deferring.complete(cls)
         if cls._ends_with_several:
             fixed = len(cls.written) - 1
             parts = (*parts[:fixed], tuple(filter(None, parts[fixed:])))
