@@ -5,12 +5,13 @@ from __future__ import annotations
 from collections.abc import Iterable, Iterator, Sequence
 
 from rulesrun.ir.combo_model import Column as Cells
-from rulesrun.ir.declaring import Node, Role, walk
+from rulesrun.ir.declaring import Node, Role, Statement, walk
 from rulesrun.ir.effects import Take
-from rulesrun.ir.lists import Top, WithHighest, WithLowest
+from rulesrun.ir.lists import Count, IsAny, Top, WithHighest, WithLowest
+from rulesrun.ir.reading import zones_of
 from rulesrun.ir.rules import Rules
 from rulesrun.ir.steps import AtOnce, Choose, Draw
-from rulesrun.ir.things import Combos, Zone
+from rulesrun.ir.things import EITHER_WAY, Combos, Zone
 from rulesrun.ir.types import BOX, Type
 from rulesrun.ir.values import (
     Best,
@@ -41,10 +42,26 @@ def piles(rules: Rules) -> list[str]:
         match node:
             case Top(items=CardsIn(place=ZoneOf(zone=zone))):
                 found.add(zone)
-    return [zone.name for zone in rules.zones if zone in found and not zone.row]
+    found = {zone for zone in found if zone and not zone.row} | _stacked_piles(rules)
+    return [zone.name for zone in rules.zones if zone in found]
 
 
-def rows(rules: Rules) -> list[str]:
+def _stacked_piles(rules: Rules) -> set[Zone]:
+    """A row's piles are fanned out, unless they are hidden, or are shared piles for each suit or
+    kind of which the rules want only the top or the count."""
+    looked_into: set[Zone] = set()
+    for node in _nodes(rules):
+        if isinstance(node, Choose) or not isinstance(node, Top | Count | IsAny | Statement):
+            for cards in (part for part in node.operands() if isinstance(part, CardsIn)):
+                zones = zones_of(cards, rules)
+                looked_into |= zones if len({zone.row for zone in zones}) == 1 else set()
+    sorting = {zone for row in rules.rows if row.by_face for zone in row.piles.values()}
+    shared = {zone for zone in sorting if not zone.is_personal and zone.sight != EITHER_WAY}
+    hidden = {zone for zone in rules.zones if zone.row and zone.sight == "hidden"}
+    return hidden | (shared - looked_into)
+
+
+def picked_by_place(rules: Rules) -> list[str]:
     """Face-down zones that players pick from by place, so each card needs a place of its own."""
     found = set()
     for node in _nodes(rules):
@@ -72,7 +89,8 @@ def led(rules: Rules) -> list[str]:
 
 
 def takes(rules: Rules) -> dict[str, str]:
-    """The actions that ask nothing and take from the top of a shared zone, with that zone."""
+    """The actions that ask nothing and take from the top of a shared zone, or that only
+    turn cards out of a shared deck or back into it, with that zone."""
     found: dict[str, str] = {}
     for routine in rules.routines:
         if routine.kind == "action" and not routine.choices and not routine.played:
@@ -81,7 +99,18 @@ def takes(rules: Rules) -> dict[str, str]:
                     case Take(source=ZoneOf(zone=source)) | Draw(source=ZoneOf(zone=source)):
                         if not source.is_personal and any(z.is_personal for z in _arrivals(step)):
                             found.setdefault(routine.name, source.name)
+            if deck := _deck_turned(rules, routine.body):
+                found.setdefault(routine.name, deck.name)
     return found
+
+
+def _deck_turned(rules: Rules, steps: Sequence[Node]) -> Zone | None:
+    ends = (Role.LEAVES, Role.TOP_LEAVES, Role.ARRIVES)
+    places = (place for step in walk(steps) for place in step.operands(*ends))
+    zones = {zone for place in places for zone in zones_of(place, rules)}
+    decks = [zone for zone in zones if zone.sight == "hidden" and zone is not rules.zones[BOX]]
+    is_simple = len(zones) == 2 and len(decks) == 1 and not any(z.is_personal for z in zones)
+    return decks[0] if is_simple else None
 
 
 def ranks(rules: Rules) -> Cells:

@@ -36,7 +36,7 @@ def catalogue_of(game: Game) -> Catalogue:
         "options": game.options,
         "cards": [_card(i, look) for i, look in enumerate(looks) if not rules.faces[i].is_removed],
         "piles": appearance.piles(rules),
-        "rows": appearance.rows(rules),
+        "picked_by_place": appearance.picked_by_place(rules),
         "contests": appearance.contests(rules),
         "led": appearance.led(rules),
         "takes": appearance.takes(rules),

@@ -21,10 +21,12 @@ from rulesrun.api.saved import PERSON
 from rulesrun.api.state import State
 from rulesrun.check.cards import LOOKS
 from rulesrun.check.labels import mark
+from rulesrun.ir import appearance
 from rulesrun.syntax.diagnostics import printable
 from rulesrun.terminal.answers import menu_keys
 from rulesrun.terminal.narration import Event, Teller, counted, ending, plain
 from rulesrun.terminal.output import clear_screen
+from rulesrun.terminal.piles import side_by_side
 from rulesrun.wording.plain import spaced
 from rulesrun.wording.story import HEADINGS
 from rulesrun.wording.told import Line
@@ -92,6 +94,7 @@ class Screen:
         self.console = Console(markup=False, emoji=False, highlight=False)
         self._game = game
         self._seats = seats
+        self._stacks = appearance.piles(game.rules)
         self._faces = {face.name: face for face in game.rules.faces if not face.is_removed}
         # On the table a playing card goes by its corner and symbol, unless another card has them.
         marks = {
@@ -237,19 +240,32 @@ class Screen:
             if value is not None
         ]
         box = self._game.rules.zones[0].name
-        zones = [
-            zone
-            for zone in view["zones"]
-            if zone["owner"] == owner and zone["count"] and (in_full or zone["name"] != box)
-        ]
-        return chunks + [self._zone(zone, width, in_full) for zone in zones]
+        zones = [z for z in view["zones"] if z["owner"] == owner and (in_full or z["name"] != box)]
+        plain_zones = (zone for zone in zones if zone["count"] and "row" not in zone)
+        chunks += [self._zone(zone, width, in_full) for zone in plain_zones]
+        for _, row in groupby((zone for zone in zones if "row" in zone), lambda zone: zone["row"]):
+            piles = list(row)
+            if owner is None or any(pile["count"] for pile in piles):
+                is_stacked = piles[0]["name"] in self._stacks
+                chunks.append(side_by_side(piles, self._copies, width, is_stacked, in_full))
+        return chunks
+
+    def _copies(self, card: Data, count: int) -> Text:
+        return self._cards([card] * count, in_order=True)[0]
 
     def _zone(self, zone: Data, width: int, in_full: bool) -> Text:
         cards, label = zone["cards"], zone["name"]
         if not any(cards):
             return text(f"{label} ", "dim") + text(counted(len(cards), "card"))
         is_shared = zone["owner"] is None
-        in_order = is_shared or (zone["sight"] == "hidden" and not all(cards))
+        ways = zone.get("is_face_up")
+        in_order = is_shared or bool(ways) or (zone["sight"] == "hidden" and not all(cards))
+        if ways:
+            down = {"face down": True}
+            cards = [
+                card | {"tokens": card["tokens"] | down} if card and not is_up else card
+                for card, is_up in zip(cards, ways, strict=True)
+            ]
         is_long = len(cards) > _CARDS_OF_A_PILE
         notes = [str(len(cards))] * is_long + ["top first"] * (in_order and len(cards) > 1)
         heading = text(f"{label} ({', '.join(notes)}) " if notes else f"{label} ", "dim")

@@ -2,8 +2,8 @@
 
 import { byId, fill, h } from "./dom.js";
 import { store } from "./store.js";
-import { hueOf, nameOf, spaced, withNames } from "./words.js";
-import { drawZone, isContest } from "./zones.js";
+import { hueOf, nameOf, spaced, symbolFor, withNames } from "./words.js";
+import { drawZone, drawZones, isContest } from "./zones.js";
 
 const HEADLINES = new Set([
   ...["say", "action", "reaction", "event", "choice"],
@@ -30,7 +30,7 @@ export function drawBoard() {
     h(
       "section.middle",
       { "aria-label": "The middle of the table" },
-      h(".zones", {}, shared.map(drawZone), box.count > 0 && h(".aside", {}, drawZone(box))),
+      h(".zones", {}, drawZones(shared), box.count > 0 && h(".aside", {}, drawZone(box))),
       contest.length > 0 && h(".zones.contest", {}, contest.map(drawZone)),
       h(".herald", {}, h(".counters", {}, drawCounters(null)), drawHeadlines()),
     ),
@@ -61,7 +61,8 @@ function drawSeat(seat) {
   const bot = store.seats[seat]?.bot;
   const isAway = store.host?.seats[seat]?.kind === "guest" && !store.host.seats[seat].is_present;
   const role = bot ? `${bot} bot` : isMine ? "you" : isAway ? "not here" : "";
-  const zones = view.zones.filter((zone) => zone.owner === seat && zone.count && !isContest(zone));
+  const own = view.zones.filter((zone) => zone.owner === seat);
+  const zones = drawZones(own.filter((zone) => (zone.count || zone.row) && !isContest(zone)));
   return h(
     "section.seat",
     {
@@ -86,7 +87,7 @@ function drawSeat(seat) {
       h(".counters", {}, drawCounters(seat)),
       drawScore(seat),
     ),
-    h(".zones", {}, isMine ? zones.map(drawZone) : withPocket(zones.map(drawZone))),
+    own.length > 0 && h(".zones", {}, isMine ? zones : withPocket(zones)),
   );
 }
 
@@ -122,12 +123,6 @@ function drawValue(value) {
     return [h("i.chip", { style: `background:${value}` }), value];
   }
   return [symbolFor(value), withNames(value)];
-}
-
-export function symbolFor(word) {
-  const family = store.game.cards.filter((c) => c.is_plain && c.name.split(" ").includes(word));
-  const symbols = new Set(family.map((card) => card.symbol));
-  return symbols.size === 1 ? `${[...symbols][0]} ` : "";
 }
 
 /** What has happened since the player last moved. Only what is still going on is in large type. */

@@ -15,6 +15,9 @@ let narrowed = null;
 let ticked = [];
 
 export const isMeld = (move) => move.cards.length > 1;
+/** Whether a whole zone is meant, and not an unseen card of it. */
+export const isPile = ({ zone, cards, position, label }) =>
+  zone && cards.length === 0 && !position && !label.includes("a card from ");
 
 /** The moves now on offer, and whether the player can go back to more of them. */
 export function currentChoice() {
@@ -122,7 +125,7 @@ export function markChoices() {
     let label = moves.length === 1 ? moves[0].label : actions.join(" or ") || moves[0].label;
     if (isTick) label = name;
     // The action has a button too, and the two must sound different.
-    else if (pileOf(moves[0])) label += ` from the ${pileOf(moves[0]).name}`;
+    else if (pileOf(moves[0])) label += `${element.matches(".vacant") ? ":" : " from"} the ${pileOf(moves[0]).name}`;
     activate(element, label, () => {
       store.tapped = spot;
       ticked = [...[...chosen].map((other) => other.dataset.spot), spot];
@@ -189,6 +192,7 @@ function elementsFor(move, choice) {
   if (!move.zone) return [];
   if (move.cards.length === 1) return cardsAt({ ...move, name: move.cards[0] });
   const slots = slotsIn(move.zone);
+  if (isPile(move)) return slots.slice(-1);
   return move.position ? slots.filter((s) => s.dataset.position === `${move.position}`) : slots;
 }
 

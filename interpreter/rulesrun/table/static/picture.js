@@ -16,6 +16,8 @@ export function afterEvents(view, events) {
       move(next, ...store.game.played[event.name].map(own), event.cards);
     } else if (event.kind === "reveal") {
       reveal(zoneOf(event.zone), event.cards);
+    } else if (event.kind === "turn over") {
+      turnOver(zoneOf(event.zone), event.cards[0]);
     } else if (event.kind === "shuffle" && zoneOf(event.zone).sight === "hidden") {
       zoneOf(event.zone).cards.fill(null);
     } else if (event.kind === "counter") {
@@ -36,7 +38,9 @@ function playsCard({ kind, name }) {
 }
 
 function move(view, source, to, names) {
-  for (const name of names) {
+  // An event lists its cards in an order of its own, but a run of cards arrives as it lay.
+  const depth = (name) => source.cards.findIndex((card) => card?.name === name);
+  for (const name of source.row ? names.toSorted((a, b) => depth(b) - depth(a)) : names) {
     // Any of the cards that the seat knew may be the one that has gone.
     const isMixed = source.sight === "seen by owner" || !source.cards.includes(null);
     if (name === null && isMixed) source.cards.fill(null);
@@ -45,11 +49,19 @@ function move(view, source, to, names) {
     if (index < 0) continue;
     const [card] = source.cards.splice(index, 1);
     to.cards.unshift(name === null ? null : (card ?? { name, tokens: {} }));
+    const [isUp] = source.is_face_up?.splice(index, 1) ?? [name !== null];
+    to.is_face_up?.unshift(isUp);
   }
   for (const zone of [source, to]) {
     zone.count = zone.cards.length;
     if (zone.owner === view.seat) view.hints = view.hints.filter((x) => x.zone !== zone.name);
   }
+}
+
+function turnOver(zone, name) {
+  reveal(zone, [name]);
+  const index = zone.cards.findIndex((card) => card?.name === name);
+  if (index >= 0) zone.is_face_up[index] = !zone.is_face_up[index];
 }
 
 function reveal(zone, names) {

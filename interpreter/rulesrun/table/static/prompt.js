@@ -1,7 +1,6 @@
 // The bar under the table: your question and its answers, who is being waited for, or the result.
 
-import { symbolFor } from "./board.js";
-import { activate, bestFirst, currentChoice, goBack, isMeld, pick, pileOf } from "./choosing.js";
+import { activate, bestFirst, currentChoice, goBack, isMeld, isPile, pick, pileOf } from "./choosing.js";
 import { send } from "./connection.js";
 import { button, byId, fill, h, select } from "./dom.js";
 import { handOver } from "./handover.js";
@@ -10,7 +9,7 @@ import { downloadLink } from "./notes.js";
 import { skip } from "./playback.js";
 import { showSetup } from "./setup.js";
 import { openDecision, store } from "./store.js";
-import { listed, who, withNames } from "./words.js";
+import { listed, symbolFor, who, withNames } from "./words.js";
 import { slot } from "./zones.js";
 
 const MOST_BUTTONS = 40;
@@ -76,6 +75,7 @@ function question(decision, pointed) {
 
 function targetOf(move) {
   if (isMeld(move)) return "its cards";
+  if (isPile(move)) return "a pile";
   return move.player !== null ? "a player" : move.zone ? "a card" : "one";
 }
 

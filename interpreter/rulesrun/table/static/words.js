@@ -10,6 +10,12 @@ export const nameOf = (seat) => store.seats[seat]?.name || `P${seat + 1}`;
 export const spaced = (name) => name.replaceAll("-", " ");
 export const counted = (count, noun) => `${count} ${noun}${count === 1 ? "" : "s"}`;
 
+export function symbolFor(word) {
+  const family = store.game.cards.filter((c) => c.is_plain && c.name.split(" ").includes(word));
+  const symbols = new Set(family.map((card) => card.symbol));
+  return symbols.size === 1 ? `${[...symbols][0]} ` : "";
+}
+
 export function who(seat) {
   return h("bdi.who", { style: hueOf(seat) }, nameOf(seat));
 }

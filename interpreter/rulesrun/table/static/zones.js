@@ -1,11 +1,11 @@
-// Draws one zone: as a pile, a fan of backs, a row or a spread, by what it holds and how it is used.
+// Draws a zone, in the form that suits what it holds and how it is used.
 
 import { describeCard, drawCard } from "./cards.js";
 import { button, h } from "./dom.js";
 import { arrange, clusters, isArranged, newcomers, sorted, spotOf } from "./hands.js";
 import { showZone } from "./reference.js";
 import { redraw, store, zoneKey } from "./store.js";
-import { counted, spaced, who } from "./words.js";
+import { counted, spaced, symbolFor, who } from "./words.js";
 
 const LONGEST_SPREAD = 16;
 const LONGEST_TRICK = 400; // in events
@@ -13,12 +13,35 @@ const LONGEST_ROW = 60;
 const MOST_BACKS = 13;
 const MOST_SINGLES = 6;
 
+/** The piles of a row are drawn together. */
+export function drawZones(zones) {
+  return zones.flatMap((zone) => {
+    if (!zone.row) return drawZone(zone);
+    const piles = zones.filter((other) => other.row === zone.row);
+    return zone === piles[0] ? drawPiles(piles) : [];
+  });
+}
+
+function drawPiles(piles) {
+  const [{ row, name }] = piles;
+  return h(
+    ".piles",
+    {
+      style: `--piles:${piles.length}`,
+      classes: [!store.game.piles.includes(name) && "fanned"],
+      role: "group",
+      "aria-label": spaced(row),
+    },
+    h("", {}, piles.map(drawZone)),
+    h("small", { "aria-hidden": "true" }, spaced(row)),
+  );
+}
+
 export function drawZone(zone) {
   const form = formOf(zone);
-  const slots = { pile, backs, row, spread }[form](zone);
+  const slots = { pile, backs, row, spread, fan }[form](zone);
   nameSpots(zone, [slots].flat());
   const hint = zone.owner === store.view.seat && store.view.hints.find((x) => x.zone === zone.name);
-  const label = isContest(zone) ? who(zone.owner) : [spaced(zone.name), " ", h("b", {}, zone.count)];
   // Cards that the player only remembers are drawn smaller than those lying face up.
   const isRecalled = zone.sight === "seen by owner" && zone.owner !== store.view.seat;
   const sort = () => {
@@ -42,11 +65,23 @@ export function drawZone(zone) {
     h(
       ".caption",
       {},
-      button(label, () => showZone(zone), { "data-key": `zone ${zoneKey(zone)}` }),
+      button(captionOf(zone, form), () => showZone(zone), {
+        "data-key": `zone ${zoneKey(zone)}`,
+        "aria-label": zone.row && `${zone.name}, ${counted(zone.count, "card")}`,
+      }),
       hint && h("span.combo", { title: "The best combo in these cards" }, hint.text),
       isArranged(zone) && zone.count > 1 && button("Sort", sort, { classes: ["sort"] }),
     ),
   );
+}
+
+/** A pile of a row goes by its number or name, unless its cards say that. */
+function captionOf(zone, form) {
+  const count = h("b", {}, zone.count);
+  if (!zone.row) return isContest(zone) ? who(zone.owner) : [spaced(zone.name), " ", count];
+  const key = symbolFor(`${zone.key}`).trim() || spaced(`${zone.key}`);
+  if (form === "fan" || zone.count === 0) return key;
+  return zone.cards[0]?.name === zone.key ? ["×", count] : [key, " (", count, ")"];
 }
 
 /** Also marks the cards that are new to the player's hand, and the card that was led. */
@@ -84,7 +119,7 @@ function leaderOf(name) {
   return null;
 }
 
-export const isContest = (zone) => store.game.contests.includes(zone.name);
+export const isContest = (zone) => !zone.row && store.game.contests.includes(zone.name);
 const isWordy = (name) => !store.looks.get(name)?.is_plain;
 const isHand = (zone) => zone.sight.startsWith("seen by");
 const isOwnHand = (zone) => isHand(zone) && zone.owner === store.view.seat;
@@ -96,7 +131,9 @@ function formOf(zone) {
   const moves = store.view.decision?.moves ?? [];
   const offered = moves.filter((move) => move.zone && zoneKey(move.zone) === zoneKey(zone));
   if (zone.count === 0) return "pile";
-  const isPickedByPlace = store.game.rows.includes(zone.name) || offered.some((m) => m.position);
+  if (zone.row && !store.game.piles.includes(zone.name) && zone.count <= LONGEST_ROW) return "fan";
+  const isPickedByPlace =
+    zone.is_face_up || store.game.picked_by_place.includes(zone.name) || offered.some((m) => m.position);
   if (isPickedByPlace && zone.count <= LONGEST_ROW) return "row";
   if (isHand(zone)) return zone.cards.some(Boolean) ? "spread" : "backs";
   if (zone.sight === "hidden" || store.game.piles.includes(zone.name)) return "pile";
@@ -104,7 +141,7 @@ function formOf(zone) {
 }
 
 function pile(zone) {
-  if (zone.count === 0) return h(".slot.vacant");
+  if (zone.count === 0) return h(".slot.vacant", { "data-in": zoneKey(zone) });
   const isFaceDown = zone.sight === "hidden" && !store.host?.sees_all;
   const depth = Math.min(4, Math.ceil((zone.count - 1) / 6));
   return slot(zone, isFaceDown ? null : zone.cards[0], { style: `--depth:${depth}` });
@@ -115,7 +152,19 @@ function backs(zone) {
 }
 
 function row(zone) {
-  return zone.cards.map((card, index) => slot(zone, card, { "data-position": index + 1 }));
+  return zone.cards.map((card, index) => {
+    const element = slot(zone, card, { "data-position": index + 1 });
+    if (card && zone.is_face_up?.[index] === false) {
+      element.classList.add("down");
+      element.setAttribute("aria-label", `${element.getAttribute("aria-label")}, face down`);
+    }
+    return element;
+  });
+}
+
+/** Each card lies on the one before, and leaves its top edge showing. */
+function fan(zone) {
+  return row(zone).toReversed();
 }
 
 function spread(zone) {
