@@ -7,6 +7,7 @@ from collections.abc import Iterator
 
 from attrs import frozen
 
+from rulesrun.check import ranges
 from rulesrun.check.card_lists import naming_titles
 from rulesrun.check.columns import NUMBER_LIKE, Columns, check_formula, number_in, tag
 from rulesrun.check.context import Context
@@ -33,7 +34,6 @@ _BUILT_IN = ("name", "count", "counts as", *LOOKS)
 _OFF_THE_CARD, _NOT_READ = "left off the card", "not read"
 # `x3` and `3x` are how deck lists say it.
 _TIMES = "xX\u00d7 "
-_RANGE = re.compile(r"([0-9]{1,9}) ?(to|\.\.+|\u2026|-) ?([0-9]{1,9})", re.IGNORECASE)
 
 
 @frozen
@@ -199,16 +199,21 @@ def _check_ranges(context: Context, deck: nodes.Deck, sheet: Sheet, words: Vocab
     """`3 to 35` is one card. That is right for a throw of the dice, but not all on its own."""
     if context.rules.edition == editions.FIRST:
         return
+    for row in sheet.rows.values():
+        for key, cell in row.items():
+            if key not in (*_BUILT_IN, *NOTES) and ranges.is_range(cell):
+                message = f"`{cell.text}` makes no more cards, since they would share a name."
+                context.misreadings.append((message, cell.span, ranges.hint_for(cell)))
     for key in naming_titles(deck) or ["name"]:
         rows = [row for row in sheet.rows.values() if key in row]
         is_alone = len({row[key].text for row in rows}) == 1
         for row in rows:
             cell, names = row[key], {fold(row[key].text), fold(row["name"].text)}
-            found = _RANGE.fullmatch(cell.text)
+            found = ranges.LIKE_A_RANGE.fullmatch(cell.text)
             if not found or cell.span.text.startswith('"') or names & words.in_rules:
                 continue
             message = f"`{cell.text}` is read as one name, not as a card for each number."
-            hint = f'Write a row for each number. If it is a name, put it in quotes: "{cell.text}".'
+            hint = f'{ranges.hint_for(cell)} If it is a name, put it in quotes: "{cell.text}".'
             if is_alone and int(found[1]) < int(found[3]):
                 raise mistake(message, cell.span, hint)
             if found[2] != "-":

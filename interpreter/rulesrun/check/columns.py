@@ -10,6 +10,7 @@ import re
 
 from attrs import define, field
 
+from rulesrun.check import ranges
 from rulesrun.check.context import Context
 from rulesrun.check.tables import NamedRow, unquoted
 from rulesrun.check.vocabulary import Vocabulary
@@ -182,7 +183,8 @@ class Columns:
             raise mistake(
                 f"The `{header.text}` column has numbers, but `{words[0].text}` is not one.",
                 words[0].span,
-                "A column holds numbers or names, not both. Leave a cell blank for 0, or put "
+                ranges.hint_for(words[0])
+                or "A column holds numbers or names, not both. Leave a cell blank for 0, or put "
                 'quotes around numbers that are names: "7".',
             )
         return Type.NAME, {}

@@ -279,7 +279,9 @@ class _ScenarioChecker:
         faces: list[int] = []
         for count, name in ((item.count, item.thing) for item in items):
             if isinstance(name, Number):
-                raise mistake("Which card?", name.span, "Write a card's name after the number.")
+                name = Name(name.span, str(name.value))
+                if not any(face.name == name.text for face in all_faces):
+                    raise mistake("Which card?", name.span, "Write a card's name after the number.")
             if name.key == "nothing":
                 continue
             symbol = self._context.card_symbol(name)

@@ -6,9 +6,10 @@ import re
 
 from attrs import define, evolve, field
 
-from rulesrun.check.card_lists import PLACEHOLDER, CardList, read_list
+from rulesrun.check.card_lists import PLACEHOLDER, CardList, naming_titles, read_list
+from rulesrun.check.ranges import written_out
 from rulesrun.check.sources import Sources
-from rulesrun.syntax import limits, nodes
+from rulesrun.syntax import editions, limits, nodes
 from rulesrun.syntax.cell_words import COUNT_TITLES
 from rulesrun.syntax.diagnostics import Diagnostic, did_you_mean, mistake
 from rulesrun.syntax.tree import Cell, Table, Text
@@ -61,8 +62,11 @@ def read_tables(declaration: nodes.Tabled, sources: Sources, old: Sheet | None =
     if not rows and is_deck:
         raise mistake("This table has no cards in it.", tables[0][0][0].span, "Add a row for each.")
     pattern = deck.pattern if deck else None
-    if old and pattern is None and "name" not in headers and next(iter(headers)) in old.headers:
-        rows = _spread(rows, next(iter(headers)), old)
+    first = next(iter(headers))
+    if deck and sources.edition > editions.FIRST:
+        rows = written_out(rows, naming_titles(deck) or ["name" if "name" in headers else first])
+    if old and pattern is None and "name" not in headers and first in old.headers:
+        rows = _spread(rows, first, old)
     elif pattern is None and "name" not in headers:
         hint = 'Call one column `name`, or build names from columns: named "{rank} of {suit}".'
         raise mistake("This table has no `name` column.", tables[0][0][0].span, hint)
