@@ -139,3 +139,21 @@ def test_choosing_another_player():
 def test_a_player_who_could_be_several_is_refused(step, message):
     with pytest.raises(rulesrun.RulesError, match=message):
         turn(step, players=3)
+
+
+def test_an_outer_selection_can_name_its_item():
+    line = (
+        "choose a card from each c in the deck where the pile has a card where value is c's value"
+    )
+    assert labels(turn(line)) == ["Gem"]
+    assert labels(turn("choose a card from each Gem in the deck with lowest Gem's value")) == [
+        "Gem"
+    ]
+    with pytest.raises(rulesrun.RulesError, match="what `each card in` is for"):
+        turn("if each card in the deck is a Gem: do nothing")
+
+
+def test_dealing_a_whole_deck_gives_the_first_players_the_odd_cards():
+    line = "deal all the deck to each player's hand, starting with P5"
+    state = turn(line, players=5)
+    assert [len(cards_in(state, seat, "hand", seat)) for seat in range(5)] == [3, 2, 2, 2, 3]

@@ -13,6 +13,7 @@ combos Sets, reusing Gem
   | name | worth       | needs                |
   | Pair | total value | 2 cards of same kind |
   | Mix  | 2           | Coin + Gem           |
+  | Heap | 1, 3, 6     | at least 2 Coin      |
 zone deck: hidden, starts with Goods, refills from pile
 zone pile: face up, may run out
 zone lane 1 to 3: face up or down, may run out
@@ -42,6 +43,7 @@ RULES = {
     "truth": "open|yes|<number> is <number>|<number> is at least <number>|(<cards>) is empty"
     "|not <truth>|(<truth>) and (<truth>)|(<truth>) or (<truth>)|(<cards>) has <name>"
     "|(<card>) is <name>|(<player>) is in (<players>)|any player's hand has 2 cards"
+    "|(<cards>) has cards that total (<number>) in value"
     "|(<cards>) makes Pair|I can Buy|mood is <name>|(<card>)'s shiny|(<card>) is (<card>)"
     "|best Sets in my hand is more than best Sets in (<cards>)|no other player's coins is 1",
     "player": "me|me|my left|boss|current player|next of me|first of (<players>)|owner of (<card>)"
@@ -57,6 +59,7 @@ RULES = {
     "|(<cards>) preferring Stone|(<cards>) + (<cards>)|(<cards>) except (<card>)|every card"
     "|top of lanes|cards in (my shelves where it is not empty)|cards above (<card>)"
     "|(<cards>) where face up"
+    "|each c in (<cards>) where pile has a card where value is c's value"
     "|Coin in (<cards>)|(<cards>) with lowest value|cards of best Sets in (<cards>)",
     "step": "move (<cards>) to <zone>|move (<card>) to <zone>|move (<card>) to bottom of <zone>"
     "|move (<cards>) to position (<number>) of <zone>|move (<number>) cards from <zone> to <zone>"
@@ -77,6 +80,9 @@ RULES = {
     '|say "{<number>} {<cards>} {<player>} {<name>} {<truth>} {best Sets in my hand} {Moods}"'
     "|eliminate <player>|bring back everyone|skip next turn of <player>|reverse turn order"
     "|give an extra turn to <player>|may choose a thing from (<cards>) into <zone>"
+    "|may choose things from (<cards>) totalling (<number>) in value into <zone>"
+    "|may choose 2 things from (<cards>) totalling at least (<number>) in double"
+    "|deal all <zone> to each player's hand, starting with <player>"
     "|choose up to 2 things from (<cards>) into <zone>|may choose 2 things from (<cards>)"
     "|may choose a set from Sets in (<cards>) into pile|secretly choose n from 1 to 3"
     "|may choose a rival from (<players>)|may choose a feel from Moods|may Buy|may play Goods"

@@ -10,12 +10,12 @@ from rulesrun.check.effects import refuse_trailing_if
 from rulesrun.check.expressions import Expressions
 from rulesrun.check.rows import as_called
 from rulesrun.check.targets import Widened
+from rulesrun.check.totals import can_total
 from rulesrun.ir.declaring import Expr
 from rulesrun.ir.lists import Filter
 from rulesrun.ir.steps import Call, Choose, Offer, Routine
-from rulesrun.ir.targets import IsPlayer
 from rulesrun.ir.types import ITEM_OF, ME, Type, Variable
-from rulesrun.ir.values import NOBODY, Constant, Or, Read, is_variable
+from rulesrun.ir.values import NOBODY, Constant, is_variable
 from rulesrun.syntax import limits, nodes
 from rulesrun.syntax.diagnostics import Span, mistake
 from rulesrun.syntax.tree import Name, Number, Value
@@ -39,14 +39,18 @@ class Choices:
         listed = self._options(source_node, evolve(scope, lifted=Lifted(is_choosing=True)))
         source = as_called(self._context, as_list(listed, source_node, "`choose`"), noun)
         item = Variable("", ITEM_OF[source.type])
-        is_sorted = item.type in (Type.CARD, Type.COMBO, Type.TARGET)
-        if is_sorted and (sort := self._sort_named(noun, item)):
+        if sort := expressions.sort_named(noun, item):
             source = Filter(item, source, sort)
         is_single = amount is None or all(
             isinstance(bound, Number) and bound.value == 1 for bound in (amount.least, amount.most)
         )
-        least = most = into = None
-        if amount and not is_single:
+        least = most = into = total = None
+        if line.total:
+            if source.type is not Type.CARDS:
+                raise misfit(source, "cards", source_node, "`totalling`")
+            total = can_total(expressions.lookup, source, amount, line.total, scope)
+            least, most, is_single = total.least, total.most, False
+        elif amount and not is_single:
             if item.type is Type.COMBO:
                 hint = "Choose one, inside a `repeat`."
                 raise mistake("Combos are chosen one at a time.", amount.span, hint)
@@ -67,6 +71,7 @@ class Choices:
             into,
             bool(line.secretly),
             may_find_none=bool(line.if_any),
+            total=total,
         )
 
     def call(self, line: nodes.Call, scope: Scope) -> Call | Offer:
@@ -130,18 +135,6 @@ class Choices:
             hint = "Join piles or players with `or`, or list the options, like `(yes, no)`."
             raise mistake("A choice is made from one list.", node.span, hint)
         return self._expressions.value(node, scope)
-
-    def _sort_named(self, noun: Name, item: Variable) -> Expr | None:
-        """In `choose a Heart`, the noun also says which cards may be chosen."""
-        symbol = self._context.symbol_for_noun(noun)
-        if symbol is None or noun.key in ("card", "cards"):
-            return None
-        if not (symbol.kind == "combo" if item.type is Type.COMBO else symbol.faces):
-            return None
-        fits = self._expressions.conditions.matches(
-            Read(item), Constant(symbol.id, Type.NAME), noun
-        )
-        return Or(IsPlayer(Read(item)), fits) if item.type is Type.TARGET else fits
 
     def _bound(self, node: Value | None, default: int, scope: Scope) -> Expr:
         if node is None:

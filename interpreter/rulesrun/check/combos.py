@@ -73,8 +73,28 @@ def _recipe(context: Context, row: NamedRow) -> Recipe:
     worth = parse_fragment(row["worth"].text, row["worth"].span, "_IN_WORTH")
     if isinstance(worth, nodes.TotalWorth):
         return evolve(recipe, worth_column=_numbers(context, worth.column))
-    value = -worth.amount if worth.sign and worth.sign.words == "-" else worth.amount
+    if isinstance(worth, nodes.WorthByCount):
+        return _by_count(recipe, worth)
+    value = worth.amount.value
     return evolve(recipe, per_card=value) if worth.per_card else evolve(recipe, worth=value)
+
+
+def _by_count(recipe: Recipe, written: nodes.WorthByCount) -> Recipe:
+    terms, worths = recipe.terms, tuple(number.value for number in written.worths)
+    if re.search(r",[0-9]{3}\b", written.span.text) and ", " not in written.span.text:
+        hint = "Write one number without separators, or a list with a space after each comma."
+        raise mistake("This could be one large number, or a list.", written.span, hint)
+    least, most = sum(term.least for term in terms), sum(term.most for term in terms)
+    is_open = most >= limits.CARDS
+    if not is_open and len(worths) != most - least + 1:
+        sizes = f"{least} to {most}" if most > least else f"always {least}"
+        message = f"These are {len(worths)} worths, but this combo is {sizes} cards."
+        hint = "Give one for each number of cards, like `1, 3, 6` for `at least 1 Teacup`."
+        raise mistake(message, written.span, hint)
+    if is_open and not terms[1:] and not (terms[0].different or terms[0].running or terms[0].total):
+        # Otherwise a sixth card would start a second set, though the list stops growing at five.
+        terms = (evolve(terms[0], longest=True),)
+    return evolve(recipe, terms=terms, by_count=worths)
 
 
 def _split(needs: Cell) -> list[Cell]:

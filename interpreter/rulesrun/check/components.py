@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from itertools import product
 from typing import Any, SupportsIndex, assert_never, get_args
 
@@ -26,7 +26,8 @@ _SIGHTS = get_args(Sight)
 
 def check_seats(context: Context, declaration: nodes.Seats, wanted: int | None) -> None:
     fewest, usual = declaration.fewest.value, declaration.usual.value if declaration.usual else None
-    counts = range(fewest, (declaration.most or declaration.fewest).value + 1)
+    counts: Sequence[int] = range(fewest, (declaration.most or declaration.fewest).value + 1)
+    counts = sorted({number.value for number in declaration.listed}) or counts
     if not counts or counts[0] < 1 or counts[-1] > limits.PLAYERS:
         message = f"A game has 1 to {limits.PLAYERS} players."
         raise mistake(message, declaration.span, "Write the smaller number first: players 2 to 4")
@@ -34,6 +35,8 @@ def check_seats(context: Context, declaration: nodes.Seats, wanted: int | None) 
         raise mistake("The usual number is outside the range.", declaration.span, "Change one.")
     if wanted is not None and (not isinstance(wanted, SupportsIndex) or wanted not in counts):
         span = f"{counts[0]} to {counts[-1]}" if len(counts) > 1 else str(counts[0])
+        if len(counts) > 1 and declaration.listed:
+            span = f"{', '.join(map(str, counts[:-1]))} or {counts[-1]}"
         message = f"This game is for {span} players, not {wanted!r}."
         raise UsageError(Diagnostic(message, declaration.span, f"Play with {span}."))
     context.rules.player_counts = counts

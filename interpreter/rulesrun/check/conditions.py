@@ -21,6 +21,7 @@ from rulesrun.check.lookup import Lookup
 from rulesrun.check.misreadings import compared_with_itself
 from rulesrun.check.rows import is_a_place
 from rulesrun.check.targets import sort_asked_about
+from rulesrun.check.totals import can_total
 from rulesrun.ir.declaring import Expr
 from rulesrun.ir.lists import AnyOf, Contains, Count, Filter, IsAny, Loop, SameItems
 from rulesrun.ir.reading import uses_chance, variables_in
@@ -365,6 +366,14 @@ class Conditions:
         limit = amount.least or amount.most
         assert limit
         return (AtLeast if amount.least else AtMost)(count, self._number(limit, scope, "`has`"))
+
+    @_checks(nodes.HasTotal)
+    def _has_total(self, node: nodes.HasTotal, scope: Scope) -> Expr:
+        cards = fit(self.value(node.subject, scope), Type.CARDS, node.subject, "`has`")
+        card = Variable("", Type.CARD)
+        if test := self.fits(card, node.thing, scope, is_counted=True):
+            cards = Filter(card, cards, test)
+        return can_total(self.lookup, cards, node.amount, node.total, scope)
 
     def _lists(self, cell: Expr, left: Value, thing: Value, scope: Scope) -> Expr:
         """`keywords has Flying`, and perhaps `or Haste`."""

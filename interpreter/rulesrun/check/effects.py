@@ -23,6 +23,7 @@ from rulesrun.ir.effects import (
     Cancel,
     Create,
     Deal,
+    DealOut,
     Eliminate,
     ExtraTurn,
     HideOrder,
@@ -43,7 +44,7 @@ from rulesrun.ir.effects import (
     SwapZones,
     Take,
 )
-from rulesrun.ir.lists import Count, Fixed, Map, Top
+from rulesrun.ir.lists import Contains, Count, Filter, Fixed, Map, Top
 from rulesrun.ir.reading import uses_chance
 from rulesrun.ir.rows import TurnOver
 from rulesrun.ir.rules import Template
@@ -52,6 +53,7 @@ from rulesrun.ir.types import ABSENT, IT, Type, Variable
 from rulesrun.ir.values import (
     NOBODY,
     Add,
+    Around,
     CardsIn,
     Constant,
     CounterOf,
@@ -106,7 +108,7 @@ class Effects:
 
     def check(self, line: nodes.Effect, scope: Scope) -> Steps:
         steps = _checks.of(line)(self, line, scope)
-        if isinstance(line, nodes.Move | nodes.MoveSome | nodes.Deal):
+        if isinstance(line, nodes.Move | nodes.MoveSome | nodes.Deal | nodes.DealAll):
             return facing.laid(self._context.rules, steps, line.facing)
         return steps
 
@@ -151,21 +153,40 @@ class Effects:
 
     @_checks(nodes.Deal)
     def _deal(self, line: nodes.Deal, scope: Scope) -> Steps:
+        count, eligible, source = self._taken(line, scope, "`deal`")
+        to = self._dealt_to(line, scope)
+        return [(Take if to.type is Type.ZONE else Deal)(line.span, count, eligible, source, to)]
+
+    @_checks(nodes.DealAll)
+    def _deal_all(self, line: nodes.DealAll, scope: Scope) -> Steps:
+        source = self._typed(line.source, Type.ZONE, scope, "`deal all`")
+        to = self._dealt_to(line, scope)
+        if to.type is Type.ZONE:
+            hint = "Deal one pile to `each player's` zone, or to a row. For one place, use `move`."
+            raise mistake("This does not share one pile among several.", line.span, hint)
+        return [DealOut(line.span, source, to)]
+
+    def _dealt_to(self, line: nodes.Deal | nodes.DealAll, scope: Scope) -> Expr:
+        """The zones in the order of dealing, or just one if the cards are not shared out."""
         lifted = scope.lifted
         assert lifted
-        count, eligible, source = self._taken(line, scope, "`deal`")
         is_from_one_pile = lifted.variable is None
-        place = self._value(line.place, scope)
-        if place.type is Type.ZONES and lifted.variable is None:
-            return [Deal(line.span, count, eligible, source, place)]
-        into = fit(place, Type.ZONE, line.place, "the place where cards go")
-        if not (
-            lifted.variable and lifted.players and lifted.quantifier == "each" and is_from_one_pile
-        ):
-            return [Take(line.span, count, eligible, source, into)]
-        zones = Map(lifted.variable, lifted.players, into)
-        lifted.variable = None
-        return [Deal(line.span, count, eligible, source, zones)]
+        to = self._value(line.place, scope)
+        if to.type is not Type.ZONES or lifted.variable:
+            to = fit(to, Type.ZONE, line.place, "the place where cards go")
+        each, among = lifted.variable, lifted.players
+        if each and among and lifted.quantifier == "each" and is_from_one_pile:
+            lifted.variable = None
+            if line.first and each.type is Type.PLAYER:
+                plain = evolve(scope, lifted=None)
+                first = present(self._typed(line.first, Type.PLAYER, plain, "`starting with`"))
+                seat = Variable("", Type.PLAYER)
+                return Map(each, Filter(seat, Around(first), Contains(among, Read(seat))), to)
+            to = Map(each, among, to)
+        if line.first:
+            hint = "It is for dealing one pile to `each player's` zone."
+            raise mistake("`starting with` has no place here.", line.first.span, hint)
+        return to
 
     @_checks(nodes.Draw)
     def _draw(self, line: nodes.Draw, scope: Scope) -> Steps:

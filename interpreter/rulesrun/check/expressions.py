@@ -14,6 +14,7 @@ from rulesrun.check.conditions import Conditions
 from rulesrun.check.context import Context, Definition, Scope
 from rulesrun.check.dispatch import Checks
 from rulesrun.check.lookup import Lookup, column_of
+from rulesrun.check.misreadings import second_where
 from rulesrun.check.phrases import use_definition
 from rulesrun.ir.declaring import Expr
 from rulesrun.ir.lists import (
@@ -40,6 +41,7 @@ from rulesrun.ir.lists import (
 )
 from rulesrun.ir.rows import Above, TopsOf
 from rulesrun.ir.steps import Routine
+from rulesrun.ir.targets import IsPlayer
 from rulesrun.ir.things import Column, Combos, Counter
 from rulesrun.ir.types import ABSENT, ITEM_OF, LIST_OF, Type, Variable
 from rulesrun.ir.values import (
@@ -56,6 +58,7 @@ from rulesrun.ir.values import (
     Multiply,
     NoCombo,
     Not,
+    Or,
     OtherPlayers,
     Players,
     Read,
@@ -105,6 +108,18 @@ class Expressions:
         """A list, and a variable for going through it."""
         items = as_list(self.value(node, scope), node, who)
         return items, Variable("", ITEM_OF[items.type])
+
+    def sort_named(self, noun: Name, item: Variable) -> Expr | None:
+        """In `choose a Heart`, the noun also says which cards may be chosen."""
+        symbol = self.context.symbol_for_noun(noun)
+        if item.type not in (Type.CARD, Type.COMBO, Type.TARGET):
+            return None
+        if symbol is None or noun.key in ("card", "cards"):
+            return None
+        if not (symbol.kind == "combo" if item.type is Type.COMBO else symbol.faces):
+            return None
+        fits = self.conditions.matches(Read(item), Constant(symbol.id, Type.NAME), noun)
+        return Or(IsPlayer(Read(item)), fits) if item.type is Type.TARGET else fits
 
     @_checks(nodes.OtherPlayers)
     def other_players(self, node: Node, scope: Scope) -> Expr:
@@ -324,9 +339,34 @@ class Expressions:
             )
         return Either(fit(first, type, node.then, ""), test, fit(second, type, node, ""))
 
+    def _selecting(
+        self, node: nodes.Selection, scope: Scope, who: str
+    ) -> tuple[Expr, Variable, Scope]:
+        """As `items`, with a scope in which the item has the name that `each NAME in` gave it."""
+        named = node.naming
+        if named is None or named.quantifier.words != "each":
+            return *self.items(node.items, scope, who), scope
+        items, item = self.items(named.source if named is node.items else node.items, scope, who)
+        item = self.context.variable(named.name, item.type)
+        if named is node.items and (sort := self.sort_named(named.name, item)):
+            items, item = Filter(item, items, sort), self.context.variable(named.name, item.type)
+        return items, item, scope.binding(item)
+
+    @_checks(nodes.NamedItems)
+    def _named_items(self, node: nodes.NamedItems, scope: Scope) -> Expr:
+        """It gets this far only with no selection after it."""
+        words, source = f"{node.quantifier.words} {node.name.span.text}", node.source.span.text
+        hint = (
+            f"To test them, write `{source} has a card where ...` or `has no card where ...`. "
+            f"To name the item of a selection, write `each {node.name.span.text} in {source} "
+            "where ...`. To repeat a step, start it with `for each`."
+        )
+        raise mistake(f"I can't tell what `{words} in` is for here.", node.span, hint)
+
     @_checks(nodes.Where)
     def _where(self, node: nodes.Where, scope: Scope) -> Expr:
-        items, item = self.items(node.items, scope, "`where`")
+        items, item, scope = self._selecting(node, scope, "`where`")
+        self.context.misreadings += second_where(node)
         return Filter(item, items, self.conditions.check(node.test, scope.about(item), "`where`"))
 
     @_checks(nodes.Whose)
@@ -338,13 +378,13 @@ class Expressions:
 
     @_checks(nodes.Preferring)
     def _preferring(self, node: nodes.Preferring, scope: Scope) -> Expr:
-        items, item = self.items(node.items, scope, "`preferring`")
+        items, item, scope = self._selecting(node, scope, "`preferring`")
         test = self.conditions.check(node.test, scope.about(item), "`preferring`")
         return Prefer(item, items, test)
 
     @_checks(nodes.WithExtreme)
     def _with_extreme(self, node: nodes.WithExtreme, scope: Scope) -> Expr:
-        items, item = self.items(node.items, scope, f"`{node.extreme.words}`")
+        items, item, scope = self._selecting(node, scope, f"`{node.extreme.words}`")
         return self.with_extreme(node.extreme.words, items, item, node.key, scope)
 
     def with_extreme(

@@ -5,7 +5,7 @@ from __future__ import annotations
 from dataclasses import replace
 
 from rulesrun.ir.declaring import Expr, Role, Statement
-from rulesrun.ir.effects import FACE_DOWN, FACE_UP, Deal, Insert, Move, MoveUnder, Take
+from rulesrun.ir.effects import FACE_DOWN, FACE_UP, Deal, DealOut, Insert, Move, MoveUnder, Take
 from rulesrun.ir.reading import zones_of
 from rulesrun.ir.rules import Rules
 from rulesrun.ir.things import EITHER_WAY
@@ -29,7 +29,9 @@ def laid(rules: Rules, steps: list[Statement], facing: nodes.Facing | None) -> l
     """The same steps, with the cards arriving as the line says."""
 
     def one(step: Statement) -> Statement:
-        if facing is None or not isinstance(step, Move | MoveUnder | Insert | Take | Deal):
+        if facing is None or not isinstance(
+            step, Move | MoveUnder | Insert | Take | Deal | DealOut
+        ):
             return step
         wants_up = is_up(rules, facing, next(step.operands(Role.ARRIVES)))
         return replace(step, manner=step.manner | (FACE_UP if wants_up else FACE_DOWN))

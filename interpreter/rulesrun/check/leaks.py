@@ -28,7 +28,9 @@ def leaky_choices(
             if isinstance(line, Reveal):
                 revealed |= zones_of(line.cards, rules)
             if isinstance(line, Choose | Require):
-                offered = line.source if isinstance(line, Choose) else line.condition
+                offered = (
+                    (line.total or line.source) if isinstance(line, Choose) else line.condition
+                )
                 for zone in (z for z in finder.zones_read(offered) if z not in revealed):
                     yield (
                         f"What is offered here depends on cards in `{zone.name}` that the player "

@@ -9,6 +9,7 @@ from typing import TypeVar
 
 from attrs import define, evolve, field
 
+from rulesrun.check.line_edits import edited
 from rulesrun.check.sources import Sources
 from rulesrun.check.tables import NamedRow, Sheet, read_tables
 from rulesrun.syntax import editions, limits, nodes
@@ -312,7 +313,7 @@ def _changed(old: Declaration, new: Declaration) -> Declaration:
                 return nodes.Group(node.span, valued.value) if type(old) is type(new) else None
         return None
 
-    changed = rewrite(new, previous)
+    changed: Declaration = rewrite(edited(old, new), previous)
     if next(islice(walk(changed), limits.LINES, None), None):
         message = "With all that `as before` stands for, this is too long."
         raise mistake(message, new.span, "Move the shared lines to a `phase` or a `define`.")

@@ -52,8 +52,18 @@ def compared_with_itself(
         yield (
             "Both sides of this are about one item: the one that the nearest `where` looks at.",
             test.span,
-            "Give the other item a name. For example, with `define alike of c = the deck where "
-            "value is c's value`, write `the deck where count of alike of it is 1`.",
+            "Give the outer item a name, like `each c in my hand where the deck has a card where "
+            "value is c's value`.",
+        )
+
+
+def second_where(node: nodes.Where) -> Iterator[Finding]:
+    if isinstance(node.items, nodes.Where) and nodes.ends_with_has(node.items.test):
+        yield (
+            "This tests the items of the first list, not the cards after `has`.",
+            node.test.span,
+            "Put brackets around the inner part, like `my hand where (the pile has a card where "
+            "value is 1)`. If it is about the first list, write `and` for this `where`.",
         )
 
 

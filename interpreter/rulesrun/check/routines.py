@@ -258,8 +258,9 @@ def _check_no_dead_ends(routine: Routine, rules: Rules) -> None:
                     f"This line depends on which `{variable.name}` are chosen, so a player "
                     "could start the action and be unable to finish it.",
                     line.span,
-                    "Declare the allowed sets as `combos` and choose one of those, or put `then` "
-                    "above this line to make it part of the effect.",
+                    "For a sum, end the choice like `totalling 4 in value`. For other sets, "
+                    "declare `combos` and choose one of those. Or put `then` above this line to "
+                    "make it part of the effect.",
                 )
 
 

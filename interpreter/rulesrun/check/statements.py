@@ -170,6 +170,12 @@ class Statements:
         hint = "It belongs under a line that starts with `change`."
         raise mistake("There are no earlier lines for `as before` to stand for.", line.span, hint)
 
+    @_checks(nodes.Rewording)
+    @_checks(nodes.RemoveLine)
+    def _line_edit(self, line: nodes.LineEdit, scope: Scope) -> Steps:
+        hint = "It belongs directly under a line like `change phase Deal`, in a variant."
+        raise mistake("There are no earlier lines here to edit.", line.span, hint)
+
     @_checks(nodes.Let)
     def _let(self, line: nodes.Let, scope: Scope) -> Steps:
         value = self._expressions.value(line.value, scope)

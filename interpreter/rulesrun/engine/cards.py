@@ -113,6 +113,14 @@ def deal(m: Machine, count: int, name: int, source: int, zones: list[int], manne
         count -= max(rounds, 1)
 
 
+def deal_out(m: Machine, source: int, zones: list[int], manner: int) -> None:
+    """All that the pile holds now. The first zones get the odd cards."""
+    if zones:
+        count = len(m.zones[source])
+        deal(m, count // len(zones), ABSENT, source, zones, manner)
+        deal(m, 1, ABSENT, source, zones[: count % len(zones)], manner)
+
+
 def draw(m: Machine, player: int, name: int, source: int, to: int) -> int:
     """Draws one card for a player and returns it: ABSENT if there was none, and a lower number if
     an `instead` rule takes over."""

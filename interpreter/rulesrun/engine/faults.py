@@ -25,6 +25,8 @@ class Trouble(IntEnum):
     SHUFFLE_LACKS_CARD = auto()  # face
     TOO_MANY_TOKENS = auto()  # face
     TOO_FEW_TO_CHOOSE = auto()  # seat, needed, found
+    NO_SUCH_TOTAL = auto()  # seat, total
+    TOO_MANY_SUMS = auto()
     NO_LEGAL_MOVE = auto()  # seat, menu
     NO_TARGET_TO_REDIRECT = auto()  # routine, whether the new target is a card
     NOT_UNDER_WAY = auto()  # label

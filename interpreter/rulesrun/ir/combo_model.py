@@ -39,6 +39,8 @@ class Recipe:
     worth_column: Column | None = None
     # A hand that can make an exclusive combo scores that combo alone, even when it is worth less.
     exclusive: bool = False
+    # Added for the fewest cards that make it, for one more, and so on. The last is for any more.
+    by_count: tuple[int, ...] = ()
 
 
 @frozen

@@ -71,6 +71,13 @@ class Deal(Statement):
     manner: int = PLAINLY
 
 
+@operation("cards.deal_out(m, {source}, {to}, {manner})", traits=_MOVES | Trait.MAY_FAULT)
+class DealOut(Statement):
+    source: _Drawn
+    to: Annotated[d.Items, Role.ARRIVES]
+    manner: int = PLAINLY
+
+
 @operation("tokens.create(m, {count}, {face}, {to})", traits=_MOVES | Trait.MAY_FAULT)
 class Create(Statement):
     count: d.Number

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
+
 from attrs import define, field, frozen
 
 from rulesrun.ir.declaring import Expr
@@ -66,7 +68,7 @@ class Rules:
     edition: int
     title: str = ""
     players: int = 0
-    player_counts: range = range(0)
+    player_counts: Sequence[int] = ()
     options: dict[str, NamedValue] = field(factory=dict)
     symbols: list[Symbol] = field(factory=list)
     faces: list[Face] = field(factory=list)

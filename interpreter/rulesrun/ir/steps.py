@@ -7,6 +7,7 @@ from attrs import define, field
 from rulesrun.ir import declaring as d
 from rulesrun.ir.declaring import Block, Expr, Role, Statement, Trait, operation
 from rulesrun.ir.things import Zone
+from rulesrun.ir.totals import CanTotal
 from rulesrun.ir.types import Variable
 from rulesrun.ir.values import NOBODY, YES, CounterOf, DetailOf, Read
 from rulesrun.syntax.diagnostics import Span
@@ -73,6 +74,8 @@ class Choose(Statement):
     is_ordering: bool = False
     # For a choice that may be declined: set to whether it was made.
     was_made: Variable | None = None
+    # What the cards chosen must add up to.
+    total: CanTotal | None = None
 
 
 @operation()

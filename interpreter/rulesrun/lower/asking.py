@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
-from rulesrun.engine import choices, events, hands, knowledge, offers, options, tables
+from rulesrun.engine import choices, events, hands, knowledge, offers, options, tables, totals
 from rulesrun.engine.records import FORCED, FREE, PAID
 from rulesrun.ir.declaring import Expr, Statement, Trait
 from rulesrun.ir.effects import IN_ORDER, PLAINLY, Move, Reveal
@@ -102,6 +102,7 @@ def ask(context: Context, choice: Choose, source: Expr) -> Steps:
             is_ordering=choice.is_ordering,
             span=span,
             type=chosen.type,
+            total=choice.total,
         )
     )
     who, what = numbers(site, choice.chooser), numbers(source, choice.into or ABSENT)
@@ -118,8 +119,14 @@ def ask(context: Context, choice: Choose, source: Expr) -> Steps:
         store = Assign(span, chosen, answer)
         return [question, *made, If(span, WasAnswered(), (store,)) if made else store]
     done, amounts = object(), (chosen, choice.least, choice.most)
+    given = (*who, kind, *what, *amounts)
+    question = Pause(span, choices.choose_more, given, is_question=True)
+    if choice.total:
+        total = choice.total.among(source)
+        given += numbers(total.amounts, total.bound, total.total)
+        question = Pause(span, totals.choose_towards, given, is_question=True)
     one_more = (
-        Pause(span, choices.choose_more, (*who, kind, *what, *amounts), is_question=True),
+        question,
         *made,
         Assign(span, chosen, Result(choices.with_answer, (chosen,), chosen.type)),
         If(span, Not(WasAnswered()), (Leave(span, done),)),

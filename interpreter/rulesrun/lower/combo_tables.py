@@ -91,6 +91,7 @@ class _Maker:
             uses=self.flags(_faces_used(self._table, recipe)),
             worth=recipe.worth,
             per_card=recipe.per_card,
+            by_count=list(recipe.by_count),
             card_worth=self._column(recipe.worth_column),
             is_exclusive=recipe.exclusive,
             longest_only=is_longest and not takes_any,

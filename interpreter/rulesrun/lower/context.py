@@ -13,6 +13,7 @@ from rulesrun.ir.effects import RestoreLater, SubtractLater
 from rulesrun.ir.lists import Loop
 from rulesrun.ir.rules import Rules, Trigger
 from rulesrun.ir.steps import GAME, TURN, If, Labelled, Leave, Offer, Routine, Turns
+from rulesrun.ir.totals import CanTotal
 from rulesrun.ir.types import Type
 from rulesrun.ir.values import NOBODY, And, Evaluate
 from rulesrun.lower.control import (
@@ -53,6 +54,7 @@ class Question:
     span: Span | None = None
     # Of all that a `choose` gives.
     type: Type = Type.NOTHING
+    total: CanTotal | None = None
 
 
 class Context:

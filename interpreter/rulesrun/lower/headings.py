@@ -60,6 +60,8 @@ def candidates(routine: Routine, choice: Choose) -> Expr:
 
 
 def has_enough(options: Expr, choice: Choose) -> Expr:
+    if choice.total:
+        return choice.total.among(options)
     return AtLeast(Count(options), choice.least or Constant(1))
 
 

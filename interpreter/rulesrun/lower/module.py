@@ -28,6 +28,7 @@ from rulesrun.engine import (
     tables,
     targets,
     tokens,
+    totals,
     triggers,
     turning,
     turns,
@@ -38,7 +39,7 @@ from rulesrun.subset import Fault
 from rulesrun.syntax.diagnostics import Span
 
 _MODULES = (
-    *(rows, turning),
+    *(rows, totals, turning),
     *(actions, cards, choices, counters, events, flow, hands, knowledge, lists, offers, options),
     *(outcome, records, revealing, secrets, tables, tokens, targets, triggers, turns),
 )

@@ -85,6 +85,12 @@ def _change(span: Span, declaration: nodes.Declaration) -> nodes.Declaration:
     return replace(declaration, edit="change")
 
 
+@_reads("listed_seats")
+def _listed_seats(span: Span, *numbers: Any) -> nodes.Seats:
+    listed = tuple(sorted(numbers[:-1], key=lambda number: number.value))
+    return nodes.Seats(span, listed[0], listed[-1], numbers[-1], listed=listed)
+
+
 @_reads("removal")
 def _removal(span: Span, word: str, name: Name, reason: Text | None) -> nodes.Removal:
     return nodes.Removal(span, word.lower(), name, reason, edit="remove")
@@ -113,6 +119,11 @@ def _negative(span: Span, number: Number) -> Number:
 @_reads("face_down_item")
 def _face_down_item(span: Span, count: Number | None, card: Name) -> nodes.Item:
     return nodes.Item(span, count, card, is_face_down=True)
+
+
+@_reads("signed")
+def _signed(span: Span, sign: Flag, digits: int) -> Number:
+    return Number(span, -digits if sign and sign.words == "-" else digits)
 
 
 @_reads("number_item")
@@ -174,7 +185,7 @@ def _choose_another(
     words = split_words(start.source.line(start.line), start.source, start.line)
     word = next((w for w in words if w.keyword == "player" and w.column > start.column), None)
     noun = noun or Name(word.span(start.source) if word else start, "player")
-    return nodes.Choose(span, secretly, None, noun, source, None, if_any)
+    return nodes.Choose(span, secretly, None, noun, source, None, None, if_any)
 
 
 @_reads("exact_amount")
@@ -245,6 +256,8 @@ def _attached(selection: nodes.Selection) -> Value:
             return replace(items, span=span, owner=inward(items.owner))
         case nodes.Has() if isinstance(selection, nodes.Where | nodes.Whose):
             return replace(items, span=span, subject=replace(selection, items=items.subject))
+        case nodes.Where() if items.naming and nodes.ends_with_has(items.test):
+            return replace(items, span=span, test=inward(items.test))
         case nodes.Random(source=None) if items.noun.key == "player":
             return replace(items, span=span, source=inward(Name(items.noun.span, "players")))
         case nodes.Every() if isinstance(selection, nodes.Except):

@@ -29,9 +29,8 @@ _LESS = "(?:fewer|lower|smaller|less)"
 _NAMING = "let|define|counter|option|names|each|change|given"
 _THEIR = "(?:their|his or her|his|her)"
 WHOLE_DECK = (
-    "For equal shares, write `deal (count of the deck / count of players) cards from the deck to "
-    "each player's hand`. To deal every last card, give the deck `may run out` and deal "
-    "`(count of the deck) cards`."
+    "To share out every card, write `deal all the deck to each player's hand`. For equal shares, "
+    "`deal (count of the deck / count of players) cards from the deck to each player's hand`."
 )
 _MOVE = "Say which cards go where, like `move the top of the deck to the box`."
 _PICK = "Let the player pick them, like `choose 2 cards from my hand into the box`, with your zone."
@@ -122,6 +121,7 @@ _VALUES = [
         "[someone|anyone|somebody|anybody]",
         advice="Say who. To let a player pick, write `choose a target from the players` above.",
     ),
+    Habit(r"has (?:\S+ ){1,4}[totalling]", "that total"),
     Habit("[reaches]", "is at least"),
     *(Habit(f"[{old}]", new) for new, old in _SAME_WORDS.items()),
     *(Habit(f"{_BEFORE_A_NUMBER} [{word}]", str(n)) for n, word in enumerate(_NUMBERS.split())),
@@ -188,7 +188,7 @@ _AMOUNTS = [
         r"(?:move|deal|draw|choose) [half] (?:of )?\S+",
         advice="Say how many, like `move (count of the deck / 2) cards from the deck to the box`.",
     ),
-    Habit(r"deal [all|(?:whole |entire )?\S+ to each]", advice=WHOLE_DECK),
+    Habit(r"deal [all(?: of)? \S+ (?:from|in)|(?:whole |entire )?\S+ to each]", advice=WHOLE_DECK),
     Habit("(?:move|reveal) [all (?:of )?cards (?:from|in) VALUE] (?:to|into|\\$)", "{value}"),
     Habit("(?:move|reveal) [all (?:of )?NAME (?:from|in)]", "{name} in"),
     Habit(r"[all of VALUE] (?:to|into|\$)", "{value}"),

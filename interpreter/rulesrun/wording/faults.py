@@ -122,6 +122,13 @@ def _explained(build: Build, m: Machine, fault: Fault) -> tuple[str, str]:
             )
         case Trouble.TOO_FEW_TO_CHOOSE:
             return _too_few(first, second, fault.third)
+        case Trouble.NO_SUCH_TOTAL:
+            return (
+                f"{player_name(first)} has no legal move: no cards here total {second}.",
+                "Write `may choose`, or check first: if ... has cards that total ...",
+            )
+        case Trouble.TOO_MANY_SUMS:
+            return "These cards add up in too many ways.", "Use fewer cards, or smaller numbers."
         case Trouble.NO_LEGAL_MOVE:
             names = [rules.routines[action].name for action in build.questions[second].menu[:8]]
             none = f"not one of {', '.join(names)} is" if names[1:] else f"{''.join(names)} is not"

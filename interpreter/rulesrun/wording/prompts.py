@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from rulesrun.engine import options
+from rulesrun.engine import options, totals
 from rulesrun.engine.machine import Machine
 from rulesrun.engine.records import CHOOSING, PENDING
 from rulesrun.ir.types import ABSENT, ACTIONS_LEFT
@@ -14,6 +14,8 @@ from rulesrun.wording.moves import Move
 from rulesrun.wording.peeking import Peek
 from rulesrun.wording.reasons import action_text, reasons
 from rulesrun.wording.values import Data, tokens_on, zone_id
+
+_BOUNDS = {totals.EXACTLY: "", totals.AT_LEAST: "at least", totals.AT_MOST: "at most"}
 
 
 def decision(build: Build, m: Machine, moves: list[Move]) -> Data:
@@ -80,11 +82,14 @@ def _prompt(build: Build, m: Machine) -> str:
         _amount(m.least, m.most) or article(question.noun),
         question.noun,
     ]
+    if total := question.total:
+        words[1] *= m.least > 1 or m.most < limits.LIST_LENGTH
+        words += ["totalling", _BOUNDS[total.bound], f"{m.numbers[0]} in {total.unit}"]
     if m.into != ABSENT:
         zone, owner = build.numbering.zones[m.into]
         words.append(f"for {'your' if owner == m.asked else 'the'} {zone.name}")
     if m.chosen:
-        words.append(f"({len(m.chosen)} so far)")
+        words.append(f"({m.numbers[1] if question.total else len(m.chosen)} so far)")
     top = m.frames[-1]
     routine = build.rules.routines[top.routine]
     is_heading = routine.is_announced and top.status in (CHOOSING, PENDING)

@@ -28,6 +28,8 @@ def how_they_count(table: ComboTable, rules: Rules) -> str:
 
 
 def worth(recipe: Recipe, rules: Rules) -> str:
+    if recipe.by_count:
+        return f"{', '.join(map(str, recipe.by_count))} by number of cards"
     if recipe.worth_column:
         return f"its cards' {_title(recipe.worth_column, rules)}"
     return f"{recipe.per_card} a card" if recipe.per_card else str(recipe.worth)

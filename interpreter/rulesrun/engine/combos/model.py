@@ -74,6 +74,8 @@ class Recipe:
     worth: int
     per_card: int
     card_worth: list[int]
+    # If not empty, also this for `least` cards, one more, and so on. The last is for any more.
+    by_count: list[int]
     # A hand that can make it scores it alone.
     is_exclusive: bool
     # Whether a match that lies within a larger one is dropped.

@@ -23,7 +23,7 @@ def outranks(table: ComboTable, one: Match, other: Match) -> bool:
 
 def could_outrank(recipe: Recipe, match: Match) -> bool:
     """False only if no match of the recipe does."""
-    has_fixed_worth = not recipe.per_card and not recipe.card_worth
+    has_fixed_worth = not recipe.per_card and not recipe.card_worth and not recipe.by_count
     return recipe.is_exclusive or not has_fixed_worth or recipe.worth >= match.worth
 
 

@@ -103,4 +103,6 @@ def _worth(recipe: Recipe, faces: list[int]) -> int:
     worth = recipe.worth + recipe.per_card * len(faces)
     if recipe.card_worth:
         worth += sum(recipe.card_worth[face] for face in faces)
+    if recipe.by_count:
+        worth += recipe.by_count[min(len(faces) - recipe.least, len(recipe.by_count) - 1)]
     return worth

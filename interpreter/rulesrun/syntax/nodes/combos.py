@@ -2,9 +2,7 @@
 
 from __future__ import annotations
 
-from typing import Literal
-
-from rulesrun.syntax.tree import Flag, Keywords, Name, Node, Several
+from rulesrun.syntax.tree import Flag, Name, Node, Number, Several
 
 
 class Reusing(Node):
@@ -66,8 +64,7 @@ class Term(Node):
 
 
 class FixedWorth(Node):
-    sign: Keywords[Literal["-", "+"]] | None
-    amount: int
+    amount: Number
     per_card: Flag
 
 
@@ -75,4 +72,8 @@ class TotalWorth(Node):
     column: Name
 
 
-Worth = FixedWorth | TotalWorth
+class WorthByCount(Node):
+    worths: Several[Number]
+
+
+Worth = FixedWorth | TotalWorth | WorthByCount

@@ -70,6 +70,8 @@ class Seats(Declaration):
     fewest: Number
     most: Number | None
     usual: Number | None
+    # For `2, 4 or 6`. Otherwise any number from `fewest` to `most` can play.
+    listed: tuple[Number, ...] = field(default=(), kw_only=True)
     called = "players"
 
 

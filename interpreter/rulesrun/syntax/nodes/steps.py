@@ -3,9 +3,10 @@
 from __future__ import annotations
 
 from dataclasses import field
+from typing import Literal
 
-from rulesrun.syntax.nodes.values import Amount, Facing
-from rulesrun.syntax.tree import Flag, Name, NewName, Node, Opener, Several, Text, Value
+from rulesrun.syntax.nodes.values import Amount, Facing, Total
+from rulesrun.syntax.tree import Flag, Keywords, Name, NewName, Node, Opener, Several, Text, Value
 
 
 class Prose(Node):
@@ -82,6 +83,24 @@ class EarlierLines(Control):
     body: tuple[Step, ...]
 
 
+class QuotedLine(Node):
+    which: Keywords[Literal["first", "last"]] | None
+    text: Text
+
+
+class Rewording(Control, Opener[Step]):
+    how: Keywords[Literal["before", "after", "replace"]]
+    line: QuotedLine
+
+
+class RemoveLine(Control):
+    line: QuotedLine
+
+
+# A variant's change to one line. Merging carries it out.
+LineEdit = Rewording | RemoveLine
+
+
 class Let(Control):
     name: NewName
     value: Value
@@ -92,6 +111,7 @@ class Choose(Control):
     amount: Amount | None
     noun: NewName
     source: Value
+    total: Total | None
     into: Value | None
     if_any: Flag
 
@@ -207,6 +227,14 @@ class MoveSome(Taking):
 
 
 class Deal(Taking):
+    first: Value | None
+    facing: Facing | None
+
+
+class DealAll(Effect):
+    source: Value
+    place: Value
+    first: Value | None
     facing: Facing | None
 
 

@@ -5,7 +5,7 @@ from __future__ import annotations
 from dataclasses import replace
 from typing import ClassVar, Literal, Self
 
-from rulesrun.syntax.tree import Flag, Keywords, Name, Node, Several, Value
+from rulesrun.syntax.tree import Flag, Keywords, Name, NewName, Node, Several, Value
 
 Extreme = Literal["highest", "lowest"]
 Sign = Literal["+", "-", "*", "/", "mod"]
@@ -22,6 +22,14 @@ class Amount(Node):
     @property
     def is_article(self) -> bool:
         return self.span.text.lower() in ("a", "an")
+
+
+class Total(Node):
+    """`totalling at least 7 in pips`."""
+
+    bound: Keywords[Bound] | None
+    amount: Value
+    unit: Name | None
 
 
 class Pronoun(Value):
@@ -138,6 +146,14 @@ class Above(Operation):
     card: Value
 
 
+class NamedItems(Operation):
+    """`each c in the deck`, which lets the selections after it call their item `c`."""
+
+    quantifier: Keywords[Literal["each", "any", "no"]]
+    name: NewName
+    source: Value
+
+
 class Reduce(Operation):
     reducer: Keywords[Literal["total", Extreme]]
     key: Value | None
@@ -179,6 +195,13 @@ class Selection(Operation):
     """Some items of the nearest list on its left."""
 
     items: Value
+
+    @property
+    def naming(self) -> NamedItems | None:
+        """The `each c in` that this and any selections before it follow."""
+        if isinstance(self.items, Selection):
+            return self.items.naming
+        return self.items if isinstance(self.items, NamedItems) else None
 
 
 class Where(Selection):
@@ -277,6 +300,12 @@ class Has(Comparison):
     thing: Value
 
 
+class HasTotal(Comparison):
+    amount: Amount | None
+    thing: Value
+    total: Total
+
+
 class Makes(Comparison):
     combo: Name
 
@@ -288,3 +317,10 @@ class Knows(Comparison):
 class Can(Comparison):
     ability: Keywords[Literal["can", "cannot"]]
     action: Name
+
+
+def ends_with_has(test: Value | None) -> bool:
+    """Whether it ends like `has a card`, so that a `where` after it seems to be about that."""
+    if isinstance(test, Or | And | Not):
+        return ends_with_has(test.last)
+    return isinstance(test, Has) and test.amount is not None
