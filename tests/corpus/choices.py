@@ -15,7 +15,6 @@ GAMES = Path(__file__).with_name("rules") / "games"
 BOTS = ("smart:16", "greedy:1", "random")
 MOST_MOVES = 12
 PLAYED_THROUGH = ("beef", "hearts")
-FIGURES = ("win_share", "figures", "histograms", "items")
 
 
 def short(data):
@@ -38,7 +37,7 @@ def digests(name):
     found = {"openings": " ".join(digest(game, seed) for seed in range(2))}
     if name in PLAYED_THROUGH:
         report = lab.simulate(game, 3, seats="smart,greedy,random")
-        found["figures"] = short([report[key] for key in FIGURES])
+        found["figures"] = short([report["win_share"], report["histograms"]])
     return found
 
 

@@ -4,6 +4,7 @@
 release that saved the game.
 """
 
+import functools
 import hashlib
 import json
 import sys
@@ -15,10 +16,8 @@ from rulesrun.api.match import Match
 
 # Views are slow, so they are taken at about this many evenly spaced moves, and at the end.
 MOMENTS = 6
-# A later release may add keys to a view.
-VIEW_KEYS = """seat players phases turn turn_number actions_left is_final_round direction players_in
-zones counters clues unseen scores chain is_simultaneous waiting_for decision is_over is_unfinished
-winners"""
+# A later release may explain a decision in better words.
+EXPLANATIONS = ("prompt", "detail")
 
 
 def digest(data):
@@ -28,8 +27,16 @@ def digest(data):
 def views(match):
     states = {seat: match.state_of(seat) for seat in range(match.game.players)}
     states |= {None: match.state, rulesrun.EVERYTHING: match.state}
-    seen = [state.view(viewer).to_dict() for viewer, state in states.items()]
-    return [[view[key] for key in VIEW_KEYS.split()] for view in seen]
+    return [state.view(viewer).to_dict() for viewer, state in states.items()]
+
+
+def keeping(value, is_kept, owner=""):
+    if isinstance(value, list | tuple):
+        return [keeping(item, is_kept, owner) for item in value]
+    if not isinstance(value, dict):
+        return value
+    keys = [key for key in value if key not in EXPLANATIONS and is_kept(f"{owner}.{key}")]
+    return {key: keeping(value[key], is_kept, key) for key in keys}
 
 
 def outcome(game, seed, moves, look=lambda match: None):
@@ -50,15 +57,23 @@ def outcome(game, seed, moves, look=lambda match: None):
     }
 
 
-def shown(opened):
-    match, seen = opened.match, []
+def shown(opened, keys=None):
+    """`keys` are those that the saving release had in its views: a later one may add more."""
+    match, seen, met = opened.match, [], set()
+
+    @functools.cache
+    def is_kept(key):
+        if keys is None or f" {key} " in f" {keys} ":
+            met.add(key)
+        return key in met
+
     moves = match.moves + match.held
     if opened.fault:
         moves = match.moves[:-1]
 
     def look(earlier):
         if len(earlier.moves) % (len(moves) // MOMENTS + 1) == 0:
-            seen.append(digest(views(earlier)))
+            seen.append(digest(keeping(views(earlier), is_kept)))
 
     viewers = [*range(match.game.players), None, rulesrun.EVERYTHING]
     told = [[[e["kind"], e["player"], e["text"]] for e in match.state.events(v)] for v in viewers]
@@ -66,7 +81,8 @@ def shown(opened):
         "outcome": outcome(match.game, match.seed, moves, look),
         "seats": opened.seats,
         "events": [digest(events) for events in told],
-        "views": [*seen, digest(views(match))],
+        "views": [*seen, digest(keeping(views(match), is_kept))],
+        "keys": " ".join(sorted(met)),
         "has_fault": opened.fault is not None,
     }
 

@@ -51,7 +51,8 @@ def test_the_bundled_games_pass_their_earlier_tests(tests, tmp_path):
 
 @pytest.mark.parametrize("path", GAMES, ids=stem)
 def test_a_saved_game_shows_what_it_did(path):
-    assert SHOWN["shown"](saved.load(path)) == read(path.with_suffix(".shown"))
+    recorded = read(path.with_suffix(".shown"))
+    assert SHOWN["shown"](saved.load(path), recorded["keys"]) == recorded
 
 
 @pytest.mark.parametrize("path", [p for p in GAMES if "corpus" in read(p)["extra"]], ids=stem)
