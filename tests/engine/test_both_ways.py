@@ -94,3 +94,16 @@ def test_a_fault_in_a_playout_names_its_line():
 def test_playouts_need_a_sensible_count(count):
     with pytest.raises(ValueError, match="count"):
         from_text(COIN.format(7)).playouts(count)
+
+
+def test_lines_that_nothing_leads_to_compile():
+    rules = """
+        players 2
+        action Rest: do nothing
+        play
+          take turns
+            stop taking turns
+            take 2 actions: Rest
+        winners: everyone
+    """
+    check_both_ways(from_text(rules), decisions=1)

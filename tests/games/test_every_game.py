@@ -54,7 +54,11 @@ def play(state, dice, count):
 def check_cards_are_conserved(state):
     zones = seen_by(state, EVERYTHING)["zones"]
     on_the_table = Counter(card["name"] for zone in zones for card in zone["cards"])
-    assert on_the_table == Counter({face.name: face.count for face in state.game.rules.faces})
+    faces = state.game.rules.faces
+    printed = Counter({face.name: face.count for face in faces})
+    for token in (face.name for face in faces if face.is_token):
+        del on_the_table[token], printed[token]
+    assert on_the_table == printed
 
 
 def check_clone_is_independent_and_identical(state, seed):

@@ -206,11 +206,18 @@ class StepWriter:
             for step in steps
             for number in {n for line in step.lines for n in _VARIABLE.findall(line.text)}
         )
+        # One that is never set is read only by steps that nothing leads to.
+        ever_set = {
+            found[2]
+            for step in steps
+            for line in step.lines
+            if (found := _SETTING.fullmatch(line.text))
+        }
 
         def is_local(number: str) -> bool:
             variable = variables[int(number)]
             is_fixed = variable in FRAME_FIELDS or variable in layout.slots
-            return uses[number] == 1 and not is_fixed
+            return uses[number] == 1 and number in ever_set and not is_fixed
 
         def read(found: re.Match[str]) -> str:
             return f"v{found[1]}" if is_local(found[1]) else layout.read(variables[int(found[1])])
