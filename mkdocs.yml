@@ -59,6 +59,7 @@ nav:
       - Sending a game to playtesters: sharing.md
       - Testing: testing.md
       - Balance: balance.md
+      - Simulating: simulating.md
       - Bots: bots.md
       - Printing cards: printing.md
       - Print shops and virtual tables: exporting.md

@@ -6,13 +6,13 @@ import codecs
 import contextlib
 import os
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import TextIO, cast
 
 from rulesrun.api import saved
 from rulesrun.check.sources import RULES
 from rulesrun.cli import common
-from rulesrun.lab.study import Study
+from rulesrun.lab.study import Version
 from rulesrun.syntax.diagnostics import UsageError
 from rulesrun.syntax.paths import is_same_file
 from rulesrun.writing import replacing
@@ -22,9 +22,9 @@ _OWN_CSV = re.compile(rb"\W*game\W+seed\W+status\W")
 _OWN_PAGE = re.compile(rb"\W*(!doctype )?html", re.IGNORECASE)
 
 
-def check_outputs(study: Study, csv: str | None, report: str | None) -> None:
+def check_outputs(versions: Sequence[Version], csv: str | None, report: str | None) -> None:
     """Before any game is played, so that a long run is not lost to a slip in a file's name."""
-    inputs = [path for version in study.versions for path in version.game.sources.texts]
+    inputs = [path for version in versions for path in version.game.sources.texts]
     if csv and report and is_same_file(csv, report):
         raise common.bad_call("`--csv` and `--report` name the same file.")
     hint = "Give the output a name of its own, like report.html or games.csv."

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
 from rulesrun.api.game import Game
 from rulesrun.lab.comparison import compare_versions
@@ -10,7 +10,7 @@ from rulesrun.lab.study import DEFAULT_GAMES, DEFAULT_SKILL_BOT, Study, Version
 from rulesrun.lab.summary import summarise
 from rulesrun.lab.wording import Data
 
-__all__ = ["compare", "html_report", "simulate"]
+__all__ = ["balance", "compare", "html_report", "simulate"]
 
 
 def simulate(
@@ -43,8 +43,28 @@ def compare(
     return compare_versions(study)
 
 
+def balance(
+    game: Game,
+    *variants: Game,
+    effort: float = 1,
+    bot: str | None = None,
+    seed: int = 0,
+    pace: Mapping[str, float] | None = None,
+    cost: str | None = None,
+    jobs: int = 1,
+    scheduler: str | None = None,
+) -> Data:
+    from rulesrun.lab.verdict.inquiry import Inquiry
+    from rulesrun.lab.verdict.report import verdict_of
+
+    versions = [Version.of(each, ["random"]) for each in (game, *variants)]
+    inquiry = Inquiry(versions, bot, effort, seed, pace or {}, cost)
+    inquiry.run(jobs, scheduler)
+    return verdict_of(inquiry)
+
+
 def html_report(data: Data) -> str:
-    """One self-contained page, for what `simulate` or `compare` returned."""
+    """One self-contained page, for what `balance`, `simulate` or `compare` returned."""
     from rulesrun.lab import page
 
     return page.html_report(data)

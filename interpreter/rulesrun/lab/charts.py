@@ -19,8 +19,8 @@ from rulesrun.lab.wording import Data, item_name, ordinal
 from rulesrun.syntax.diagnostics import printable
 from rulesrun.wording.words import player_name
 
-_PLAIN, _CLEAR, _GUIDE = "#4a6f94", "#c8500a", "#666666"
-_SERIES = (_PLAIN, _CLEAR, "#2d8a5f", "#8a4fa0", "#8a7a1e", "#222222")
+PLAIN, CLEAR, GUIDE = "#4a6f94", "#c8500a", "#666666"
+_SERIES = (PLAIN, CLEAR, "#2d8a5f", "#8a4fa0", "#8a7a1e", "#222222")
 _STYLE = {
     "svg.fonttype": "none",
     "svg.hashsalt": "rulesrun",
@@ -34,8 +34,8 @@ _STYLE = {
 }
 _MOST_ROWS = 20
 _MOST_BINS = 40
-_LONGEST_LABEL = 38
-_HALF, _FULL = 4.8, 9.6
+_LONGEST_LABEL, _LONGEST_NARROW_LABEL = 38, 24
+HALF, _FULL = 4.8, 9.6
 
 # A label, its estimate, and whether it is beyond noise.
 Row = tuple[str, Estimate | None, bool]
@@ -54,9 +54,9 @@ class Chart:
 def of_fairness(data: Data) -> list[Chart]:
     by_seat = [(player_name(r["seat"]), r["wins"], r["is_clear"]) for r in data["by_seat"]]
     by_order = [(ordinal(r["order"]), r["wins"], r["is_clear"]) for r in data["by_order"]]
-    charts = _intervals("seats", "Wins by seat", by_seat, data["fair_share"], "fair")
+    charts = intervals("seats", "Wins by seat", by_seat, data["fair_share"], "fair")
     if not data["order_is_seating"]:
-        charts += _intervals("order", "Wins by order of play", by_order, data["fair_share"], "fair")
+        charts += intervals("order", "Wins by order of play", by_order, data["fair_share"], "fair")
     return charts
 
 
@@ -85,7 +85,7 @@ def of_items(items: list[Data], kind: str) -> list[Chart]:
     shown = sorted(rated, key=telling, reverse=True)[:_MOST_ROWS]
     shown.sort(key=lambda item: -item["edge"]["value"])
     rows = [(item_name(item), item["edge"], item["is_clear"]) for item in shown]
-    return _intervals(kind, title, rows, 0, "no difference", is_wide=True)
+    return intervals(kind, title, rows, 0, "no difference", is_wide=True)
 
 
 def of_changes(comparison: Data) -> list[Chart]:
@@ -99,13 +99,19 @@ def of_changes(comparison: Data) -> list[Chart]:
             relative = change | {end: change[end] / base for end in ("value", "low", "high")}
             averages.append((row["label"], relative, row["is_clear"]))
     return [
-        *_intervals("shares", "Change in shares, in percentage points", shares, 0, "", True),
-        *_intervals("averages", "Change in averages, against the base", averages, 0, "", True),
+        *intervals("shares", "Change in shares, in percentage points", shares, 0, "", True),
+        *intervals("averages", "Change in averages, against the base", averages, 0, "", True),
     ]
 
 
-def _intervals(
-    name: str, title: str, rows: Sequence[Row], guide: float, caption: str, is_wide: bool = False
+def intervals(
+    name: str,
+    title: str,
+    rows: Sequence[Row],
+    guide: float,
+    caption: str,
+    is_wide: bool = False,
+    ticks: Callable[[float, object], str] | None = None,
 ) -> list[Chart]:
     known = [(label, estimate, is_clear) for label, estimate, is_clear in rows if estimate]
     if not known:
@@ -113,24 +119,24 @@ def _intervals(
 
     def draw(axes: Axes) -> None:
         for place, (_, estimate, is_clear) in enumerate(known):
-            colour = _CLEAR if is_clear else _PLAIN
+            colour = CLEAR if is_clear else PLAIN
             if estimate["low"] is not None and estimate["high"] is not None:
                 axes.hlines(place, estimate["low"], estimate["high"], colour, linewidth=2.5)
             axes.plot(estimate["value"], place, "D" if is_clear else "o", color=colour)
-        axes.axvline(guide, color=_GUIDE, linestyle="--", linewidth=1)
+        axes.axvline(guide, color=GUIDE, linestyle="--", linewidth=1)
         axes.text(
-            guide, 1.01, caption, color=_GUIDE, ha="center", va="bottom",
+            guide, 1.01, caption, color=GUIDE, ha="center", va="bottom",
             transform=axes.get_xaxis_transform(),
         )  # fmt: skip
-        axes.set_yticks(range(len(known)), [_label(label) for label, _, _ in known])
+        axes.set_yticks(range(len(known)), [shortened(label, is_wide) for label, _, _ in known])
         axes.set_ylim(len(known) - 0.4, -0.6)
         axes.tick_params(axis="y", length=0)
-        axes.xaxis.set_major_locator(MaxNLocator(7, steps=[1, 2, 5, 10]))
-        axes.xaxis.set_major_formatter(_percent)
+        axes.xaxis.set_major_locator(MaxNLocator(7 if is_wide else 5, steps=[1, 2, 5, 10]))
+        axes.xaxis.set_major_formatter(ticks or _percent)
         axes.grid(axis="x")
 
-    size = _FULL if is_wide else _HALF, 0.8 + 0.28 * len(known)
-    return [Chart(name, title, _svg(size, draw), is_wide)]
+    size = _FULL if is_wide else HALF, 0.8 + 0.28 * len(known)
+    return [Chart(name, title, svg_of(size, draw), is_wide)]
 
 
 def _histogram(
@@ -150,7 +156,7 @@ def _histogram(
             colour = _SERIES[number % len(_SERIES)]
             drawn.append(axes.stairs(heights, edges, fill=len(series) == 1, color=colour, lw=1.8))
         if len(series) > 1:
-            labels = [_label(label) for label, _ in series]
+            labels = [shortened(label) for label, _ in series]
             axes.legend(drawn, labels, frameon=False, loc="lower left", bbox_to_anchor=(0, 1))
         axes.set(xlabel=across, ylabel=up)
         axes.xaxis.set_major_locator(MaxNLocator(7, steps=[1, 2, 5, 10], integer=True))
@@ -159,19 +165,19 @@ def _histogram(
         axes.grid(axis="y")
 
     legend = 0.22 * len(series) if len(series) > 1 else 0
-    return Chart(name, title, _svg((_HALF, 2.6 + legend), draw))
+    return Chart(name, title, svg_of((HALF, 2.6 + legend), draw))
 
 
 def _percent(share: float, _: object) -> str:
     return f"{round(100 * share, 4) + 0.0:g}%"
 
 
-def _label(text: str) -> str:
-    text = printable(text)
-    return text if len(text) <= _LONGEST_LABEL else text[: _LONGEST_LABEL - 1] + "…"
+def shortened(text: str, has_room: bool = True) -> str:
+    text, most = printable(text), _LONGEST_LABEL if has_room else _LONGEST_NARROW_LABEL
+    return text if len(text) <= most else text[: most - 1] + "…"
 
 
-def _svg(size: tuple[float, float], draw: Callable[[Axes], None]) -> str:
+def svg_of(size: tuple[float, float], draw: Callable[[Axes], None]) -> str:
     with matplotlib.rc_context(), warnings.catch_warnings():
         # The user's own settings could change the page, or ask for LaTeX.
         matplotlib.rcdefaults()

@@ -15,6 +15,8 @@ from statistics import NormalDist
 from typing import NamedTuple, TypedDict
 
 CONFIDENCE = 0.95
+# The chance of any false claim, in each of a report's two families: fairness, and items.
+RISK = (1 - CONFIDENCE) / 2
 # No test is made on fewer games than this: the approximations below would not hold.
 FEWEST_GAMES = 20
 _Z = NormalDist().inv_cdf((1 + CONFIDENCE) / 2)
@@ -143,14 +145,19 @@ def difference(
     gap = (second.x * first.y - first.x * second.y) / (first.y * second.y)
     most_change = 1 if is_share else math.inf
     estimate = around(gap, variance, games, -most_change, most_change)
+    return estimate, t_test(gap, variance, games)
+
+
+def t_test(gap: float, variance: float, games: int) -> float:
+    """The chance of a mean this far from nothing."""
     if games < FEWEST_GAMES or not gap:
-        return estimate, 1.0
+        return 1.0
     if not variance:
-        return estimate, 0.0
+        return 0.0
     # Wallace's approximation turns Student's t into a normal deviate.
     freedom = games - 1
     z_squared = (freedom - 0.5) * math.log1p(gap * gap / variance / freedom)
-    return estimate, math.erfc(math.sqrt(z_squared / 2))
+    return math.erfc(math.sqrt(z_squared / 2))
 
 
 def beyond_noise(p_values: Sequence[float], risk: float) -> list[bool]:

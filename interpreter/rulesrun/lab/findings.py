@@ -52,13 +52,17 @@ def trouble(data: Data) -> Iterator[tuple[str, str]]:
         yield "split_partners", text
 
 
+def common_wins(data: Data) -> str:
+    lost = data["figures"]["no_winner"]
+    won = lost | {"value": 1 - lost["value"], "low": 1 - lost["high"], "high": 1 - lost["low"]}
+    who = "The player wins" if data["players"] == 1 else "The players win together in"
+    return f"{who} {figure(won, True)} of games."
+
+
 def _fairness(data: Data) -> Iterator[tuple[str, str]]:
     seats, fair = data["by_seat"], percent(data["fair_share"])
     if len(data["teams"]) == 1:
-        lost = data["figures"]["no_winner"]
-        won = lost | {"value": 1 - lost["value"], "low": 1 - lost["high"], "high": 1 - lost["low"]}
-        who = "The player wins" if data["players"] == 1 else "The players win together in"
-        yield "cooperative", f"{who} {figure(won, True)} of games."
+        yield "cooperative", common_wins(data)
         return
     if len(set(data["seats"])) > 1:
         shares = [f"{_seat(row)} ({row['bot']}) {figure(row['wins'], True)}" for row in seats]

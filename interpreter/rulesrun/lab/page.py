@@ -8,19 +8,28 @@ from importlib import resources
 import jinja2
 
 from rulesrun.lab import charts, tables
-from rulesrun.lab.wording import Data, counted
+from rulesrun.lab.verdict import layout, pictures
+from rulesrun.lab.wording import Data, counted, item_name
 
 
 def html_report(data: Data) -> str:
-    """`data` is what `simulate` or `compare` returned."""
+    """`data` is what `balance`, `simulate` or `compare` returned."""
     environment = jinja2.Environment(
-        autoescape=True, undefined=jinja2.StrictUndefined, trim_blocks=True, lstrip_blocks=True
+        loader=jinja2.FunctionLoader(_template),
+        autoescape=True,
+        undefined=jinja2.StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
     )
-    environment.filters["image"] = _image
-    source = resources.files("rulesrun.lab").joinpath("page.html").read_text(encoding="utf-8")
-    return environment.from_string(source).render(
-        data=data, charts=charts, tables=tables, counted=counted
-    )
+    environment.filters |= {"image": _image, "item_name": item_name}
+    environment.globals |= {"charts": charts, "tables": tables, "counted": counted}
+    environment.globals |= {"layout": layout, "pictures": pictures}
+    name = "verdict/page.html" if "fairness" in data else "page.html"
+    return environment.get_template(name).render(data=data).lstrip()
+
+
+def _template(name: str) -> str:
+    return resources.files("rulesrun.lab").joinpath(name).read_text(encoding="utf-8")
 
 
 def _image(chart: charts.Chart) -> str:

@@ -9,7 +9,7 @@ from attrs import define, field, frozen
 from rulesrun.api.game import Game
 from rulesrun.bots.registry import check_bot, fill_seats
 from rulesrun.lab.batches import Batch, Outcome, pack
-from rulesrun.lab.estimates import FEWEST_GAMES
+from rulesrun.lab.estimates import FEWEST_GAMES, RISK
 from rulesrun.lab.playing import Failure, Played
 from rulesrun.lab.session import OnProgress, Session
 from rulesrun.lab.tally import Tally
@@ -47,6 +47,8 @@ class Study(Session):
     # Extra games of the first version, with one better bot among random ones.
     skill_games: int = 0
     skill_bot: str = DEFAULT_SKILL_BOT
+    # The chance of any false claim about seats, or about skill.
+    risk: float = field(default=RISK, init=False)
     tallies: list[Tally] = field(factory=list, init=False)
     skill: Tally = field(factory=Tally, init=False)
 

@@ -17,8 +17,6 @@ from rulesrun.lab.wording import Data, option_value
 from rulesrun.shell import command_line
 
 FORMAT = 1
-# The chance of any false claim, in each of a report's two families: fairness, and items.
-RISK = (1 - estimates.CONFIDENCE) / 2
 ITEM_KINDS = ("card", "combo", "action", "reaction", "event", "rule", "place")
 _WINS = ("seat", "order", "with", "without", "skill")
 _SIGNED = ("winning_score", "winning_margin")
@@ -66,7 +64,9 @@ def summarise(study: Study, index: int = 0) -> Data:
             for name, counts in sorted(tally.histograms.items())
         },
         "extremes": _extremes(version, tally),
-        "failures": [_failure(version, f) for f in (*tally.failures, *study.skill.failures)],
+        "failures": [
+            describe_failure(version, f) for f in (*tally.failures, *study.skill.failures)
+        ],
     }
     if not has_turns:
         data["figures"]["turns"] = None
@@ -162,14 +162,14 @@ def _add_fairness(data: Data, study: Study, tally: Tally) -> None:
         won = study.skill["skill",]
         p_value = min(estimates.share_p_value(won, fair, whole), estimates.sure_p_value(won, fair))
         tested.append((data["skill"], p_value))
-    mark_clear(tested)
+    mark_clear(tested, study.risk)
     if data["order_is_seating"]:
         for seat, order in zip(data["by_seat"], data["by_order"], strict=False):
             order["is_clear"] = seat["is_clear"]
 
 
-def mark_clear(tested: Sequence[tuple[Data, float]]) -> None:
-    verdicts = estimates.beyond_noise([p_value for _, p_value in tested], RISK)
+def mark_clear(tested: Sequence[tuple[Data, float]], risk: float = estimates.RISK) -> None:
+    verdicts = estimates.beyond_noise([p_value for _, p_value in tested], risk)
     for (row, _), is_clear in zip(tested, verdicts, strict=True):
         row["is_clear"] = is_clear
 
@@ -225,7 +225,7 @@ def _extremes(version: Version, tally: Tally) -> list[Data]:
     ]
 
 
-def _failure(version: Version, failure: Failure) -> Data:
+def describe_failure(version: Version, failure: Failure) -> Data:
     return {
         "seed": failure.seed,
         "cause": failure.cause,

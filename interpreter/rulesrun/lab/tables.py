@@ -12,8 +12,8 @@ from rulesrun.lab.wording import (
     counted,
     figure,
     item_name,
-    option_value,
     ordinal,
+    settings,
     side_name,
 )
 from rulesrun.shell import command_line
@@ -48,14 +48,10 @@ class Table:
 
 
 def setting(data: Data) -> str:
-    options = "".join(
-        f", {name} = {option_value(value)}" for name, value in data["options"].items()
-    )
     games = counted(data["games"], "game")
     if data["games"] < data["games_asked"]:
         games = f"{data['games']:,} of {counted(data['games_asked'], 'game')}"
-    players = counted(data["players"], "player")
-    return f"{games}, {players}{options}, played by {bots(data['seats'])}, seed {data['seed']}"
+    return f"{games}, {settings(data)}, played by {bots(data['seats'])}, seed {data['seed']}"
 
 
 def advice(data: Data) -> str:
@@ -73,13 +69,13 @@ def fairness(data: Data) -> list[Table]:
         for row in seats
     ]
     headers = ("Seat", "Bot", "Wins", *score)
-    tables = [Table("By seat", headers, [row[: len(headers)] for row in rows], _marked(seats))]
+    tables = [Table("By seat", headers, [row[: len(headers)] for row in rows], marked_in(seats))]
     if sides := data["by_team"]:
         rows = [(side_name(row["seats"]), figure(row["wins"], True)) for row in sides]
-        tables.append(Table("By team", ("Team", "Wins"), rows, _marked(sides)))
+        tables.append(Table("By team", ("Team", "Wins"), rows, marked_in(sides)))
     if (order := data["by_order"]) and not data["order_is_seating"]:
         cells = [(ordinal(row["order"]).capitalize(), figure(row["wins"], True)) for row in order]
-        tables.append(Table("By order of play", ("Player", "Wins"), [*cells], _marked(order)))
+        tables.append(Table("By order of play", ("Player", "Wins"), [*cells], marked_in(order)))
     return tables
 
 
@@ -89,7 +85,8 @@ def overall(data: Data) -> Table:
         for name, about in OVERALL.items()
         if (estimate := data["figures"][name])
     ]
-    if skill := data["skill"]:
+    # A verdict has a whole ladder in its place.
+    if skill := data["skill"] if "fairness" not in data else None:
         rivals = " against random" if skill["fair_share"] else " in every seat"
         rows.append((f"Wins of {skill['bot']}{rivals}", figure(skill["wins"], True)))
     marked = {len(rows) - 1} if skill and skill["is_clear"] else set()
@@ -121,7 +118,7 @@ def items(found: list[Data], most: int | None = None) -> list[Table]:
             for item in shown
         ]
         if rows:
-            tables.append(Table(title, headers, rows, _marked(shown), len(every) - len(shown)))
+            tables.append(Table(title, headers, rows, marked_in(shown), len(every) - len(shown)))
     return tables
 
 
@@ -145,7 +142,7 @@ def movements(comparison: Data, most: int | None = None) -> list[Table]:
         ]
         if rows:
             headers = ("Figure", "Base", "Variant", "Change")
-            tables.append(Table(title, headers, rows, _marked(shown), len(every) - len(shown)))
+            tables.append(Table(title, headers, rows, marked_in(shown), len(every) - len(shown)))
     new = items(comparison["new_items"], most)
     return tables + [
         Table(f"New: {t.title.lower()}", t.headers, t.rows, t.marked, t.more) for t in new
@@ -159,5 +156,5 @@ def telling(item: Data) -> tuple[bool, float]:
     return item["is_clear"], max(edge["low"], -edge["high"])
 
 
-def _marked(rows: list[Data]) -> set[int]:
+def marked_in(rows: list[Data]) -> set[int]:
     return {number for number, row in enumerate(rows) if row["is_clear"]}

@@ -118,6 +118,8 @@ def tally_skill(games: Games, teams: Sequence[Sequence[int]]) -> Tally:
         for number in range(tally.games)
     ]
     tally.sums["skill",] = Sums.of((wins, _column(sheet, Figure.SEAT)[1]))
+    decided = [sheet.whole * (winners not in (0, ABSENT)) for winners in sheet.winners]
+    tally.sums["decided",] = Sums.of((wins, decided))
     tally.sums["score", 0] = Sums.of(_column(sheet, Figure.SCORE))
     return tally
 

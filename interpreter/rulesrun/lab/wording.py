@@ -54,6 +54,11 @@ def option_value(value: object) -> str:
     return ("yes" if value else "no") if isinstance(value, bool) else str(value)
 
 
+def settings(data: Data) -> str:
+    options = (f"{name} = {option_value(value)}" for name, value in data["options"].items())
+    return ", ".join([counted(data["players"], "player"), *options])
+
+
 def bots(seats: list[str]) -> str:
     return f"{seats[0]} bots" if len(set(seats)) == 1 else f"the bots {', '.join(seats)}"
 

@@ -28,8 +28,8 @@ DEALT, CHOSEN, MADE = range(3)
 DENIED, FORCED, BOTH = range(3)
 FIGURES = 3
 # What is counted of each item, over all seats: see Results.
-OFFERS, USES, DEALS, DEALS_FIRST = range(4)
-COUNTS = 4
+OFFERS, USES, DEALS, DEALS_FIRST, OWNS = range(5)
+COUNTS = 5
 # A restricted game may never end. It is given up at this many times the free one's length.
 _PATIENCE, _SPARE_DECISIONS = 3, 100
 _COPIES_TRIED = 8
@@ -62,7 +62,7 @@ class Results:
     # By trial, how many choices bots thought about.
     thoughts: list[int]
     # The rest is about the free games. By item: in how many of them a seat was offered it, used
-    # it, was dealt it, and was dealt it before any offer.
+    # it, was dealt it, was dealt it before any offer, and already had it when it was first offered.
     counts: list[int]
     free_thoughts: int = 0
     decisions: int = 0
@@ -137,7 +137,8 @@ def _play_freely(program: Program, deal: Deal, results: Results) -> _Free:
 
 
 def _count(free: _Free, results: Results) -> None:
-    for contacts in free.contacts:
+    zones = free.play.m.program.zones
+    for seat, contacts in enumerate(free.contacts):
         for item, contact in enumerate(contacts):
             is_offered, is_dealt = contact.offered_at != ABSENT, contact.dealt_at != ABSENT
             is_dealt_first = is_dealt and (not is_offered or contact.dealt_at < contact.offered_at)
@@ -145,6 +146,8 @@ def _count(free: _Free, results: Results) -> None:
             results.counts[item * COUNTS + USES] += contact.used_at != ABSENT
             results.counts[item * COUNTS + DEALS] += is_dealt
             results.counts[item * COUNTS + DEALS_FIRST] += is_dealt_first
+            if is_offered and contact.zone != ABSENT:
+                results.counts[item * COUNTS + OWNS] += zones[contact.zone].owner == seat
 
 
 def _hold(
