@@ -61,6 +61,7 @@ nav:
       - Balance: balance.md
       - Simulating: simulating.md
       - Bots: bots.md
+      - Strategies: strategies.md
       - Printing cards: printing.md
       - Print shops and virtual tables: exporting.md
       - The rulebook: rulebook.md

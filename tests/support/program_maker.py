@@ -29,6 +29,9 @@ counter boss = nobody
 counter open = no
 define wealth = total value of my hand
 define double of x = x's value * 2
+define gap of (one, other) = highest of (one - other, other - one)
+phrase (someone) earns (sum) coins: as someone: add sum to my coins
+phrase stow (things) inside (place): move things to place
 score: my coins + my wealth
 winner: highest score, then lowest count of hand
 """
@@ -39,6 +42,7 @@ RULES = {
     "|total value of (<cards>)|highest double of (<cards>)|(<card>)'s value|(<card>)'s marks"
     "|(<player>)'s coins|(<player>)'s seat|best Sets in (<cards>)|lowest of (<number>, 3)"
     "|(<number> if <truth> otherwise <number>)|total coins of (<players>)|(<player>)'s score"
+    "|gap of (<number>, <number>)"
     "|total worth of Sets in (<cards>)|count of every kind in (<cards>)",
     "truth": "open|yes|<number> is <number>|<number> is at least <number>|(<cards>) is empty"
     "|not <truth>|(<truth>) and (<truth>)|(<truth>) or (<truth>)|(<cards>) has <name>"
@@ -76,6 +80,7 @@ RULES = {
     "|if my hand has no Coin: reveal that my hand has no Coin|set pot to <number>"
     "|add <number> to my coins until my next turn|set mood to <name> until turn ends"
     "|set boss to <player>|set open to <truth>|add 1 to (<card>)'s marks"
+    "|(<players>) earns (<number>) coins|may stow (<cards>) inside (<zone>)"
     "|add 1 to each player's coins"
     '|say "{<number>} {<cards>} {<player>} {<name>} {<truth>} {best Sets in my hand} {Moods}"'
     "|eliminate <player>|bring back everyone|skip next turn of <player>|reverse turn order"
