@@ -12,6 +12,7 @@ from rulesrun.api.game import from_sources
 from rulesrun.api.match import Match
 from rulesrun.check.sources import Sources
 from rulesrun.sharing.shelf import Shelf
+from rulesrun.syntax.diagnostics import Span
 from rulesrun.table.hub import Hub
 from rulesrun.table.replaying import ready
 from rulesrun.table.robots import Robots
@@ -43,8 +44,8 @@ class PlaytestTeller(HostTeller):
         is_due = asked and self.seat not in asked and self.moment is None
         return super()._controls() | {"is_shared": True, "hand_to": asked[0] if is_due else None}
 
-    def _events(self, match: Match, start: int) -> list[Data]:
-        return [event | {"rule": None} for event in super()._events(match, start)]
+    def _source_of(self, entry: int, span: Span | None) -> Data:
+        return super()._source_of(entry, None)
 
 
 class PlaytestHub(Hub):

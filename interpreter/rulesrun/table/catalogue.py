@@ -1,4 +1,4 @@
-"""What every player may read: the cards, combos and actions, and how to lay out each zone."""
+"""What every player may read: the cards, the guide, and how to lay out each zone."""
 
 from __future__ import annotations
 
@@ -12,7 +12,6 @@ from rulesrun.api.advice import Adviser
 from rulesrun.api.game import Game
 from rulesrun.api.looks import Look, looks_of
 from rulesrun.ir import appearance
-from rulesrun.syntax.words import fold
 
 Data = dict[str, Any]
 
@@ -44,12 +43,7 @@ def catalogue_of(game: Game) -> Catalogue:
         # The zones that a card leaves and enters on being played; the log has no entry for that.
         "played": {r.name: [zone.name for zone in r.played] for r in rules.routines if r.played},
         "score_counter": appearance.score_counter(rules),
-        "combos": [_combo_table(game, combos.name) for combos in rules.combos],
-        "actions": [
-            {"name": routine.name, "text": routine.text}
-            for routine in rules.routines
-            if routine.is_announced and routine.text and routine.face is None
-        ],
+        "guide": _as_data(game.guide),
     }
     images = {face: look.image for face, look in enumerate(looks) if look.image}
     problems = [look.image_problem for look in looks if look.image_problem]
@@ -65,10 +59,7 @@ def _card(face: int, look: Look) -> Data:
     return data | {"style": look.style, "image": address}
 
 
-def _combo_table(game: Game, name: str) -> Data:
-    rows = game.merged.sheets["combos", fold(name)].rows.values()
-    columns = ("name", "worth", "needs", "text")
-    return {
-        "name": name,
-        "rows": [{key: row[key].text if key in row else "" for key in columns} for row in rows],
-    }
+def _as_data(value: Any) -> Any:
+    if hasattr(value, "_asdict"):
+        return {key: _as_data(part) for key, part in value._asdict().items()}
+    return [_as_data(item) for item in value] if isinstance(value, list) else value

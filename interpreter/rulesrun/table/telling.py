@@ -18,8 +18,11 @@ from attrs import asdict
 
 from rulesrun.api import notes
 from rulesrun.api.match import Match
+from rulesrun.api.result import result_of
 from rulesrun.bots.registry import BOT_NAMES
+from rulesrun.syntax.diagnostics import Span
 from rulesrun.table.hints import hints_for
+from rulesrun.table.log import Log
 from rulesrun.table.seating import GUEST, YOU
 from rulesrun.table.session import Refused, Session
 from rulesrun.wording.words import EVERYTHING, Viewer
@@ -36,7 +39,7 @@ class Teller:
         self.session = session
         self.seat = seat
         self._story: object = None
-        self._events_told = 0
+        self._log: Log
         self._last: dict[str, Data] = {"table": _ALL_IS_USUAL}
         self._unsent: list[Data] = []
 
@@ -49,8 +52,7 @@ class Teller:
         if self._story != self._current_story():
             messages.append(self._story_so_far())
         view = self._view(match)
-        events = self._events(match, self._events_told)
-        self._events_told = len(match.state.log)
+        events = self._log.news(match.state)
         self._unsent += [{"type": "event", "event": event} for event in events]
         if events:
             self._last.pop("view", None)
@@ -77,9 +79,10 @@ class Teller:
         view = self._view(match)
         if match is not self._match():
             view["decision"] = None
-        self._story, self._events_told = self._current_story(), len(match.state.log)
+        self._story = self._current_story()
+        self._log = Log(match.game, self._viewer, self._source_of)
         self._last["view"], self._unsent = view, []
-        return {"type": "story", "events": self._events(match, 0), "view": view}
+        return {"type": "story", "view": view} | self._log.so_far(match.state)
 
     def _opening_position(self) -> Match:
         """A page that is reloaded while another may react learns no more than one left open."""
@@ -101,8 +104,13 @@ class Teller:
     def _current_story(self) -> object:
         return self.session.story
 
-    def _events(self, match: Match, start: int) -> list[Data]:
-        return match.state.events(self.seat, start)
+    @property
+    def _viewer(self) -> Viewer:
+        return self.seat
+
+    def _source_of(self, entry: int, span: Span | None) -> Data:
+        """A guest is not told an event's place in the log, which counts others' private events."""
+        return {}
 
     def _view(self, match: Match) -> Data:
         seat = self.seat
@@ -116,6 +124,7 @@ class Teller:
             view
             | hints_for(self.session.catalogue.adviser, state, view)
             | {"is_draw": state.is_draw}
+            | result_of(state).to_dict()
         )
 
 
@@ -180,14 +189,9 @@ class HostTeller(Teller):
     def _current_story(self) -> object:
         return self.session.story, self.seat, self.sees_all, self.moment
 
-    def _events(self, match: Match, start: int) -> list[Data]:
-        told = []
-        for entry, event in enumerate(match.state.log[start:], start):
-            if event.is_told_to(self._viewer):
-                span = event.span
-                rule = span and f"{os.path.basename(span.source.path)}:{span.line}"
-                told.append(event.to_dict(self._viewer) | {"entry": entry, "rule": rule})
-        return told
+    def _source_of(self, entry: int, span: Span | None) -> Data:
+        rule = span and f"{os.path.basename(span.source.path)}:{span.line}"
+        return {"entry": entry, "rule": rule}
 
     def _view(self, match: Match) -> Data:
         view, seat = super()._view(match), self.seat

@@ -107,8 +107,7 @@ class Narrator:
         self._viewer = viewer
         self._as_json = as_json
         self._told = self._looked = 0
-        # What the last line was: part of a `block` under a heading, a `passage`, or `loose`.
-        self._last = "block"
+        self._is_in_a_block = True
 
     def catch_up(self, state: State, end: int | None = None) -> None:
         """Tells the log up to entry `end`, or all of it."""
@@ -133,11 +132,9 @@ class Narrator:
 
     def _print(self, lines: list[Line]) -> None:
         for line in lines:
-            if line.kind in HEADINGS or not (line.is_nested or self._last in (line.kind, "loose")):
+            if line.kind in HEADINGS or (self._is_in_a_block and not line.is_nested):
                 print()
-            self._last = line.kind if line.kind == "passage" else "loose"
-            if line.is_nested or line.kind in HEADINGS:
-                self._last = "block"
+            self._is_in_a_block = line.is_nested
             for words in line.text.split("\n"):
                 print("  " * line.is_nested + printable(words))
 

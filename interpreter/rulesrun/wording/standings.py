@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from collections import Counter
 from collections.abc import Sequence
 from typing import Any, NamedTuple
 
@@ -25,7 +24,7 @@ from rulesrun.wording.words import EVERYTHING, listing, player_name, sentence
 class Standing(NamedTuple):
     # Those who are level share a place.
     place: int
-    # One player, or a team.
+    # Those who did exactly alike, as partners do, share a row.
     seats: list[int]
     # None in a game with no score.
     score: int | None
@@ -49,31 +48,24 @@ def standings(
     peek, scores = Peek(build, m, EVERYTHING), outcome.scores(m)
     keys = _keys(build, merged, peek)
     teller = ScoreTeller(build, m, log)
-    sides = _sides(build, peek)
 
-    def merit(side: list[int]) -> tuple[Any, ...]:
-        seat = side[0]
+    def merit(seat: int) -> tuple[Any, ...]:
         ranks = [key.ranks[seat] for key in keys] if keys else [scores[seat]]
         return (True,) if seat in winners else (False, *ranks)
 
-    merits = Counter(map(merit, sides))
-    found = []
-    for side in sorted(sides, key=merit, reverse=True):
-        place = 1 + sum(count for other, count in merits.items() if other > merit(side))
-        # Partners share a row if they share a score.
-        for seats in [side] if len({scores[s] for s in side}) == 1 else [[s] for s in side]:
-            score = scores[seats[0]] if rules.score else None
-            how = teller.how(seats[0]) or ", ".join(
-                f"{key.words.partition(' ')[2]} {key.shown[seats[0]]}"
-                for key in keys[: not rules.score]
-            )
-            found.append(Standing(place, seats, score, how, seats[0] in winners))
-    rivals = [side[0] for side in sides if side[0] not in winners and side[0] in m.active]
-    return found, _tie_break(keys, winners, rivals, sides)
-
-
-def _sides(build: Build, peek: Peek) -> list[list[int]]:
-    return [[seat] for seat in range(build.rules.players)]
+    merits = [merit(seat) for seat in range(rules.players)]
+    rows: dict[tuple[int, int | None, str], list[int]] = {}
+    for seat in sorted(range(rules.players), key=merit, reverse=True):
+        place = 1 + sum(other > merits[seat] for other in merits)
+        how = teller.how(seat) or ", ".join(
+            f"{key.words.partition(' ')[2]} {key.shown[seat]}" for key in keys[: not rules.score]
+        )
+        rows.setdefault((place, scores[seat] if rules.score else None, how), []).append(seat)
+    found = [
+        Standing(place, seats, score, how, seats[0] in winners)
+        for (place, score, how), seats in rows.items()
+    ]
+    return found, _tie_break(keys, winners, [seat for seat in m.active if seat not in winners])
 
 
 def _keys(build: Build, merged: Merged, peek: Peek) -> list[_Key]:
@@ -106,17 +98,13 @@ def _keys(build: Build, merged: Merged, peek: Peek) -> list[_Key]:
     return found[::-1]
 
 
-def _tie_break(
-    keys: list[_Key], winners: list[int], rivals: list[int], sides: list[list[int]]
-) -> str:
-    def names(seats: list[int]) -> str:
-        return listing([player_name(s) for side in sides if side[0] in seats for s in side])
-
+def _tie_break(keys: list[_Key], winners: list[int], rivals: list[int]) -> str:
     if not winners or not keys[1:]:
         return ""
     best = winners[0]
     level = [seat for seat in rivals if keys[0].ranks[seat] == keys[0].ranks[best]]
-    told = [f"{names(sorted([*winners, *level]))} tie on {keys[0].words.partition(' ')[2]}."]
+    names = listing([player_name(seat) for seat in sorted([*winners, *level])])
+    told = [f"{names} tie on {keys[0].words.partition(' ')[2]}."]
     for key in keys[1:]:
         if beaten := [seat for seat in level if key.ranks[seat] != key.ranks[best]]:
             figures = (f"{player_name(seat)} {key.shown[seat]}" for seat in (best, *beaten))

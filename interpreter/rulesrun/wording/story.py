@@ -13,7 +13,7 @@ from rulesrun.wording.told import Line
 from rulesrun.wording.told_counters import counter_lines
 from rulesrun.wording.told_moves import Moves
 from rulesrun.wording.values import Data
-from rulesrun.wording.words import Viewer, player_name, sentence, tell
+from rulesrun.wording.words import Viewer, WithAside, player_name, sentence, tell
 
 HEADINGS = ("phase", "turn", "final round")
 _DEEDS = ("action", "reaction", "event")
@@ -21,8 +21,17 @@ _DEEDS = ("action", "reaction", "event")
 _SEQUELS = ("move", "create", "counter", "order", "clue", "shuffle", "choice")
 _LONGEST_JOINED = 110
 _LONGEST_PASSAGE = 130
+_LONGEST_ROUND = 200
 # A stretch with no heading is told in parts of this many events.
 _LONGEST_STRETCH = 200
+
+
+def with_asides(event: Event, viewer: Viewer) -> Data:
+    """A saying also gives what decides between hands: `One Pair (pair of Tens; Ace, Six, Two).`"""
+    told = event.to_dict(viewer)
+    if event.kind == "say" and any(isinstance(part, WithAside) for part in event.parts):
+        told["text"] = sentence(tell(event.parts, viewer, with_asides=True))
+    return told
 
 
 class Story:
@@ -48,6 +57,14 @@ class Story:
             line.is_nested = line.kind not in HEADINGS
         return lines
 
+    def so_far(self, log: Sequence[Event]) -> list[Line]:
+        """The whole story, ready for `add` to carry on."""
+        told = list(self._told(log, 0, None))
+        last = max((i for i, event in enumerate(told) if event["kind"] in HEADINGS), default=0)
+        self._open = told[last:]
+        self._tail = self._lines(self._open)
+        return (self._lines(told[: last + 1])[:-1] if last else []) + self._tail
+
     def add(self, log: Sequence[Event], entry: int) -> tuple[int, list[Line]]:
         """Tells one more event: how many of the last lines to take back, and what to put there."""
         self._open += self._told(log, entry, entry + 1)
@@ -64,9 +81,8 @@ class Story:
     def _told(self, log: Sequence[Event], start: int, end: int | None) -> Iterator[Data]:
         for entry, event in enumerate(log[start:end], start):
             if event.is_told_to(self._viewer):
-                told = event.to_dict(self._viewer) | {"entry": entry}
+                told = with_asides(event, self._viewer) | {"entry": entry}
                 if event.kind == "say":
-                    told["text"] = sentence(tell(event.parts, self._viewer, with_asides=True))
                     told["is_of_play"] = event.span in self._lines_of_play
                 yield told
 
@@ -86,10 +102,11 @@ class Story:
             body = list(_joined(self._sentences(told, heading)))
             following = sections[index + 1][0] if sections[index + 1 :] else heading
             is_last = index == len(sections) - 1
-            has_turns = following is not None and following["kind"] == "turn"
+            kinds = [each and each["kind"] for each in (heading, following)]
+            has_turns = kinds == ["phase", "turn"]
             if heading is None:
                 lines += body
-            elif body or is_last or has_turns or heading["kind"] != "phase":
+            elif body or is_last or heading["kind"] == "final round" or has_turns:
                 lines += _section(heading, body)
         return lines
 
@@ -126,10 +143,10 @@ class Story:
                     skip = True
                     yield event | {"kind": "shuffle", "text": text, "cards": []}
                     continue
-                is_setting_up = seat is None and not is_under_way
+                is_setting_up = not is_under_way and not self._moves.is_chosen(event)
                 is_put_away = is_setting_up and (
                     (box in (source["name"], to["name"]) and None is source["owner"] is to["owner"])
-                    or (zones[to["name"]].sight == "hidden" and zones[to["name"]].starts_with)
+                    or (to["owner"] is None and self._is_a_deck(to["name"]))
                 )
                 stays = not event["cards"] or (source == to and source["owner"] is not None)
                 if not (is_put_away or stays or _is_implied(event, before)):
@@ -145,6 +162,10 @@ class Story:
                 or (kind == "clue" and self._is_plain_to_see(event, before))
             ):
                 yield event
+
+    def _is_a_deck(self, name: str) -> bool:
+        zone = self._moves.zones[name]
+        return zone.sight == "hidden" and bool(zone.starts_with)
 
     def _is_just_a_draw(self, action: Data, after: Data) -> bool:
         """Where the sentence about the cards would use the action's own word."""
@@ -213,7 +234,7 @@ def _joined(lines: Iterator[Line]) -> Iterator[Line]:
 def _goes_on(last: Line, line: Line) -> bool:
     length = len(last.text) + len(line.text)
     if last.kind == "round":
-        return line.kind == "say" and length < _LONGEST_PASSAGE
+        return line.kind == "say" and length < _LONGEST_ROUND
     if length >= _LONGEST_JOINED:
         return False
     if last.kind == "pass":
@@ -229,10 +250,11 @@ def _goes_on(last: Line, line: Line) -> bool:
 def _section(heading: Data, body: list[Line]) -> list[Line]:
     title = Line.of([heading], heading["text"])
     words = " ".join(line.text for line in body)
-    if 0 < len(body) <= 2 and len(words) <= _LONGEST_PASSAGE:
+    is_a_round = bool(body) and body[0].kind == "round"
+    if 0 < len(body) <= 2 and len(words) <= (_LONGEST_ROUND if is_a_round else _LONGEST_PASSAGE):
         cards = [card for line in body for card in line.cards]
         passage = Line("passage", words, body[0].entry, heading["player"], cards)
-        if heading["kind"] == "phase" and not body[1:]:
+        if heading["kind"] == "phase" and (is_a_round or not body[1:]):
             passage.text = f"{spaced(title.text)}: {words.removeprefix(title.text + ': ')}"
             return [passage]
         is_own = all(line.player == title.player for line in body)

@@ -61,7 +61,7 @@ class Moves:
             if is_from_several and source == to and not is_own:
                 passed_to = to
                 yield from self._handed_on(moves)
-            elif is_from_several and len(takers) == 1 and (source, to) not in self._chosen:
+            elif is_from_several and len(takers) == 1 and not self.is_chosen(moves[0]):
                 yield from self._gathered(moves, before)
             elif is_own and source == passed_to and self._is_hand(to):
                 continue
@@ -69,6 +69,9 @@ class Moves:
                 yield from self._round_the_table(moves)
             else:
                 yield from (self._one(move) for move in moves)
+
+    def is_chosen(self, move: Data) -> bool:
+        return (move["source"]["name"], move["to"]["name"]) in self._chosen
 
     def _is_hand(self, name: str) -> bool:
         return self.zones[name].sight.startswith("seen by")
@@ -87,8 +90,10 @@ class Moves:
                 lap += bool(index)
                 moves = [move | {"lap": lap} for own in by_player.values() for move in own]
                 routes = list(dict.fromkeys(map(_route, moves)))
-                is_shared = len(by_player) > 1
-                yield from sorted(moves, key=lambda m: is_shared and routes.index(_route(m)))
+                by_step = sorted(moves, key=lambda move: routes.index(_route(move)))
+                seats = list(by_player)
+                keeps_own_order = sorted(by_step, key=lambda m: seats.index(m["player"])) == moves
+                yield from by_step if keeps_own_order else moves
 
     def _without_tidying(self, moves: list[Data]) -> Iterator[Data]:
         """Leaves out a player's gathering up of their own piles into a hand."""
@@ -176,7 +181,7 @@ class Moves:
             return "take" if is_face_up else "draw", cards + origin
         if to["name"] in self.contests:
             return "play", cards
-        is_plain = (source["name"], to["name"]) in self._chosen and self._is_hand(source["name"])
+        is_plain = self.is_chosen(move) and self._is_hand(source["name"])
         origin = "" if is_plain else f" from {_place(source, seat)}"
         return "move", f"{cards}{origin} to {_place(to, seat)}"
 

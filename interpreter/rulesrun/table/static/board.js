@@ -1,6 +1,7 @@
 // Draws the table: the other players along the top, what is shared in the middle, you below.
 
-import { byId, fill, h } from "./dom.js";
+import { button, byId, fill, h } from "./dom.js";
+import { noteOn, showNote } from "./guide.js";
 import { store } from "./store.js";
 import { hueOf, nameOf, spaced, symbolFor, withNames } from "./words.js";
 import { drawZone, drawZones, isContest } from "./zones.js";
@@ -107,12 +108,17 @@ function drawScore(seat) {
 }
 
 function drawCounters(owner) {
-  return store.view.counters
+  const { counters, on_show } = store.view;
+  return [...counters, ...on_show]
     .filter((counter) => counter.owner === owner && counter.value !== null)
     .filter((counter) => owner === null || counter.name !== store.game.score_counter)
-    .map(({ name, value }) =>
-      h("span.counter", {}, h("small", {}, spaced(name)), " ", h("b", {}, drawValue(value))),
-    );
+    .map(({ name, value }) => {
+      const words = [h("small", {}, spaced(name)), " ", h("b", {}, drawValue(value))];
+      const note = noteOn(name, "counter", "value");
+      if (!note) return h("span.counter", {}, words);
+      const properties = { classes: ["counter"], title: note, "data-key": `${owner} ${name}` };
+      return button(words, () => showNote(name, note), properties);
+    });
 }
 
 /** A value that is a colour gets a chip of it, and one that is a suit gets its symbol. */

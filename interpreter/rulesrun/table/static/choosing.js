@@ -136,7 +136,9 @@ export function markChoices() {
     element.closest(".zone")?.classList.add("offered");
     const isUnclear =
       pileOf(moves[0]) || (!choice.action && !moves[0].played && element.matches(".wordy .slot"));
-    if (isUnclear && actions.length === 1) element.append(h("span.verb", {}, actions[0]));
+    const cost = moves.every((move) => move.cost === moves[0].cost) && moves[0].cost;
+    const verb = [isUnclear && actions.length === 1 && actions[0], cost].filter(Boolean).join(": ");
+    if (verb) element.append(h("span.verb", {}, verb));
   }
   return pointed;
 }

@@ -8,6 +8,7 @@ import { closeDialog, showInDialog } from "./dialog.js";
 import { button, byId, fill, h } from "./dom.js";
 import { showEarlier } from "./earlier.js";
 import { listenForGestures } from "./gestures.js";
+import { drawWelcome, showGuide } from "./guide.js";
 import { drawControls, showRule, showScenario } from "./host.js";
 import { keepingFocus, listen } from "./input.js";
 import { extendLog, restartLog, scrollLog } from "./log.js";
@@ -53,6 +54,7 @@ const handlers = {
     // The question stays on show, but closed, until the view that follows the move.
     store.isSending = true;
     store.movedAt = store.events.length;
+    store.hasMoved = true;
     drawSoon();
   },
   refused({ text }) {
@@ -88,6 +90,7 @@ function draw({ events = [], isNewStory = false, isForced = false } = {}) {
   if (!store.view) return;
   drawHeader();
   drawControls();
+  drawWelcome();
   if (isNewStory) restartLog();
   else extendLog(events);
   drawNotes();
@@ -147,7 +150,7 @@ function revealChoices() {
 }
 
 function speak(events, decision) {
-  const lines = [...events.filter(isHeadline).map((event) => event.text), decision?.prompt];
+  const lines = [...events.filter(isHeadline).map((event) => event.text), decision?.prompt, decision?.why];
   if (lines.some(Boolean)) byId("spoken").textContent = lines.filter(Boolean).join(" ");
 }
 
@@ -158,6 +161,10 @@ function toggleLog({ target }) {
 
 fill(
   byId("tools"),
+  button([h("span.long", {}, "How to play"), h("b.short", {}, "?")], () => store.view && showGuide(), {
+    id: "help",
+    "aria-label": "How to play",
+  }),
   button("Cards", () => store.view && showReference()),
   button("Note", () => store.view && showNotes(), { id: "notes-button", hidden: true }),
   button("Settings", () => store.view && showSettings()),

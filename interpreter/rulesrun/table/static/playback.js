@@ -1,6 +1,7 @@
 // Shows what the server has sent one beat at a time, slowly enough to follow.
 
 import { isHeadline } from "./board.js";
+import { extendStory } from "./log.js";
 import { afterEvents } from "./picture.js";
 import { preference, store, zoneKey } from "./store.js";
 
@@ -33,12 +34,13 @@ export function slowness() {
   return isSkipping ? 0 : chosenSpeed() * Math.min(1, 70 / queue.length);
 }
 
-export function startStory({ events, view }) {
+export function startStory({ events, lines, view }) {
   clearTimeout(timer);
   queue.length = 0;
   timer = null;
   unread = [];
   Object.assign(store, { events, view, isCatchingUp: false, isSending: false, isReading: false });
+  store.story = lines;
   store.movedAt = Math.max(0, events.length - 20);
   base = view;
   isBaseHeld = view.is_simultaneous;
@@ -78,6 +80,7 @@ function step() {
       store.view = base = afterEvents(base, beat);
       isBaseHeld = false;
       store.events.push(...beat);
+      beat.forEach(extendStory);
       events.push(...beat);
       pause = lengthOf(beat) * slowness();
     }

@@ -5,9 +5,8 @@ import { send } from "./connection.js";
 import { button, byId, fill, h, select } from "./dom.js";
 import { handOver } from "./handover.js";
 import { sorted } from "./hands.js";
-import { downloadLink } from "./notes.js";
 import { skip } from "./playback.js";
-import { showSetup } from "./setup.js";
+import { result } from "./result.js";
 import { openDecision, store } from "./store.js";
 import { listed, symbolFor, who, withNames } from "./words.js";
 import { slot } from "./zones.js";
@@ -43,7 +42,7 @@ function question(decision, pointed) {
   const [first] = choice.moves;
   let words = decision.kind === "reaction" ? "Do you want to react?" : decision.prompt;
   const isAiming = choice.action && choice.moves.some((m) => m.action && m.label !== m.action);
-  if (isAiming && (choice.canGoBack || decision.kind !== "reaction")) {
+  if (isAiming && (choice.canGoBack || !(decision.kind === "reaction" || decision.is_own_prompt))) {
     const isOptional = choice.moves.some((move) => !move.action);
     words = `${choice.action}: ${isOptional ? "you may " : ""}choose ${targetOf(first)}`;
   } else if (choice.canGoBack && !choice.cards) {
@@ -53,15 +52,16 @@ function question(decision, pointed) {
   const { picked, open_steps: steps } = decision;
   const canTakeBack = !choice.canGoBack && picked > 0 && steps > 0;
   const needsTip = pointed.size > 0 && decision.kind !== "reaction";
-  const detail = isAiming && first.detail;
+  const detail = isAiming && decision.kind !== "reaction" && shared(choice.moves, "detail");
   return [
     h(
       ".question",
       {},
       h("h2", {}, withNames(words)),
+      decision.why && h("p.why", {}, withNames(decision.why)),
       hint && h("p", {}, `${hint.label}: `, h("span.combo", {}, hint.text)),
       detail && h("p", {}, detail),
-      !hint && !detail && needsTip && h("p", {}, "Pick what is outlined in gold."),
+      !hint && !detail && !decision.why && needsTip && h("p", {}, "Pick what is outlined in gold."),
     ),
     h(
       ".answers",
@@ -72,6 +72,9 @@ function question(decision, pointed) {
     ),
   ];
 }
+
+/** What all the moves have in that field, if they agree. */
+const shared = (moves, field) => moves.every((m) => m[field] === moves[0][field]) && moves[0][field];
 
 function targetOf(move) {
   if (isMeld(move)) return "its cards";
@@ -111,14 +114,20 @@ function answer(moves, choice, isReaction) {
     label = choice.canGoBack ? target.replace(/^on /, "") : label;
   }
   if (moves.length === 1 && isMeld(move)) label = inShort(label, move.cards);
+  if (moves.length === 1 && move.caption) label = move.caption;
+  const cost = shared(moves, "cost");
+  const detail = shared(moves, "detail") || (isReaction && store.looks.get(move.action)?.text);
+  // Once the action is settled, the question above the buttons says what it does.
+  const isTold = !isReaction && choice.action && move.label !== move.action;
+  const small = [cost && `Costs ${cost}.`, !isTold && detail].filter(Boolean).join(" ");
   const isAmongActions = choice.moves.some((other) => other.action);
   const isRefusal = !move.action && (isAmongActions || /^\(?Decline\)?$/.test(label));
   return button(
-    [symbolFor(label), withNames(label), isReaction && h("small", {}, move.detail)],
+    [symbolFor(label), withNames(label), small && h("small", { "aria-hidden": "true" }, withNames(small))],
     () => pick(moves),
     {
       classes: [isRefusal ? "quiet" : "primary"],
-      title: move.detail || null,
+      "aria-description": small || null,
       "data-choice": "",
       "data-key": move.label,
     },
@@ -132,8 +141,10 @@ function inShort(label, names) {
   return `${label.split(": ")[0]}: ${looks.map((look) => look.corner + look.symbol).join(" ")}`;
 }
 
+const nameFor = ([move, other]) => (other ? move.action : (move.caption ?? move.label));
+
 function longList(groups) {
-  const labels = groups.map((moves, i) => [i, moves.length > 1 ? moves[0].action : moves[0].label]);
+  const labels = groups.map((moves, i) => [i, nameFor(moves)]);
   const list = select(labels, 0, () => {}, { "aria-label": "Your answer", "data-choice": "" });
   return [list, button("Choose", () => pick(groups[list.value]), { classes: ["primary"] })];
 }
@@ -193,22 +204,3 @@ function waiting() {
 }
 
 const lastTold = () => store.events.findLast((event) => !store.isReading || event.kind === "say");
-
-function result() {
-  const { winners, scores, seat, is_unfinished, is_draw } = store.view;
-  let words = [listed(winners.map(who)), winners.length > 1 ? " win" : " wins"];
-  if (winners.length === 1 && winners[0] === seat) words = "You win!";
-  if (is_draw) words = "The game is a draw";
-  if (winners.length === 0) words = is_unfinished ? "The game ran too long" : "Nobody wins";
-  const standings = (scores ?? []).map((score, s) => h("span", {}, who(s), " ", h("b", {}, score)));
-  return [
-    h(".question", {}, h("h2", {}, words), h("p.standings", {}, standings)),
-    store.host &&
-      h(
-        ".answers",
-        {},
-        store.host.is_shared && downloadLink("Download game and notes"),
-        button("Play again", showSetup, { classes: ["primary"] }),
-      ),
-  ];
-}

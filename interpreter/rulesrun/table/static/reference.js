@@ -4,8 +4,10 @@ import { describeCard, drawCard } from "./cards.js";
 import { send } from "./connection.js";
 import { closeDialog, labelled, openDialog } from "./dialog.js";
 import { h, select } from "./dom.js";
+import { comboTables, noteOn } from "./guide.js";
+import { restartLog } from "./log.js";
 import { SPEEDS } from "./playback.js";
-import { prefer, preference, store, zoneKey } from "./store.js";
+import { prefer, preference, redraw, store, zoneKey } from "./store.js";
 import { counted, nameOf, spaced } from "./words.js";
 
 function figure(name, caption) {
@@ -13,18 +15,10 @@ function figure(name, caption) {
   return h("figure", {}, card, caption && h("figcaption", {}, caption));
 }
 
-function table(columns, rows) {
-  const used = columns.filter((column) => rows.some((row) => row[column]));
-  return h(
-    "table",
-    {},
-    h("tr", {}, used.map((column) => h("th", {}, column))),
-    rows.map((row) => h("tr", {}, used.map((column) => h("td", {}, row[column])))),
-  );
-}
+const note = (text) => text && h("p", {}, text);
 
 export function showReference() {
-  const { title, combos, actions, cards } = store.game;
+  const { title, cards } = store.game;
   const decks = [...new Set(cards.map((card) => card.deck))];
   const gallery = (deck) =>
     cards
@@ -32,8 +26,7 @@ export function showReference() {
       .map((card) => figure(card.name, card.count > 1 && `×${card.count}`));
   openDialog(
     title,
-    combos.map((c) => [h("h3", {}, c.name), table(["name", "worth", "needs", "text"], c.rows)]),
-    actions.length > 0 && [h("h3", {}, "Actions"), table(["name", "text"], actions)],
+    comboTables(),
     decks.map((deck) => [h("h3", {}, deck), h(".gallery", {}, gallery(deck))]),
   );
 }
@@ -49,6 +42,7 @@ export function showZone(zone) {
   const place = (index) => isOrdered && (index ? `${index + 1}` : "top");
   openDialog(
     `${owner} ${spaced(zone.name)}: ${counted(zone.count, "card")}`,
+    note(noteOn(zone.row ?? zone.name, "zone", "row")),
     h(".gallery", {}, zone.cards.map((card, index) => card && figure(card.name, place(index)))),
     unseen > 0 && h("p", {}, `${counted(unseen, "card")} that you can't see.`),
     clues.map(told),
@@ -56,7 +50,7 @@ export function showZone(zone) {
 }
 
 export function showCard(name) {
-  openDialog(name, h(".gallery.large", {}, figure(name)));
+  openDialog(name, h(".gallery.large", {}, figure(name)), note(noteOn(name, "card")));
 }
 
 export function showSettings() {
@@ -65,6 +59,12 @@ export function showSettings() {
   const name = h("input", { maxlength: 24, value: hasSeat && store.seats[seat].name });
   const speeds = Object.keys(SPEEDS).map((speed) => [speed, speed]);
   const speed = select(speeds, preference("speed") ?? "normal", (x) => prefer("speed", x));
+  const logs = [["brief", "in brief"], ["full", "every step"]];
+  const log = select(logs, preference("log") ?? "brief", (length) => {
+    prefer("log", length);
+    restartLog();
+    redraw();
+  });
   const onsubmit = (event) => {
     event.preventDefault();
     if (hasSeat) send("name", { name: name.value });
@@ -77,6 +77,7 @@ export function showSettings() {
       { onsubmit },
       hasSeat && labelled("Your name", name),
       labelled("Speed of moves", speed),
+      labelled("The log tells", log),
       h("p.note", {}, "Arrow keys move between your choices, Enter picks one, and Esc goes back."),
       h("p.note", {}, "Drag a card to rearrange your hand. Press and hold one to read it."),
       h(".buttons", {}, h("button.primary", {}, "Save")),

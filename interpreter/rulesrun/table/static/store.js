@@ -10,6 +10,8 @@ export const store = {
   table: USUAL_TABLE, // what the host has done
   view: null, // the table as it is drawn now, which lags while moves are being shown
   events: [],
+  story: [], // the events in brief
+  hasMoved: false,
   movedAt: 0, // how many events had been shown when this player last moved
   tapped: null, // the `data-spot` of the card that they last picked
   isReading: false, // the table is standing still, for a result to be read

@@ -2,6 +2,7 @@
 
 import { describeCard, drawCard } from "./cards.js";
 import { button, h } from "./dom.js";
+import { noteOn } from "./guide.js";
 import { arrange, clusters, isArranged, newcomers, sorted, spotOf } from "./hands.js";
 import { showZone } from "./reference.js";
 import { redraw, store, zoneKey } from "./store.js";
@@ -66,6 +67,7 @@ export function drawZone(zone) {
       ".caption",
       {},
       button(captionOf(zone, form), () => showZone(zone), {
+        title: noteOn(zone.row ?? zone.name, "zone", "row") || null,
         "data-key": `zone ${zoneKey(zone)}`,
         "aria-label": zone.row && `${zone.name}, ${counted(zone.count, "card")}`,
       }),
