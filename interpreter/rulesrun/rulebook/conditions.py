@@ -64,7 +64,8 @@ def _named_test(t: Teller, node: Name | nodes.Property, is_denied: bool) -> str:
 
 
 def this_item(t: Teller) -> str:
-    return {Type.PLAYER: "that player", Type.CARD: "that card"}.get(t.items[-1] or Type.NAME, "it")
+    """A card is `it`, since `that card` is one that the rules have named."""
+    return {Type.PLAYER: "that player", Type.ZONE: "that pile"}.get(t.items[-1] or Type.NAME, "it")
 
 
 def clause(t: Teller, node: Node, is_plural: bool = True) -> str:
@@ -111,7 +112,8 @@ def _another_option(t: Teller, node: nodes.And | nodes.Or) -> str:
 @words_for(nodes.And, nodes.Or)
 def _both_or_either(t: Teller, node: nodes.And | nodes.Or, left: Value, right: Value) -> str:
     joint = type(node).__name__.lower()
-    if t.names.is_symbol(left) and t.names.is_symbol(right) and not t.items:
+    are_names = t.names.is_symbol(left) and t.names.is_symbol(right) and not t.items
+    if are_names or t.names.type(node) is not Type.TRUTH:
         return f"{t.say(left)} {joint} {t.say(right)}"
     is_mixed = isinstance(node, nodes.Or) and nodes.And in (type(left), type(right))
     first = told_test(t, left) + "," * is_mixed
@@ -125,7 +127,7 @@ def _not(t: Teller, inner: Value) -> str:
 
 @words_for(nodes.Is)
 def _is(t: Teller, subject: Value, negated: Flag, options: tuple[Value, ...]) -> Any:
-    if not negated and (players := _head_count(t, subject, t.say(options[0]))):
+    if not (negated or options[1:]) and (players := _head_count(t, subject, t.say(options[0]))):
         return players
     return Claim(
         t, subject, _BE, listing([_option(t, subject, o) for o in options], "or"), bool(negated)
@@ -134,7 +136,7 @@ def _is(t: Teller, subject: Value, negated: Flag, options: tuple[Value, ...]) ->
 
 def _option(t: Teller, subject: Value, option: Value) -> str:
     if not isinstance(option, Name):
-        return t.say(option)
+        return "the answer to whether " * (t.names.type(option) is Type.TRUTH) + t.say(option)
     is_card = t.names.type(subject) in (Type.CARD, Type.TARGET) or isinstance(subject, nodes.It)
     if option.key in ("player", "card") and not t.names.thing(option):
         return f"a {option.key}"
@@ -178,6 +180,11 @@ def _is_empty(t: Teller, subject: Value, negated: Flag) -> Any:
         if words.startswith("the "):
             return f"there are {'any' if negated else 'no'} {words.removeprefix('the ')}"
     return Claim(t, subject, _BE, "empty", bool(negated))
+
+
+@words_for(nodes.IsFacing)
+def _is_facing(t: Teller, subject: Value, negated: Flag, facing: Keywords[str]) -> Claim:
+    return Claim(t, subject, _BE, facing.words, bool(negated))
 
 
 @words_for(nodes.IsIn)
@@ -237,7 +244,15 @@ def some(t: Teller, amount: nodes.Amount | None, noun: Name) -> str:
 
 def _count(t: Teller, node: Value) -> str:
     words = t.say(node.inner if isinstance(node, nodes.Group) else node)
-    return "you chose" if words == "the number of those cards" else words
+    if words == "the number of those cards":
+        return "you chose"
+    return words.replace("the number of cards in", "there are in", 1) if _is_count(node) else words
+
+
+def _is_count(node: Value) -> bool:
+    if isinstance(node, nodes.Group):
+        return _is_count(node.inner)
+    return isinstance(node, nodes.Property) and node.name.key == "count"
 
 
 @words_for(nodes.Makes)

@@ -23,7 +23,9 @@ def differences(variant: Game, base: Game) -> Book:
         changed = (_changed(before.get(entry.key), entry) for entry in section.entries)
         sections.append(evolve(section, entries=tuple(filter(None, changed))))
     # A card that has gone is listed above, and a word that is no longer used needs no notice.
+    cards = {face.name for face in variant.rules.faces if face.is_removed}
     gone = [e for key, e in before.items() if key not in after and not e.is_term]
+    gone = [entry for entry in gone if entry.heading not in cards]
     sections.append(Section("No longer in the game", tuple(map(_withdrawn, gone))))
     summary = new.summary if new.summary != old.summary else ""
     return evolve(new, summary=summary, sections=tuple(s for s in sections if s.entries))
@@ -33,7 +35,8 @@ def _cards(variant: Game, base: Game) -> Iterator[str]:
     new, old = (Counter({f.name: f.count for f in game.rules.faces}) for game in (variant, base))
     for verb, cards in (("Add", new - old), ("Take out", old - new)):
         if cards:
-            yield f"{verb} {listing([f'{count} {name}' for name, count in cards.items()])}."
+            lots = [f"{count} {name} card{'s' * (count != 1)}" for name, count in cards.items()]
+            yield f"{verb} {listing(lots)}."
 
 
 def _changed(old: Entry | None, new: Entry) -> Entry | None:
@@ -44,12 +47,17 @@ def _changed(old: Entry | None, new: Entry) -> Entry | None:
         lines = new.lines if new.lines != old.lines else ()
         remark = new.remark if new.remark != old.remark else ""
         names = {row[0] for row in new.table.rows}
-        if gone := [row[0] for row in old.table.rows if row[0] not in names]:
+        gone = [row[0] for row in old.table.rows if row[0] not in names]
+        if gone and not new.key.startswith("cards "):
             lines += (f"No longer in the game: {listing(gone)}.",)
         is_same = not (table or lines or remark)
         return None if is_same else evolve(new, table=table, lines=lines, remark=remark)
     if new.key == "brief" and new.steps[: len(old.steps)] == old.steps:
         return evolve(new, steps=new.steps[len(old.steps) :]) if new != old else None
+    if new.key == "components":
+        # The cards to add are listed already.
+        lines = tuple(line for line in new.lines if line not in old.lines and " marker" in line)
+        return evolve(new, lines=lines) if lines else None
     return None if new == old else evolve(new, mark="changed")
 
 

@@ -8,16 +8,13 @@ from typing import Any
 from rulesrun.ir.rules import Rules
 from rulesrun.ir.types import ITEM_OF, Type
 from rulesrun.syntax import nodes
-from rulesrun.syntax.tree import Name, Node, Number, walk
+from rulesrun.syntax.tree import Name, Node, walk
 from rulesrun.wording.plain import spaced
 
-_BUILT_IN = {
-    Type.PLAYERS: ("players", "everyone", "new-targets"),
-    Type.PLAYER: ("left", "right", "next", "owner", "player", "nobody", "new-target"),
-    Type.CARD: ("top", "this", "card"),
-    Type.CARDS: ("cards",),
-    Type.NUMBER: ("count", "worth", "seat", "score"),
-}
+_OWN_PROPERTIES = ("name", "owner", "worth", "cards", "seat", "score", "left", "right", "top")
+# `or` between these joins lists.
+_CHOSEN_FROM = (Type.ZONE, Type.PLAYER, Type.CARD, *ITEM_OF)
+_PICKING = (nodes.Selection, nodes.Conditional, nodes.Arithmetic, nodes.Group)
 _PARTICIPLE = re.compile(
     r"\w\w+[^e]ed|shown|won|taken|drawn|chosen|hidden|kept|held|lost|sold|spent"
 )
@@ -26,7 +23,7 @@ _PARTICIPLE = re.compile(
 class Names:
     def __init__(self, rules: Rules) -> None:
         self.rules = rules
-        self._details = {k: v.type for r in rules.routines for k, v in r.details.items()}
+        self._details = {key for routine in rules.routines for key in routine.details}
 
     def thing(self, node: Node | None) -> Any:
         """None for a built-in name, and for what is no name."""
@@ -43,9 +40,11 @@ class Names:
         return isinstance(node, Name) and hasattr(self.thing(node), "faces")
 
     def is_zone(self, node: Node) -> bool:
-        return self.kind(node) == "zone"
+        """A pile or a row, and not just some cards."""
+        is_pile = self.type(node) in (Type.ZONE, Type.ZONES) and self.kind(node) != "definition"
+        return self.kind(node) in ("zone", "row") or (is_pile and not isinstance(node, _PICKING))
 
-    def functions(self, node: Node) -> list[Any]:
+    def functions(self, node: Node | None) -> list[Any]:
         """A definition's, as it was checked."""
         return [f for f in getattr(self.thing(node), "checked", {}).values() if f]
 
@@ -53,46 +52,16 @@ class Names:
         return name.key in self._details and self.kind(name) in ("", "value")
 
     def type(self, node: Node | None) -> Type | None:
-        """A good guess, or None."""
-        match node:
-            case Name() | nodes.Property():
-                return self._named_type(node)
-            case Number() | nodes.Reduce() | nodes.Minus() | nodes.Best():
-                return Type.NUMBER
-            case nodes.Condition():
-                return Type.TRUTH
-            case nodes.OtherPlayers():
-                return Type.PLAYERS
-            case nodes.Me() | nodes.Quantified() | nodes.CurrentPlayer():
-                return Type.PLAYER
-            case nodes.OtherPlayer() | nodes.PlayerOpposite():
-                return Type.PLAYER
-            case nodes.Within() if self.kind(node.thing) == "combo table":
-                return Type.COMBOS
-            case nodes.Within() | nodes.Top():
-                return Type.CARDS
-            case nodes.Position():
-                return Type.CARD
-            case nodes.Random():
-                return {"player": Type.PLAYER, "card": Type.CARD}.get(node.noun.key)
-            case nodes.Listing():
-                first = self.type(node.items[0])
-                return next((many for many, one in ITEM_OF.items() if first in (one, many)), None)
-            case nodes.Group() | nodes.Selection() | nodes.Arithmetic() | nodes.Conditional():
-                found = self.type(next(p for p in node.contents() if isinstance(p, Node)))
-                is_pile = found in (Type.ZONE, Type.CARD) and not isinstance(node, nodes.Group)
-                return Type.CARDS if is_pile and found is Type.ZONE else found
-        return None
-
-    def _named_type(self, node: Name | nodes.Property) -> Type | None:
-        name, thing = node.name if isinstance(node, nodes.Property) else node, self.thing(node)
-        if self.is_zone(node):
-            return Type.ZONE
-        if thing is None and name.key == "first" and isinstance(node, nodes.Property):
-            return ITEM_OF.get(self.type(node.owner) or Type.CARDS, Type.CARD)
-        if thing is None:
-            built_in = next((type for type, keys in _BUILT_IN.items() if name.key in keys), None)
-            return self._details.get(name.key, built_in)
+        """None for a word that is not a value by itself, like the noun of `a card`."""
+        if isinstance(node, nodes.Or) and self.type(node.left) in _CHOSEN_FROM:
+            return self.rules.types.get(node, Type.TARGETS)
+        if isinstance(node, nodes.Condition):
+            return Type.TRUTH
+        if isinstance(node, nodes.Group):
+            return self.type(node.inner)
+        if node in self.rules.types:
+            return self.rules.types[node]
+        thing = self.thing(node)
         typed = (thing, getattr(thing, "value", None), *(f.value for f in self.functions(node)))
         return next((each.type for each in typed if each and hasattr(each, "type")), None)
 
@@ -108,7 +77,7 @@ class Names:
             uses_me = any(function.uses_me for function in self.functions(name))
             return takes_a_value or (uses_me and item is Type.PLAYER)
         if thing is None:
-            return name.key in ("name", "owner", "worth", "cards", "seat", "score", "left", "right")
+            return name.key in _OWN_PROPERTIES
         if kind == "column" or getattr(thing, "holder", "") == "card":
             return item is not Type.PLAYER
         return item is Type.PLAYER and self.is_personal(name)
@@ -124,7 +93,7 @@ class Names:
 
     def noun(self, name: Name) -> str:
         words = spaced(name.text)
-        return place_noun(words) if self.is_zone(name) else words
+        return place_noun(words) if self.kind(name) == "zone" else words
 
 
 def place_noun(name: str) -> str:
@@ -137,4 +106,4 @@ def looks_plural(words: str) -> bool:
 
 
 def is_quantified(node: Node) -> bool:
-    return any(isinstance(part, nodes.Quantified) for part in walk(node))
+    return any(isinstance(part, nodes.Quantified | nodes.QuantifiedPile) for part in walk(node))

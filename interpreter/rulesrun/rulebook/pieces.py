@@ -2,8 +2,11 @@
 
 from __future__ import annotations
 
+from collections import Counter
 from collections.abc import Iterator, Sequence
+from itertools import groupby
 from math import prod
+from operator import attrgetter
 
 from rulesrun.api.guide import Guide
 from rulesrun.api.looks import looks_of
@@ -11,6 +14,8 @@ from rulesrun.check.card_lists import naming_titles
 from rulesrun.check.cards import LOOKS
 from rulesrun.check.columns import COLOUR_COLUMNS
 from rulesrun.ir.things import Face
+from rulesrun.printing.reference import reference_cards
+from rulesrun.printing.tokens import tokens_for
 from rulesrun.rulebook.model import Entry, Step, Table
 from rulesrun.rulebook.names import place_noun
 from rulesrun.rulebook.teller import Teller, words_for
@@ -22,6 +27,7 @@ from rulesrun.wording.words import listing, sentence
 
 _SIGHTS = {
     "hidden": "face down",
+    "face up or down": "each card lies face up or face down",
     "seen by owner": "seen only by its owner",
     "seen by others": "seen by everyone but its owner",
 }
@@ -42,9 +48,13 @@ def components(t: Teller) -> Iterator[Entry]:
         if total := sum(face.count for face in faces):
             lines.append(f"{total} {deck.name.text} card{'s' * (total != 1)}")
         lines += [f"A supply of {face.name} cards" for face in faces if face.is_token]
-    for counter in (c for c in t.game.rules.counters if c.span and c.is_shown):
-        owner = "the" if counter.holder == "table" else f"each {counter.holder}'s"
-        lines.append(f"Markers for {owner} {spaced(counter.name)}")
+    if references := len(reference_cards(t.game)):
+        lines.append(f"{references} reference card{'s' * (references != 1)}")
+    for counter, tokens in groupby(tokens_for(t.game), attrgetter("counter")):
+        counts = Counter(token.value for token in tokens)
+        kinds = listing([f"{count} \u00d7 {value}" for value, count in counts.items()])
+        total = f"{counts.total()} marker{'s' * (counts.total() != 1)}"
+        lines.append(f"{total} for \u201c{spaced(counter)}\u201d" + f": {kinds}" * any(counts))
     yield Entry("components", lines=tuple(lines))
 
 
@@ -68,7 +78,8 @@ def places(t: Teller, guide: Guide) -> Iterator[Entry]:
     rows = []
     for zone in t.game.merged.of_kind(nodes.Zones):
         traits = [t.say(each) for each in zone.traits if not isinstance(each, nodes.StartsWith)]
-        about = [sentence(f"{words}.") for words in (*extras(t, zone, "traits"), *traits)]
+        traits[:0] = [t.say(zone.spread)] if zone.spread else []
+        about = [sentence(f"{each}.") for each in (*extras(t, zone, "traits", "spread"), *traits)]
         name = zone.own_name.text
         about.append(_own_note(guide, name, "zone", "row"))
         rows.append((sentence(place_noun(name)), _holder(zone), " ".join(about).strip()))
@@ -88,6 +99,16 @@ def places(t: Teller, guide: Guide) -> Iterator[Entry]:
 @words_for(Keywords)
 def _keywords(t: Teller, words: str) -> str:
     return _SIGHTS.get(words, words)
+
+
+@words_for(nodes.Numbered)
+def _numbered(t: Teller, first: Node, last: Node) -> str:
+    return f"piles numbered {t.say(first)} to {t.say(last)}"
+
+
+@words_for(nodes.OneForEach)
+def _one_for_each(t: Teller, each: Name) -> str:
+    return f"a pile for each {spaced(each.text)}"
 
 
 @words_for(nodes.RefillsFrom)
@@ -127,7 +148,8 @@ def starting_piles(t: Teller) -> Iterator[Step]:
             if trait.seat:
                 owner = f"player {trait.seat.text[1:]}'s"
             cards = listing([t.say(lot) for lot in trait.lots])
-            yield Step(f"put {cards} in {owner} {place_noun(zone.own_name.text)}")
+            sorting = " piles, each in its own" * bool(zone.spread)
+            yield Step(f"put {cards} in {owner} {place_noun(zone.own_name.text)}{sorting}")
 
 
 def card_tables(t: Teller, guide: Guide, deck: nodes.Deck) -> Iterator[Entry]:

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import re
+
 from attrs import evolve
 
 from rulesrun.ir.types import ITEM_OF, Type
@@ -25,7 +27,6 @@ KINDS_WITH_A_PLACE = (
 
 
 def entry_for(t: Teller, found: nodes.Declaration, key: str, remark: str) -> Entry:
-    t.it = "it"
     made = t.worded(found)
     if isinstance(made, Entry):
         entry = made
@@ -56,18 +57,18 @@ def _routine(t: Teller, name: Name, parameters: tuple[Name, ...] | None, body: B
 @words_for(nodes.Define)
 def _define(t: Teller, name: Name, parameters: tuple[Name, ...] | None, value: Value) -> Entry:
     noun, given = spaced(name.text), listing([one(t, each) for each in parameters or ()])
-    found = t.names.type(name)
+    found = t.names.type(value)
     while isinstance(value, nodes.Group):
         value = value.inner
     if found is Type.TRUTH:
         lead = f"\u201c{noun}\u201d applies" + f" to {given}" * bool(given)
         if parameters and len(parameters) == 1:
-            lead = f"{given} is {noun}"
+            lead = f"{given} is \u201c{noun}\u201d"
         words = f"{lead} when {told_test(t, value)}"
     else:
         owner = "your" if t.names.is_personal(name) and not given else "the"
         subject = f"{owner} {noun}" + f" of {given}" * bool(given)
-        is_plural = looks_plural(noun) and (found in ITEM_OF or found is Type.NUMBER)
+        is_plural = looks_plural(noun) and found in (*ITEM_OF, Type.NUMBER, Type.ZONE)
         words = f"{subject} {'are' if is_plural else 'is'} {t.cards(value)}"
     return Entry("", lines=(sentence(f"{words}."),), is_term=True)
 
@@ -125,8 +126,12 @@ def _about_to(t: Teller, happening: Node) -> str:
         case nodes.Draws():
             return f"you would draw {_a_card(t, happening.card)}"
         case nodes.Happens():
-            return f"{happening.action.text} would take effect"
+            return f"{_the_routine(t, happening.action)} would take effect"
     return t.as_written(happening)
+
+
+def _the_routine(t: Teller, name: Name) -> str:
+    return f"{article(name.text)} {name.text} {t.names.kind(name).replace('name', 'card') or 'action'}"
 
 
 def _a_card(t: Teller, name: Name) -> str:
@@ -173,7 +178,7 @@ def _ending(t: Teller, test: Value) -> str:
 
 @words_for(nodes.FinalRound)
 def _final_round(t: Teller, test: Value) -> str:
-    return f"if {told_test(t, test)} after a turn, everyone has one more turn, and the game ends"
+    return f"after any turn, if {told_test(t, test)}, everyone has one more turn, and the game ends"
 
 
 @words_for(nodes.Score)
@@ -184,8 +189,9 @@ def _score(t: Teller, value: Value) -> str:
 @words_for(nodes.WinnerRanking)
 def _winner(t: Teller, rankings: tuple[nodes.Ranking, ...]) -> str:
     t.items.append(Type.PLAYER)
+    measures = (measure(t, each.extreme.words, each.key) for each in rankings)
     first, *ties = (
-        measure(t, each.extreme.words, each.key).replace("your ", "") for each in rankings
+        re.sub(r"\byour\b", "their", re.sub(r"(?<=est |ost )your ", "", each)) for each in measures
     )
     t.items.pop()
     words = f"the player{' still in' * t.has_elimination} with {first} wins. "
@@ -196,4 +202,7 @@ def _winner(t: Teller, rankings: tuple[nodes.Ranking, ...]) -> str:
 
 @words_for(nodes.WinnerList)
 def _winners(t: Teller, value: Value) -> str:
+    if isinstance(value, nodes.Conditional) and not value.otherwise:
+        won = f"the game is won by {t.say(value.then)} if {told_test(t, value.test)}"
+        return f"{won}. Otherwise nobody wins"
     return f"the game is won by {t.say(value)}"

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterable, Sequence
 
 from attrs import evolve
@@ -21,6 +22,8 @@ from rulesrun.wording.words import listing, sentence
 Block = tuple[nodes.Step, ...]
 _LONGEST_SENTENCE = 170
 _LYING = {"hidden": " face down", "face up": " face up"}
+# These are told as facts, and the others as orders.
+_STATED = (nodes.Eliminate, nodes.BringBack, nodes.Skip, nodes.ExtraTurn, nodes.RevealThat)
 _FIXED: dict[type[Node], str] = {
     nodes.DoNothing: "do nothing",
     nodes.StopRepeating: "stop repeating",
@@ -81,7 +84,7 @@ def _description(t: Teller, text: Text) -> list[Step]:
 @words_for(nodes.Say)
 def _say(t: Teller, text: Text, audience: Value | None) -> list[Step]:
     """What is said to all is the computer's commentary."""
-    return [Step(f"tell only {t.say(audience)}: {t.quoted(text)}")] if audience else []
+    return [Step(f"this is told only to {t.say(audience)}: {t.quoted(text)}")] if audience else []
 
 
 @words_for(nodes.Said)
@@ -121,9 +124,13 @@ def _choice(t: Teller, amount: nodes.Amount | None, noun: Name, source: Value, i
     items, condition = source, ""
     if isinstance(source, nodes.Selection) and (condition := condition_on(t, source, not is_one)):
         items, condition = source.items, f" {condition}"
-    anyone = {"the players": "any player", "the other players": "another player"}.get(t.say(items))
+    anyone = {"the players": "any player", "the other players": "another player"}.get(
+        t.say(items).removesuffix(" still in")
+    )
     if anyone and is_one:
         return anyone + condition + f" to be the {spaced(noun.text)}" * (noun.key != "player")
+    if isinstance(items, nodes.Every) and not items.source and items.name.key == noun.key and is_one:
+        return f"any {spaced(noun.text)}{condition}"
     if isinstance(items, nodes.Listing) and not condition:
         return f"{some(t, amount, noun)}: {listing([t.say(i) for i in items.items], 'or')}"
     if isinstance(source, nodes.WithExtreme):
@@ -138,8 +145,9 @@ def _lying(t: Teller, place: Value) -> str:
 
 @words_for(nodes.May)
 def _may(t: Teller, step: nodes.Step, body: Block, otherwise: Block) -> list[Step]:
-    *before, last = told(t, [step])
-    steps = [*before, evolve(last, words=f"you may {last.words}")]
+    *before, last = told(t, [step]) or [Step("go ahead")]
+    lead = "you may decide that" if isinstance(step, _STATED) else "you may"
+    steps = [*before, evolve(last, words=f"{lead} {last.words}")]
     steps += headed(t, "if you do", body) + headed(t, "if you don't", otherwise)
     return _joined(steps)
 
@@ -195,9 +203,10 @@ def _call(t: Teller, force: Flag, menu: nodes.Menu, arguments: Sequence[nodes.Ar
 def _take_actions(t: Teller, up_to: Flag, count: Value, menu: nodes.Menu) -> str:
     if t.number(count) == 1:
         return f"{'you may ' * bool(up_to)}take one action: {_menu(t, menu)}"
-    actions = f"{t.say(count)} actions" if t.number(count) else f"as many actions as {t.say(count)}"
-    repeats = ", the same or different" * (len(menu) > 1)
-    return f"take {'up to ' * bool(up_to)}{actions}{repeats}: {_menu(t, menu)}"
+    actions = f"{'up to ' * bool(up_to)}{t.say(count)} actions"
+    if t.number(count) is None:
+        actions = f"{'at most ' * bool(up_to)}as many actions as {t.say(count)}"
+    return f"take {actions}{', the same or different' * (len(menu) > 1)}: {_menu(t, menu)}"
 
 
 @words_for(nodes.TakeAny)
@@ -223,12 +232,13 @@ def _if(t: Teller, test: Value, body: Block, otherwise: Block) -> list[Step]:
 @words_for(nodes.Repeat)
 def _repeat(t: Teller, count: Value, body: Block) -> list[Step]:
     times = f"{t.say(count)} times" if t.number(count) else f"as many times as {t.say(count)}"
+    times = {"1 times": "once", "2 times": "twice"}.get(times, times)
     return headed(t, f"do this {times}", body, ": ")
 
 
 @words_for(nodes.RepeatForever)
 def _repeat_forever(t: Teller, body: Block) -> list[Step]:
-    return headed(t, "do this again and again", body, ": ")
+    return headed(t, "again and again", body, ": ")
 
 
 @words_for(nodes.RepeatUntil)
@@ -262,13 +272,15 @@ def _in_turn(t: Teller, other: Flag, first: Value | None, body: Block) -> list[S
 
 @words_for(nodes.AtOnce)
 def _at_once(t: Teller, other: Flag, body: Block) -> list[Step]:
-    return headed(t, f"all {'the other ' * bool(other)}players at the same time", body, ": ")
+    who = f"all {'the other ' * bool(other)}players at the same time"
+    return headed(t, f"{who}, showing nothing until all have decided", body, ": ")
 
 
 @words_for(nodes.Turns)
 def _turns(t: Teller, first: Value | None, until: Value | None, body: Block) -> list[Step]:
     ending = f", until {told_test(t, until)}" if until else ""
-    return headed(t, f"take turns clockwise{_starting(t, first)}{ending}. On your turn", body)
+    way = " clockwise" * (t.game.player_counts[-1] > 2)
+    return headed(t, f"take turns{way}{_starting(t, first)}{ending}. On your turn", body)
 
 
 @words_for(nodes.As)
@@ -284,8 +296,8 @@ def _together(t: Teller, orderer: Value | None, body: Block) -> list[Step]:
 
 @words_for(nodes.End)
 def _end(t: Teller, stretch: Name) -> str:
-    ends = {"game": "the game ends at once", "turn": "the turn ends"}
-    return ends.get(stretch.key, f"\u201c{stretch.text}\u201d ends at once")
+    ends = {"game": "end the game at once", "turn": "end the turn"}
+    return ends.get(stretch.key, f"end \u201c{stretch.text}\u201d at once")
 
 
 @words_for(nodes.Let)
@@ -297,18 +309,33 @@ def _let(t: Teller, name: Name, value: Value) -> str:
 
 
 @words_for(nodes.Move)
-def _move(t: Teller, cards: Value, place: Value, any_order: Flag) -> str:
-    return f"move {t.cards(cards)} to {t.say(place)}" + ", in any order" * bool(any_order)
+def _move(t: Teller, cards: Value, place: Value, any_order: Flag, facing: Flag) -> str:
+    what = t.cards(cards)
+    words = f"move {what} to {_their(what, t.say(place))}" + ", in any order" * bool(any_order)
+    return words + (f", {facing.words}" if facing else "")
+
+
+def _their(first: str, second: str) -> str:
+    """A line that says `each player` twice means the same one."""
+    return second.replace("each player's", "their") if "each player's" in first else second
 
 
 @words_for(nodes.MoveSome, nodes.Deal)
 def _take(
-    t: Teller, node: Node, amount: nodes.Amount, noun: Name, source: Value, place: Value
+    t: Teller,
+    node: Node,
+    amount: nodes.Amount,
+    noun: Name,
+    source: Value,
+    place: Value,
+    facing: Flag,
 ) -> str:
-    verb = "deal" if isinstance(node, nodes.Deal) else "move"
-    return (
-        f"{verb} {some(t, amount, noun)} from {t.say(source)}{_lying(t, place)} to {t.say(place)}"
-    )
+    verb, origin = "deal" if isinstance(node, nodes.Deal) else "move", t.say(source)
+    # `move a card from the discards` leaves no choice of card.
+    if verb == "move" and noun.key in ("card", "cards"):
+        origin = f"the top of {origin}"
+    lying = f" {facing.words}" if facing else _lying(t, place)
+    return f"{verb} {some(t, amount, noun)} from {origin}{lying} to {_their(origin, t.say(place))}"
 
 
 @words_for(nodes.Draw)
@@ -321,8 +348,7 @@ def _draw(
 
 @words_for(nodes.Pass)
 def _pass(t: Teller, zone: Name, recipient: Value) -> str:
-    is_side = isinstance(recipient, Name) and recipient.key in ("left", "right")
-    target = f"the {recipient.span.text}" if is_side else t.say(recipient).replace("your", "their")
+    target = re.sub(r"\byour\b", "their", t.say(recipient))
     return f"everyone passes their {t.names.noun(zone)} to {target}"
 
 
@@ -352,7 +378,8 @@ def _lasting(t: Teller, until: Node | None) -> str:
 def _set(t: Teller, target: Value, value: Value, until: Node | None) -> str:
     is_test = isinstance(value, nodes.Condition) and not kinds_in(t, value)
     words = f"yes if {told_test(t, value)}, and otherwise no" if is_test else t.say(value)
-    return f"set {t.say(target)} to {words}{_lasting(t, until)}"
+    counter = t.say(target)
+    return f"set {counter} to {_their(counter, words)}{_lasting(t, until)}"
 
 
 @words_for(nodes.Add, nodes.Subtract)
@@ -407,7 +434,9 @@ def _costs(t: Teller, amount: Value, counter: Value | None, test: Value | None) 
     if (count := t.number(amount)) is not None:
         words = f"this takes {count or 'none'} of your actions"
     if counter:
-        words = f"pay {t.say(amount)} from {t.say(counter)}, which you must be able to do"
+        words = f"pay {t.say(amount)} from {t.say(counter)} (there must be enough)"
+    elif test:
+        words += " instead"
     return f"if {told_test(t, test)}, {words}" if test else words
 
 

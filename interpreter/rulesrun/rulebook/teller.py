@@ -10,6 +10,7 @@ from __future__ import annotations
 import contextlib
 import dataclasses
 import inspect
+import operator
 import re
 from collections.abc import Callable, Iterator
 from typing import Any, TypeVar
@@ -25,6 +26,7 @@ from rulesrun.wording.plain import TO_A_PLAYER, spaced
 
 _Function = TypeVar("_Function", bound=Callable[..., Any])
 _WORDINGS: dict[type[Node], tuple[Callable[..., Any], frozenset[str]]] = {}
+_SUMS = {"+": operator.add, "-": operator.sub, "*": operator.mul}
 # These change nothing in play.
 _ASIDES = frozenset({"span", "edit", "prompt", "as_keyword"})
 
@@ -51,8 +53,6 @@ class Teller:
         self.names = Names(game.rules)
         declared = walk(tuple(game.merged.declarations.values()))
         self.has_elimination = any(isinstance(node, nodes.Eliminate) for node in declared)
-        # What `it` is, outside any selection.
-        self.it = "it"
         # The type of the item in each selection that is open, the innermost last.
         self.items: list[Type | None] = []
         # The declarations that have been spoken of, and so have to be explained.
@@ -68,6 +68,8 @@ class Teller:
         return function(self, **{name: fields.get(name, node) for name in wanted})
 
     def say(self, node: Node) -> str:
+        if (number := self.number(node)) is not None:
+            return str(number)
         found = self.worded(node)
         return self.as_written(node) if found is None else str(found)
 
@@ -91,7 +93,7 @@ class Teller:
         if isinstance(node, Name | nodes.Property):
             name = node if isinstance(node, Name) else node.name
             return name.key == "everyone" or looks_plural(self.names.noun(name))
-        return self.names.type(node) in ITEM_OF
+        return self.names.type(node) in ITEM_OF and not isinstance(node, nodes.Or)
 
     @contextlib.contextmanager
     def among(self, items: Node | None) -> Iterator[None]:
@@ -147,7 +149,12 @@ class Teller:
         )
 
     def number(self, node: Node | None) -> int | None:
-        """If it is fixed, by digits or by an option."""
+        """If it is fixed, by digits and options."""
+        if isinstance(node, nodes.Group):
+            return self.number(node.inner)
+        if isinstance(node, nodes.Arithmetic) and node.sign in _SUMS:
+            left, right = self.number(node.left), self.number(node.right)
+            return None if left is None or right is None else int(_SUMS[node.sign](left, right))
         if isinstance(node, Number):
             return node.value
         shown = getattr(self.names.thing(node), "shown", None) if isinstance(node, Name) else None

@@ -25,7 +25,7 @@ _PRONOUNS = {
     nodes.OtherPlayers: "the other players",
     nodes.OtherPlayer: "the other player",
     nodes.PlayerOpposite: "the player opposite you",
-    nodes.CurrentPlayer: "the player whose turn it is",
+    nodes.CurrentPlayer: "the current player",
 }
 
 
@@ -33,11 +33,6 @@ def noun_for(t: Teller, name: Name) -> str:
     """A value that the rules call `p` is a player to the reader."""
     found = _NOUNS.get(t.names.type(name) or Type.NAME)
     return found if found and len(name.text) < 3 and name.text.isascii() else spaced(name.text)
-
-
-@words_for(Number)
-def _number(t: Teller, value: int) -> str:
-    return str(value)
 
 
 @words_for(Name)
@@ -48,7 +43,7 @@ def _name(t: Teller, node: Name, text: str) -> str:
         return str(thing.shown)
     if t.names.is_symbol(node):
         return text
-    if t.names.type(node) is Type.TRUTH and t.names.kind(node) != "counter":
+    if t.names.type(node) is Type.TRUTH and t.names.kind(node) == "definition":
         return told_test(t, node)
     for depth, item in enumerate(reversed(t.items)):
         if t.names.belongs_to(node, item):
@@ -56,6 +51,10 @@ def _name(t: Teller, node: Name, text: str) -> str:
             return f"{owner} {'own ' * bool(depth)}{noun}"
     if t.names.kind(node) == "value" and (called := noun_for(t, node)) in _NOUNS.values():
         return f"{'those' if called == 'cards' else 'that'} {called}"
+    if node.key == "players" and t.has_elimination and not thing:
+        return "the players still in"
+    if node.key in ("left", "right") and not thing:
+        return f"the {node.key}"
     if node.key in _BUILT_IN and not getattr(thing, "span", None):
         return _BUILT_IN[node.key]
     if thing is None and not t.names.is_detail(node):
@@ -70,7 +69,7 @@ def _pronoun(t: Teller, node: Node) -> str:
 
 @words_for(nodes.It)
 def _it(t: Teller) -> str:
-    return this_item(t) if t.items else t.it
+    return this_item(t) if t.items else "it"
 
 
 @words_for(nodes.Quantified)
@@ -96,7 +95,8 @@ def _property(t: Teller, name: Name, owner: Value) -> str:
         return words
     noun = t.names.noun(name)
     is_short = isinstance(owner, Name | nodes.Pronoun | nodes.Quantified)
-    if is_short and t.names.type(owner) not in (Type.ZONE, Type.CARDS):
+    is_named_pile = t.names.kind(owner) == "value" and t.names.is_zone(owner)
+    if is_short and (is_named_pile or t.names.type(owner) not in (Type.ZONE, Type.CARDS)):
         return f"{whose(t, owner)} {noun}"
     return f"the {noun} of {t.cards(owner)}"
 
@@ -104,8 +104,14 @@ def _property(t: Teller, name: Name, owner: Value) -> str:
 def _built_in(t: Teller, key: str, owner: Value) -> str:
     is_zone, is_it = t.names.is_zone(owner), isinstance(owner, nodes.It)
     match key:
+        case "count" if isinstance(owner, nodes.Every) and owner.source:
+            return f"{_COUNT}different {spaced(owner.name.text)}s among {t.cards(owner.source)}"
         case "count":
-            return _COUNT + t.cards(owner).removeprefix("the ")
+            return _COUNT + _counted(t, owner)
+        case "bottom":
+            return f"the bottom of {t.say(owner)}"
+        case "top" if t.names.type(owner) is Type.ZONES:
+            return f"the top cards of {t.say(owner)}"
         case "top":
             return f"the top card of {t.say(owner)}"
         case "first":
@@ -129,6 +135,16 @@ def _built_in(t: Teller, key: str, owner: Value) -> str:
     return ""
 
 
+def _counted(t: Teller, items: Value) -> str:
+    while isinstance(items, nodes.Group):
+        items = items.inner
+    found = t.names.type(items)
+    words = t.say(items) if found is Type.ZONES else t.cards(items)
+    if found is Type.CARDS and isinstance(items, Name | nodes.Property) and not t.is_plural(items):
+        return f"cards in {words}"
+    return words.removeprefix("the ")
+
+
 @words_for(nodes.Group)
 def _group(t: Teller, inner: Value) -> str:
     if t.names.type(inner) is Type.TRUTH and not kinds_in(t, inner):
@@ -144,7 +160,12 @@ def _listing(t: Teller, items: tuple[Value, ...]) -> str:
 
 @words_for(nodes.Range)
 def _range(t: Teller, low: Value, high: Value) -> str:
-    return f"{t.say(low)} to {t.say(high)}"
+    return f"{_bracketed(t, low)} to {_bracketed(t, high)}"
+
+
+def _bracketed(t: Teller, value: Value) -> str:
+    is_sum = isinstance(value, nodes.Arithmetic) and t.number(value) is None
+    return f"({t.say(value)})" if is_sum else t.say(value)
 
 
 @words_for(nodes.Minus)
@@ -154,18 +175,20 @@ def _minus(t: Teller, number: Value) -> str:
 
 @words_for(nodes.Arithmetic)
 def _arithmetic(t: Teller, left: Value, sign: str, right: Value) -> str:
-    if sign == "+" and t.names.type(left) in (Type.ZONE, Type.CARDS, Type.CARD, Type.PLAYERS):
+    if sign == "+" and t.names.type(left) not in (Type.NUMBER, Type.COMBO):
         return f"{t.cards(left)} together with {t.cards(right)}"
     if sign == "mod":
         return f"what is left over when {t.say(left)} is divided by {t.say(right)}"
     # Words have no precedence, so a product within a sum gets brackets.
-    sides = (
-        f"({t.say(side)})"
+    first, second = (
+        _bracketed(t, side)
         if sign in "+-" and getattr(side, "sign", "+") not in "+-"
         else t.say(side)
         for side in (left, right)
     )
-    return f" {TO_A_PLAYER[sign]} ".join(sides) + " (rounded down)" * (sign == "/")
+    # Or the rest would seem to belong to the last noun of `the total value of ...`.
+    first += "," * isinstance(left, nodes.Reduce | nodes.Best)
+    return f"{first} {TO_A_PLAYER[sign]} {second}" + " (rounded down)" * (sign == "/")
 
 
 @words_for(nodes.Conditional)
@@ -192,6 +215,10 @@ def _within(t: Teller, thing: Value, source: Value) -> str:
     place = f"{'in' if t.names.is_zone(source) else 'among'} {t.say(source)}"
     if isinstance(thing, Name) and t.names.kind(thing) == "combo table":
         return f"the {thing.text} {place}"
+    if isinstance(thing, Name) and thing.key in ("card", "cards") and not t.names.thing(thing):
+        return f"the cards {place}"
+    if isinstance(thing, nodes.Selection) and getattr(thing.items, "key", "") == "cards":
+        return f"the cards {place} {condition_on(t, thing)}"
     if kinds := kinds_in(t, thing):
         return f"the {listing(kinds)} cards {place}"
     return f"the cards {place} that match {t.say(thing)}"
@@ -226,7 +253,23 @@ def _top(t: Teller, count: Value, source: Value) -> str:
 
 @words_for(nodes.Position)
 def _position(t: Teller, place: Value, source: Value) -> str:
+    if t.number(place) is None:
+        return f"the position given by {t.say(place)}, counting from the top of {t.say(source)}"
     return f"position {t.say(place)} from the top of {t.say(source)}"
+
+
+@words_for(nodes.Member)
+def _member(t: Teller, row: Value, key: Value) -> str:
+    if t.names.type(key) is not Type.NUMBER:
+        return f"{t.say(row)} for {t.say(key)}"
+    if t.number(key) is None:
+        return f"{t.say(row)} whose number is {t.say(key)}"
+    return f"{t.say(row).removeprefix('the ')} {t.say(key)}"
+
+
+@words_for(nodes.Above)
+def _above(t: Teller, noun: Name, card: Value) -> str:
+    return f"any {spaced(noun.text)} that lie on {t.say(card)}"
 
 
 @words_for(nodes.Best)
@@ -262,26 +305,31 @@ def _where(t: Teller, node: Node, items: Value, test: Value) -> str:
     if isinstance(items, Name) and items.key == "player" and not t.names.thing(items):
         return f"the player {condition_on(t, node, is_plural=False)}"
     lead = "those of " * isinstance(items, nodes.Listing)
-    return f"{lead}{t.cards(items)} {condition_on(t, node)}"
+    return f"{lead}{_items(t, items)} {condition_on(t, node)}"
+
+
+def _items(t: Teller, items: Value) -> str:
+    """A row's items are its piles."""
+    return t.say(items) if t.names.type(items) is Type.ZONES else t.cards(items)
 
 
 @words_for(nodes.WithExtreme)
 def _with_extreme(t: Teller, node: Node, items: Value, extreme: object, key: Value) -> str:
-    return f"{t.cards(items)} {condition_on(t, node)}"
+    return f"{_items(t, items)} {condition_on(t, node)}"
 
 
 @words_for(nodes.Except)
 def _except(t: Teller, node: Node, items: Value, left_out: Value) -> str:
-    return f"{t.cards(items)} {condition_on(t, node)}"
+    return f"{_items(t, items)} {condition_on(t, node)}"
 
 
 @words_for(nodes.Preferring)
 def _preferring(t: Teller, items: Value, test: Value) -> str:
-    whole = t.cards(items)
+    whole = _items(t, items)
     with t.among(items):
         return f"{whole}, keeping if possible to those {clause(t, test)}"
 
 
 def one(t: Teller, name: Name) -> str:
     noun = noun_for(t, name)
-    return f"some {noun}" if noun == "cards" else f"{article(noun)} {noun}"
+    return f"some {noun}" if looks_plural(noun) else f"{article(noun)} {noun}"
