@@ -17,12 +17,14 @@ from rulesrun.check.column_conditions import (
 )
 from rulesrun.check.context import Context, Lifted, Scope
 from rulesrun.check.dispatch import Checks
+from rulesrun.check.glimpses import column_of_cards, which_cards
 from rulesrun.check.lookup import Lookup
 from rulesrun.check.misreadings import compared_with_itself
 from rulesrun.check.rows import is_a_place
 from rulesrun.check.targets import sort_asked_about
 from rulesrun.check.totals import can_total
 from rulesrun.ir.declaring import Expr
+from rulesrun.ir.glimpses import KnowsPart
 from rulesrun.ir.lists import AnyOf, Contains, Count, Filter, IsAny, Loop, SameItems
 from rulesrun.ir.reading import uses_chance, variables_in
 from rulesrun.ir.rows import Lies, PilesOf
@@ -397,12 +399,21 @@ class Conditions:
 
     @_checks(nodes.Knows)
     def _knows(self, node: nodes.Knows, scope: Scope) -> Expr:
+        player = self._knower(node, scope)
+        if part := column_of_cards(node.cards, self.lookup, self.value, scope):
+            return KnowsPart(player, *part)
+        return Knows(player, fit(self.value(node.cards, scope), Type.CARDS, node.cards, "`knows`"))
+
+    @_checks(nodes.KnowsWhich)
+    def _knows_which(self, node: nodes.KnowsWhich, scope: Scope) -> Expr:
+        player = self._knower(node, scope)
+        return KnowsPart(player, *which_cards(node.which, self.lookup, self.value, scope))
+
+    def _knower(self, node: nodes.Comparison, scope: Scope) -> Expr:
         if not scope.is_test:
             hint = "Rules can't depend on it. Keep track with a counter or a zone."
             raise mistake("Only a test can ask what a player knows.", node.span, hint)
-        player = fit(self.value(node.subject, scope), Type.PLAYER, node.subject, "`knows`")
-        cards = fit(self.value(node.cards, scope), Type.CARDS, node.cards, "`knows`")
-        return Knows(present(player), cards)
+        return present(fit(self.value(node.subject, scope), Type.PLAYER, node.subject, "`knows`"))
 
     @_checks(nodes.Can)
     def _can(self, node: nodes.Can, scope: Scope) -> Expr:

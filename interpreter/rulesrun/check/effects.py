@@ -11,6 +11,7 @@ from rulesrun.check.coercion import fit, misfit, present, snapshot
 from rulesrun.check.context import Context, Scope
 from rulesrun.check.dispatch import Checks
 from rulesrun.check.expressions import Expressions
+from rulesrun.check.glimpses import column_of_cards, which_cards
 from rulesrun.check.starting import one_face
 from rulesrun.check.texts import read_text
 from rulesrun.ir.declaring import Expr, Statement
@@ -44,6 +45,7 @@ from rulesrun.ir.effects import (
     SwapZones,
     Take,
 )
+from rulesrun.ir.glimpses import RevealPart
 from rulesrun.ir.lists import Contains, Count, Filter, Fixed, Map, Top
 from rulesrun.ir.reading import uses_chance
 from rulesrun.ir.rows import TurnOver
@@ -260,12 +262,22 @@ class Effects:
 
     @_checks(nodes.Reveal)
     def _reveal(self, line: nodes.Reveal, scope: Scope) -> Steps:
+        if part := column_of_cards(line.cards, self._expressions.lookup, self._value, scope):
+            return [RevealPart(line.span, *part, *self._viewers(line, scope))]
         shown = self._typed(line.cards, Type.CARDS, scope, "`reveal`")
+        return [Reveal(line.span, shown, *self._viewers(line, scope))]
+
+    @_checks(nodes.RevealWhich)
+    def _reveal_which(self, line: nodes.RevealWhich, scope: Scope) -> Steps:
+        part = which_cards(line.which, self._expressions.lookup, self._value, scope)
+        return [RevealPart(line.span, *part, *self._viewers(line, scope))]
+
+    def _viewers(self, line: nodes.Reveal | nodes.RevealWhich, scope: Scope) -> tuple[Expr, bool]:
         if line.secretly and line.audience is None:
             raise mistake(
                 "Secretly to whom?", line.span, "End the line with `to me`, or other players."
             )
-        return [Reveal(line.span, shown, self._audience(line.audience, scope), bool(line.secretly))]
+        return self._audience(line.audience, scope), bool(line.secretly)
 
     @_checks(nodes.RevealThat)
     def _reveal_that(self, line: nodes.RevealThat, scope: Scope) -> Steps:

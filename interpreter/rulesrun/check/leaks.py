@@ -6,6 +6,7 @@ from collections.abc import Iterator
 
 from rulesrun.ir.declaring import Expr, Role, Statement, walk
 from rulesrun.ir.effects import Reveal, Shuffle
+from rulesrun.ir.glimpses import RevealPart
 from rulesrun.ir.lists import Loop
 from rulesrun.ir.reading import CardMove, source_zones, zones_of
 from rulesrun.ir.rows import PileOf, PilesOf
@@ -25,7 +26,7 @@ def leaky_choices(
     for routine in rules.routines:
         revealed: set[Zone] = set()
         for line in walk((routine.heading, routine.body)):
-            if isinstance(line, Reveal):
+            if isinstance(line, Reveal | RevealPart):
                 revealed |= zones_of(line.cards, rules)
             if isinstance(line, Choose | Require):
                 offered = (

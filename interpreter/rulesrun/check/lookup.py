@@ -474,10 +474,7 @@ class Lookup:
 
 
 def column_of(column: Column, card: Expr) -> Expr:
-    blank = ABSENT if column.type is Type.NAME else 0
-    # The extra entry answers for "no card".
-    values = tuple(blank if value is None else value for value in (*column.values, None))
-    return ByFace(values, card, column.type)
+    return ByFace(column.cells, card, column.type)
 
 
 def _hint_for_several(thing: Any, name: Name, type: Type, several: str) -> str:

@@ -338,6 +338,8 @@ def _compared(claim: Value) -> list[Value]:
             return _compared(claim.inner)
         case nodes.Knows():
             return [claim.cards]
+        case nodes.KnowsWhich():
+            return [claim.which.cards]
         case nodes.Can():
             return []
         case nodes.Has() | nodes.Makes():

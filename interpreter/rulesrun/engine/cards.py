@@ -195,7 +195,8 @@ def _take_out(m: Machine, cards: list[int], source: int, to: int, manner: int) -
     program, pile = m.program, m.zones[source]
     zone = program.zones[source]
     if source != to:
-        if zone.is_hand and (program.has_twins or program.zones[to].blind) and not manner & OPENLY:
+        may_confuse = program.has_twins or program.zones[to].blind != 0 or len(m.glimpses) > 0
+        if zone.is_hand and may_confuse and not manner & OPENLY:
             knowledge.leave_hand(m, cards, source, to)
         if zone.can_have_clues and m.clues:
             knowledge.weaken_clues(m, cards, source, to)

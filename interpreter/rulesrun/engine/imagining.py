@@ -8,7 +8,7 @@ from __future__ import annotations
 
 from attrs import define
 
-from rulesrun.engine import chance, secrets
+from rulesrun.engine import chance, fitting, glimpses, secrets
 from rulesrun.engine.knowledge import clues_of
 from rulesrun.engine.machine import (
     DECIDING,
@@ -161,6 +161,17 @@ def _unscripted_clone(real: Machine) -> Machine:
 
 
 def _deal_afresh(m: Machine, seat: int, is_kept: list[bool], state: Unsigned) -> bool:
+    allowed: list[list[bool]] = []
+    hands = [
+        m.zones[number]
+        for number, zone in enumerate(m.program.zones)
+        if zone.is_hand and zone.owner != seat
+    ]
+    hands = [held for held in hands if not _was_picked_from(m, seat, held, is_kept)]
+    if m.glimpses:
+        allowed = fitting.allowed_faces(m, seat)
+        for held in hands:
+            held.sort(key=lambda card: glimpses.summary(m, 1 << seat, card))
     pools = pools_of(m, seat, is_kept)
     pool_of = [ABSENT] * len(m.where)
     for number, pool in enumerate(pools):
@@ -168,17 +179,17 @@ def _deal_afresh(m: Machine, seat: int, is_kept: list[bool], state: Unsigned) ->
             pool_of[card] = number
     faces = m.faces.copy()
     m.faces, m.is_imagined = faces, True
-    for number, zone in enumerate(m.program.zones):
-        held = m.zones[number]
-        if zone.is_hand and zone.owner != seat and not _was_picked_from(m, seat, held, is_kept):
-            held.sort(key=lambda c: faces[c] if pool_of[c] < 0 else len(faces) + pool_of[c])
+    for held in hands:
+        held.sort(key=lambda c: faces[c] if pool_of[c] < 0 else len(faces) + pool_of[c])
     for pool in pools:
         shuffled = _faces(m, pool)
         state = chance.shuffle(state, shuffled)
+        if allowed:
+            shuffled = fitting.fitted(pool, shuffled, allowed, chance.branch(state, 1))
         for card, face in zip(pool, shuffled, strict=True):
             faces[card] = face
     m.chance = chance.branch(state, 0)
-    return _meet(m, _demands(m), pools, pool_of, state)
+    return _meet(m, _demands(m), pools, pool_of, allowed, state)
 
 
 def _was_picked_from(m: Machine, seat: int, hand: list[int], is_kept: list[bool]) -> bool:
@@ -201,7 +212,12 @@ def _demands(m: Machine) -> list[_Demand]:
 
 
 def _meet(
-    m: Machine, demands: list[_Demand], pools: list[list[int]], pool_of: list[int], state: Unsigned
+    m: Machine,
+    demands: list[_Demand],
+    pools: list[list[int]],
+    pool_of: list[int],
+    fitting_faces: list[list[bool]],
+    state: Unsigned,
 ) -> bool:
     """Swaps faces within pools until each demand is met, preferring swaps that break no other."""
     faces = m.faces
@@ -221,6 +237,12 @@ def _meet(
         state = chance.advanced(state)
         card = misfits[chance.below(state, len(misfits))]
         partners = [c for c in pools[pool_of[card]] if m.where[c] != zone and allowed[faces[c]]]
+        partners = [
+            other
+            for other in partners
+            if fitting.may_be(fitting_faces, card, faces[other])
+            and fitting.may_be(fitting_faces, other, faces[card])
+        ]
         no_room = [
             other.zone
             for other, slack in zip(demands, slacks, strict=True)

@@ -9,6 +9,7 @@ left. The model errs only towards forgetting, so it never gives too much away.
 
 from __future__ import annotations
 
+from rulesrun.engine import glimpses
 from rulesrun.engine.machine import Machine, all_seats, lies_face_up
 from rulesrun.engine.records import Clue
 from rulesrun.engine.secrets import forget_all
@@ -32,6 +33,8 @@ def lose_track(m: Machine, seats: int, cards: list[int]) -> None:
     for seat in range(m.program.seats):
         if m.pools and seats >> seat & 1:
             _join_pools(m, seat, cards)
+    if m.glimpses:
+        glimpses.forget(m, seats | ONLOOKERS, cards)
     known, others = m.known, ~(seats | ONLOOKERS)
     for card in cards:
         known[card] &= others
@@ -63,12 +66,15 @@ def leave_hand(m: Machine, cards: list[int], hand: int, to: int) -> None:
     goes_whole = len(cards) == len(held) and (len(held) == 1 or destination.is_hand)
     if destination.blind and not goes_whole:
         lose_track(m, destination.blind & ~(1 << m.program.zones[hand].owner), held)
-    if m.program.has_twins:
-        show_from_hand(m, cards, hand, destination.seers)
+    show_from_hand(m, cards, hand, destination.seers)
 
 
 def show_from_hand(m: Machine, cards: list[int], hand: int, seats: int) -> None:
     """Seeing a card must not tell which of its identical copies it is."""
+    if m.glimpses:
+        glimpses.show_from_hand(m, cards, hand, seats)
+    if not m.program.has_twins:
+        return
     known, faces, held = m.known, m.faces, m.zones[hand]
     for card in cards:
         learners = seats & ~known[card] & all_seats(m.program)
@@ -89,7 +95,7 @@ def show_from_hand(m: Machine, cards: list[int], hand: int, seats: int) -> None:
 def _blur_pools(m: Machine, seat: int, card: int, held: list[int]) -> None:
     known, pools, bit = m.known, m.pools[seat], 1 << seat
     if any(pools[other] != pools[card] and not known[other] & bit for other in held):
-        lose_track(m, bit, [other for other in held if not known[other] & bit])
+        _join_pools(m, seat, [other for other in held if not known[other] & bit])
 
 
 def hide_pick(m: Machine, cards: list[int], chooser: int) -> None:

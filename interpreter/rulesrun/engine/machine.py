@@ -8,7 +8,17 @@ from attrs import define
 
 from rulesrun.engine.combos import ComboTable
 from rulesrun.engine.faults import Trouble
-from rulesrun.engine.records import NO_COMBOS, NOTHING_HELD, Change, Clue, Combo, Event, Frame, Held
+from rulesrun.engine.records import (
+    NO_COMBOS,
+    NOTHING_HELD,
+    Change,
+    Clue,
+    Combo,
+    Event,
+    Frame,
+    Glimpse,
+    Held,
+)
 from rulesrun.engine.tables import (
     ABSENT,
     NO_ITEMS,
@@ -53,6 +63,8 @@ class Program:
     # By face, with one more entry for "no card": the names that it answers to, and its own.
     names_of: list[list[int]]
     name_of: list[int]
+    # By column, the same for its cells.
+    columns: list[list[int]]
     has_twins: bool
     has_mixed_zones: bool
     # Whether a list could hold the same card twice.
@@ -114,6 +126,7 @@ class Machine:
     pools: list[list[int]]
     clues: Shared[list[Clue]]
     lacks: Shared[list[Clue]]
+    glimpses: Shared[list[Glimpse]]
     active: Shared[list[int]]
     changes: Shared[list[Change]]
     # The seats that decide at once, their branches of chance, and those whose blocks are to run.
@@ -210,6 +223,7 @@ def new_machine(
         pools=[[0] * cards for _ in range(program.seats)],
         clues=[],
         lacks=[],
+        glimpses=[],
         active=list(range(program.seats)),
         changes=[],
         together=NO_ITEMS,

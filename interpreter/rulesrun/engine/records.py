@@ -81,6 +81,24 @@ class Clue:
 
 
 @define(eq=False)
+class Query:
+    """Of a card: what its cell in a column is, or else whether that is `value`."""
+
+    column: int
+    value: int
+    is_whole: bool
+
+
+@define(eq=False)
+class Glimpse:
+    """These seats know the answer to a query about a card. See glimpses.py."""
+
+    card: int
+    query: Query
+    seats: int
+
+
+@define(eq=False)
 class Change:
     """A change to a counter that will wear off: an addition, or the value to put back."""
 
@@ -131,6 +149,7 @@ class Kind(IntEnum):
     TRIGGER = auto()  # routine
     COMBO = auto()  # table, recipe
     TURN_OVER = auto()  # zone, whether face up; the card
+    GLIMPSE = auto()  # zone, a query's parts, who is told; positions, answers, those seats
     TOO_LONG = auto()
 
 

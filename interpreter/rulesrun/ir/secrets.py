@@ -12,6 +12,7 @@ from typing import TypeGuard
 
 from rulesrun.ir.declaring import Block, Expr, Node, Role, Statement, Trait, walk
 from rulesrun.ir.effects import RestoreLater, Reveal, Say, SubtractLater
+from rulesrun.ir.glimpses import RevealPart
 from rulesrun.ir.lists import Fixed, Loop
 from rulesrun.ir.reading import statements_of, zones_of
 from rulesrun.ir.rules import Rules
@@ -297,7 +298,7 @@ def _is_untold(choice: Choose) -> bool:
 
 def _is_private(line: Statement) -> bool:
     is_me = isinstance(line, Assign) and isinstance(line.target, Read)
-    return is_me or (isinstance(line, Reveal) and line.is_secret)
+    return is_me or (isinstance(line, Reveal | RevealPart) and line.is_secret)
 
 
 def _blocks_of(line: Statement) -> list[Block]:

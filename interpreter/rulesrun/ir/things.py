@@ -7,7 +7,7 @@ from typing import Final, Literal, Protocol
 from attrs import define, field
 
 from rulesrun.ir.combo_model import ComboTable
-from rulesrun.ir.types import Type
+from rulesrun.ir.types import ABSENT, Type
 from rulesrun.syntax.diagnostics import Span
 from rulesrun.syntax.words import fold
 
@@ -79,6 +79,12 @@ class Column:
     # By face; None for a blank cell.
     values: tuple[int | None, ...]
     kind = "column"
+
+    @property
+    def cells(self) -> tuple[int, ...]:
+        """As rules read them, with one more for "no card"."""
+        blank = ABSENT if self.type is Type.NAME else 0
+        return tuple(blank if value is None else int(value) for value in (*self.values, None))
 
 
 @define(eq=False)

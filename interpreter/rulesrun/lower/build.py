@@ -270,6 +270,7 @@ class _Builder:
             instead_of_drawing=numbering.triggers("draws", None, is_instead=True),
             names_of=[*(sorted(face.symbols) for face in faces), []],
             name_of=[*(symbols[face.name.casefold()] for face in faces), ABSENT],
+            columns=[[*column.cells] for column in rules.columns.values()],
             has_twins=any(face.most > 1 for face in faces),
             has_mixed_zones=any(zone.sight == EITHER_WAY for zone in rules.zones),
             can_repeat_cards=any(isinstance(s, Draw) and s.variable for s in statements_of(rules)),

@@ -9,6 +9,7 @@ from collections.abc import Iterator
 
 from rulesrun.ir.declaring import Expr, Trait, walk
 from rulesrun.ir.effects import Move, Reveal, Say
+from rulesrun.ir.glimpses import RevealPart
 from rulesrun.ir.lists import Contains
 from rulesrun.ir.rules import Rules, Trigger
 from rulesrun.ir.steps import Assign, If
@@ -49,7 +50,7 @@ def _clearing_test(trigger: Trigger) -> Expr | None:
     if len(lines) == 1 and isinstance(branch := lines[0], If) and not branch.otherwise:
         test, lines = branch.condition, list(branch.body)
 
-    move = next((line for line in lines if not isinstance(line, Say | Reveal)), None)
+    move = next((line for line in lines if not isinstance(line, Say | Reveal | RevealPart)), None)
     if (
         not isinstance(move, Move)
         or not isinstance(move.to, ZoneOf)

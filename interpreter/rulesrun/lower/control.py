@@ -143,6 +143,12 @@ class StoreOpenly(Statement):
     value: Annotated[Expr, Role.FIRST]
 
 
+@operation(f"glimpses.show_counter(m, {{slot}})\n{StoreOpenly.code}")
+class StoreOnCard(Statement):
+    slot: Annotated[d.Number, Role.FIRST]
+    value: Annotated[Expr, Role.FIRST]
+
+
 @operation("m.turn = {player}\nvalues[{counter}] += 1")
 class BeginTurn(Statement):
     player: d.Player

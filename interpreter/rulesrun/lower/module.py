@@ -14,6 +14,7 @@ from rulesrun.engine import (
     counters,
     events,
     flow,
+    glimpses,
     hands,
     knowledge,
     lists,
@@ -39,7 +40,7 @@ from rulesrun.subset import Fault
 from rulesrun.syntax.diagnostics import Span
 
 _MODULES = (
-    *(rows, totals, turning),
+    *(glimpses, rows, totals, turning),
     *(actions, cards, choices, counters, events, flow, hands, knowledge, lists, offers, options),
     *(outcome, records, revealing, secrets, tables, tokens, targets, triggers, turns),
 )

@@ -308,7 +308,8 @@ class StepWriter:
             self._emit([f"{self._stand_in(target.variable)} = {text}"], span, indent)
             return
         if isinstance(target, CounterOf):
-            store = control.StoreOpenly if target.counter.is_shown else control.Store
+            openly = control.StoreOnCard if target.counter.holder == "card" else control.StoreOpenly
+            store = openly if target.counter.is_shown else control.Store
             change: Statement = store(span, SlotOf(target.counter, target.holder), value)
         else:
             change = Do(span, actions.amend, (target.event, *self._slots_of(target), value))

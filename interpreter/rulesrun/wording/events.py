@@ -14,6 +14,7 @@ from rulesrun.lower.asking import TYPES
 from rulesrun.lower.build import Build
 from rulesrun.syntax import limits
 from rulesrun.syntax.diagnostics import Span
+from rulesrun.wording.glimpses import revealed
 from rulesrun.wording.values import (
     Data,
     cards_of,
@@ -100,6 +101,8 @@ def _told(build: Build, kind: Kind, seat: int, numbers: list[int], shown: list[S
             card, way = cards_of(rules, shown[0]), "up" if numbers[1] else "down"
             words: list[Part] = [card, f" is turned face {way} in {zone_name(build, first)}."]
             return "turn over", words, {"cards": card, "zone": zone_id(build, first)}
+        case Kind.GLIMPSE:
+            return "clue", revealed(build, numbers, shown), {"zone": zone_id(build, first)}
         case Kind.CLUE:
             return "clue", [fact(build, *numbers) + "."], {}
         case Kind.TURN:

@@ -11,6 +11,7 @@ from rulesrun.engine.records import CANCELLED, PENDING
 from rulesrun.ir.types import ABSENT, ACTIONS_LEFT, TURN_NUMBER
 from rulesrun.lower.build import Build
 from rulesrun.subset import Fault
+from rulesrun.wording.glimpses import told_of
 from rulesrun.wording.moves import Move
 from rulesrun.wording.peeking import Peek
 from rulesrun.wording.prompts import decision
@@ -42,7 +43,7 @@ def view(build: Build, m: Machine, viewer: Viewer, moves: list[Move], together: 
         "direction": m.direction,
         "players_in": list(m.active),
         "zones": [
-            _zone(build, m, zone, known)
+            _zone(build, m, zone, viewer, known)
             for zone in range(len(m.zones))
             if zone != build.program.unmade
         ],
@@ -79,19 +80,24 @@ def view(build: Build, m: Machine, viewer: Viewer, moves: list[Move], together: 
     }
 
 
-def _zone(build: Build, m: Machine, zone: int, known: list[bool]) -> Data:
+def _zone(build: Build, m: Machine, zone: int, viewer: Viewer, known: list[bool]) -> Data:
     def card(number: int) -> Data:
         name = build.rules.faces[m.faces[number]].name
         return {"name": name, "tokens": tokens_on(build, m, number)}
 
     pile = m.zones[zone][::-1]
+    glimpsed = {glimpse.card for glimpse in m.glimpses}.intersection(pile)
+    told = {number: told_of(build, m, viewer, number, known[number]) for number in glimpsed}
     if build.program.zones[zone].is_hand:
         # The order of a hand is its owner's business, and could tell which card came last.
+        pile.sort(key=lambda c: str(told.get(c)))
         pile.sort(key=lambda c: (0, m.faces[c], str(card(c))) if known[c] else (1,))
     extras: Data = {}
     if row := build.numbering.zones[zone][0].row:
         key = plain_value(build.rules, row.type, build.numbering.zones[zone][0].key)
         extras |= {"row": row.name, "key": key}
+    if any(told.values()):
+        extras["told"] = [told.get(number) for number in pile]
     if build.program.zones[zone].is_mixed:
         extras["is_face_up"] = [lies_face_up(m, number) for number in pile]
     return (

@@ -5,6 +5,7 @@ RepeatUntil, whose fields are the rule's parts in order. syntax/tree.py has what
 from rulesrun.syntax.nodes.bots import *
 from rulesrun.syntax.nodes.combos import *
 from rulesrun.syntax.nodes.declarations import *
+from rulesrun.syntax.nodes.knowledge import *
 from rulesrun.syntax.nodes.phrases import *
 from rulesrun.syntax.nodes.steps import *
 from rulesrun.syntax.nodes.teaching import *
