@@ -85,6 +85,7 @@ nav:
       - games/five-card-draw.md
       - games/gin-rummy.md
       - games/go-fish.md
+      - games/hanabi.md
       - games/hearts.md
       - games/klondike.md
       - games/kuhn.md

@@ -6,6 +6,7 @@ from pathlib import Path
 
 import pytest
 from oversized import CASES, play
+from tiny_games import labels, tiny
 
 import rulesrun
 from rulesrun.syntax import limits
@@ -33,6 +34,7 @@ ROWS = {
     "BRANCHES": "`otherwise if`",
     "EXPRESSION_DEPTH": "Depth of a value",
     "CARDS": "Cards",
+    "TOKENS": "Created copies",
     "NUMBER": "Size of a number",
     "LIST_LENGTH": "Numbers in a range",
     "BUDGET_IN_RULES": "A bot's budget",
@@ -93,3 +95,26 @@ def test_the_most_branches_still_play():
     branches = (f"otherwise if pot is {n}: as P1: choose x from 1 to {n}" for n in range(1, 101))
     texts = play("set pot to 100", "if pot is 0: do nothing", *branches)
     assert len(rulesrun.load("game.rules", texts=texts).new_state(1).legal_moves()) == 100
+
+
+ONE_WAVE = "play\n  as P1: Wave\naction Wave: add 1 to pot\n"
+
+
+def test_hundreds_of_reactions_can_answer_one_action():
+    reactions = (f"reaction Foil{n}\n  to Wave\n  cancel it\n" for n in range(200))
+    state = tiny(ONE_WAVE + "".join(reactions)).new_state(1)
+    assert {*labels(state)} == {"Decline", *(f"Foil{n}" for n in range(200))}
+
+
+def test_an_endless_chain_of_reactions_names_its_limit():
+    state = tiny(f"{ONE_WAVE}reaction Echo\n  to Wave or Echo\n  add 1 to pot").new_state(1)
+    with pytest.raises(rulesrun.RulesError, match="limit of 500 reactions"):
+        for _ in range(510):
+            state.apply(state.move_named("Echo"))
+
+
+def test_a_game_goes_on_when_its_record_is_full(monkeypatch):
+    monkeypatch.setattr(limits, "EVENTS", 50)
+    state = tiny("play\n  repeat 80 times: add 1 to P2's coins").new_state(1, record=True)
+    assert [*state.winners] == [1] and len(state.log) <= 52
+    assert state.events(0)[-1]["text"].startswith("The rest goes untold")

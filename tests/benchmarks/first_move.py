@@ -1,6 +1,6 @@
 """Times a shared page, from opening to a move on offer: python tests/benchmarks/first_move.py
 
-Each opening is in a new browser. Pyodide's CDN is answered from the disk, so no download is counted.
+Each opening is in a new browser. Pyodide's CDN is answered from the disk, so no download counts.
 """
 
 import statistics

@@ -104,3 +104,14 @@ def test_a_worth_by_count(worth, needs, score):
 def test_worths_that_do_not_fit_their_combo(worth, needs, message):
     with pytest.raises(rulesrun.RulesError, match=message):
         collection(worth, needs)
+
+
+def test_the_total_so_far_does_not_give_away_a_face_down_card():
+    game = from_text(
+        "players 1\ncards Goods\n  | name | count | pips |\n  | One | 2 | 1 |\n  | Two | 2 | 2 |\n"
+        "zone table: hidden, starts with Goods\nwinners: everyone\nplay\n  shuffle the table\n"
+        "  as P1: choose cards from the table totalling at least 3 in pips\n"
+    )
+    state = game.new_state(1)
+    state.apply(state.legal_moves()[0])
+    assert "so far" not in state.view(0).to_dict()["decision"]["prompt"]

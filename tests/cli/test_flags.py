@@ -10,6 +10,7 @@ from rulesrun.cli.commands import COMMANDS, parser_for
 
 TWO_VALUES = {
     "--for USE": ("png", "tts"),
+    "--pace STEP=SECONDS": ("choice=20", "turn=5"),
     "--paper PAPER": ("A4", "Letter"),
     "--size SIZE": ("poker", "tarot"),
     "--url ADDRESS": ("https://a.test", "https://b.test"),
@@ -34,11 +35,8 @@ def test_every_flag_given_twice_keeps_both_values_or_warns(capsys, command):
         if not action.option_strings or action.nargs == 0:
             continue
         flag = action.option_strings[-1]
-        values = (
-            ("a=1,2", "a=3,4")
-            if "=" in action.metavar
-            else TWO_VALUES.get(f"{flag} {action.metavar}", ("1", "2"))
-        )
+        usual = ("a=1,2", "a=3,4") if "=" in action.metavar else ("1", "2")
+        values = TWO_VALUES.get(f"{flag} {action.metavar}", usual)
         args = parser_for(command).parse_intermixed_args(["x", flag, values[0], flag, values[1]])
         if f"warning: `{flag}`" not in capsys.readouterr().err:
             assert len(getattr(args, action.dest)) == 2, flag

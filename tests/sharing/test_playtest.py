@@ -147,7 +147,7 @@ def test_stepping_goes_to_a_note(returned, capsys, monkeypatch):
 
     answers, prompts = iter(["note", "quit"]), []
     monkeypatch.setattr(stepping, "read_line", lambda p: prompts.append(p) or next(answers))
-    stepping.step_through(saved.load(returned), None)
+    stepping.step_through(saved.load(returned), None, in_full=False)
     assert prompts == ["step 0 of 2> ", "step 1 of 2> "]
     assert capsys.readouterr().out.endswith("Note by P1: Too easy\n\ufffd[2J[bold]really\n")
 

@@ -74,6 +74,7 @@ RULES = {
     "|may choose a place from lanes or my shelves: move (<card>) to place"
     "|pass each player's hand to left|pass each player's row to (<player>)"
     "|reveal (<cards>) to (<players>)|reveal (<cards>)"
+    "|reveal the kind of (<cards>) to (<players>)|reveal which cards in (<cards>) are Stone"
     "|secretly reveal (<cards>) to me|move (<cards>) to <zone>, in any order"
     "|choose an answer from (yes, no)|for each spell in (<cards>): may play spell"
     "|if my hand has Gem: reveal that my hand has Gem"

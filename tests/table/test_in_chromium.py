@@ -31,7 +31,9 @@ def test_a_whole_game_of_beef_by_keyboard_on_a_phone(serve, visit, expect):
         page.get_by_role("link", name="Download").click()
     state = saved.load(download.value.path()).match.state
     assert state.is_over
-    expect(page.locator(".standings b")).to_have_text([str(score) for score in state.scores])
+    expect(page.locator(".standings b")).to_have_text(
+        [str(score) for score in sorted(state.scores, reverse=True)]
+    )
 
 
 def test_a_reaction_chain_between_two_browsers_and_all_that_one_was_sent(serve, visit, expect):
@@ -82,6 +84,9 @@ def test_the_designers_loop(serve, visit, expect, duel, edit):
     edit(duel, "zoen discards", "zone discards")
     expect(alerts).not_to_contain_text("duel.rules:13")
 
+    press(page, "Settings")
+    page.get_by_label("The log tells").select_option("full")
+    page.keyboard.press("Escape")
     press(page, "P1's points: 10.")
     expect(page.locator("dialog mark")).to_contain_text("add force + 4 to my points")
     page.keyboard.press("Escape")
@@ -146,7 +151,7 @@ def test_a_new_game_with_a_guest_whose_words_stay_text(serve, visit, expect, due
     guest.get_by_label("Your name").fill(markup)
     press(guest, "Save")
     press(guest, "Taunt")
-    expect(host.locator("#log")).to_contain_text(f"{markup}: Taunt.{markup}")
+    expect(host.locator("#log")).to_contain_text(f"{markup}: Taunt. {markup}")
     expect(guest.locator(".card-text").first).to_have_text(markup)
     expect(guest.locator(".seat")).to_have_count(2)
     assert [page.locator("img").count() for page in (host, guest)] == [0, 0]

@@ -8,6 +8,7 @@ import pytest
 
 import rulesrun
 from rulesrun.check.sources import bundled_games
+from rulesrun.wording.story import Story, with_asides
 
 
 def seed_giving_parry_to(path, holder):
@@ -76,7 +77,13 @@ def test_a_seat_gets_its_own_view_and_events_and_nothing_else(sit, name):
         kinds = {message["type"] for message in client.received}
         assert kinds <= {"game", "seats", "story", "event", "view", "accepted"}
         events = client.last("events") + [m["event"] for m in client.received if "event" in m]
-        assert events == json.loads(json.dumps(session.match.state.events(seat)))
+        story, state = [line["text"] for line in client.last("lines")], session.match.state
+        for retold in (event["retold"] for event in events if "retold" in event):
+            story[len(story) - retold["dropped"] :] = [line["text"] for line in retold["lines"]]
+        assert story == [line.text for line in Story(state.game.rules, seat).so_far(state.log)]
+        own = [with_asides(event, seat) for event in state.log if event.is_told_to(seat)]
+        bare = [{key: event[key] for key in event if key != "retold"} for event in events]
+        assert bare == json.loads(json.dumps(own)) and len(own) == len(state.events(seat))
         for secret in ("987654321", session.host_secret, *(c.secret for c in session.chairs)):
             assert secret not in json.dumps(client.received)
 

@@ -22,7 +22,6 @@ from rulesrun.engine.bots.players import EXPERT, Mind
 
 # How much practice a game gets: see learning.py for the unit.
 WORK = 400_000_000
-TUNE = [0.1, 20.0, 0.02, 10.0, 0.15, 0.01, 2.0, 3.0, 0.3, 1.0, 2.0]
 _one_at_a_time = threading.Lock()
 
 
@@ -82,7 +81,7 @@ def _learnt(game: Game) -> bytes:
 
     senses = wake(game)
     bundle_of(game).prepare()
-    packed = _packed(fast(game, learn)(game.build.program, senses, objective_of(game), WORK, TUNE))
+    packed = _packed(fast(game, learn)(game.build.program, senses, objective_of(game), WORK))
     cache.write(_key(game), zlib.compress(packed, 1))
     return packed
 
@@ -94,4 +93,4 @@ def _packed(lessons: Lessons) -> bytes:
 def _unpacked(game: Game, packed: bytes) -> Lessons:
     """An array goes into compiled code many times faster than a list."""
     numbers = cast(list[float], array("d", packed))
-    return Lessons(wake(game), numbers[:WEIGHTS], numbers[WEIGHTS:-1], numbers[-1], TUNE)
+    return Lessons(wake(game), numbers[:WEIGHTS], numbers[WEIGHTS:-1], numbers[-1])

@@ -97,7 +97,9 @@ class Expressions:
         if scope.depth > limits.EXPRESSION_DEPTH:
             message = f"This is built up more than {limits.EXPRESSION_DEPTH} levels deep."
             raise mistake(message, node.span, "Give parts of it names with `define`.")
-        return _checks.of(node)(self, node, evolve(scope, depth=scope.depth + 1))
+        value = _checks.of(node)(self, node, evolve(scope, depth=scope.depth + 1))
+        self.context.rules.types[node] = value.type
+        return value
 
     def typed(self, node: Value, wanted: Type, scope: Scope, who: str) -> Expr:
         if wanted is Type.TRUTH:

@@ -103,7 +103,6 @@ class Statement(Node):
 Block = tuple[Statement, ...]
 _Class = TypeVar("_Class", bound=type[Node])
 Gives = Type | Callable[[Any], Type] | None
-OPERATIONS: list[type[Node]] = []
 
 
 @dataclass_transform(eq_default=False)
@@ -129,7 +128,6 @@ def operation(
         is_typed = gives or any("type" in inspect.get_annotations(base) for base in owners)
         if issubclass(cls, Expr) and not is_typed:
             raise TypeError(f"{cls.__name__} does not say what type it gives")
-        OPERATIONS.append(cls)
         return cls
 
     return declare

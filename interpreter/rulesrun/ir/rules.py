@@ -98,6 +98,8 @@ class Rules:
     advice: list[Function] = field(factory=list)
     texts: list[Template] = field(factory=list)
     teaching: Teaching = field(factory=Teaching)
+    # Of each value as it was written, for retelling the rules.
+    types: dict[object, Type] = field(factory=dict)
     # Every place where a name is declared or used, and what it means there.
     mentions: dict[Span, Named] = field(factory=dict)
 

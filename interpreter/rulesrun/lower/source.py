@@ -91,6 +91,8 @@ class Writer:
         code = value.code
         if value.combo_code and next(value.operands()).type is Type.COMBOS:
             code = value.combo_code
+        if not code:
+            raise TypeError(f"{type(value).__name__} has no code, and was not expanded")
         return _Filling(self, value, names).fill(code, before)
 
     def kept(self, value: Expr, names: Names, before: Lines) -> str:

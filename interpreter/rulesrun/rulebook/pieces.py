@@ -53,8 +53,8 @@ def components(t: Teller) -> Iterator[Entry]:
     for counter, tokens in groupby(tokens_for(t.game), attrgetter("counter")):
         counts = Counter(token.value for token in tokens)
         kinds = listing([f"{count} \u00d7 {value}" for value, count in counts.items()])
-        total = f"{counts.total()} marker{'s' * (counts.total() != 1)}"
-        lines.append(f"{total} for \u201c{spaced(counter)}\u201d" + f": {kinds}" * any(counts))
+        markers = f"{counts.total()} marker{'s' * (counts.total() != 1)}"
+        lines.append(f"{markers} for \u201c{spaced(counter)}\u201d" + f": {kinds}" * any(counts))
     yield Entry("components", lines=tuple(lines))
 
 

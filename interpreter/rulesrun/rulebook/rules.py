@@ -131,7 +131,9 @@ def _about_to(t: Teller, happening: Node) -> str:
 
 
 def _the_routine(t: Teller, name: Name) -> str:
-    return f"{article(name.text)} {name.text} {t.names.kind(name).replace('name', 'card') or 'action'}"
+    return (
+        f"{article(name.text)} {name.text} {t.names.kind(name).replace('name', 'card') or 'action'}"
+    )
 
 
 def _a_card(t: Teller, name: Name) -> str:

@@ -129,7 +129,12 @@ def _choice(t: Teller, amount: nodes.Amount | None, noun: Name, source: Value, i
     )
     if anyone and is_one:
         return anyone + condition + f" to be the {spaced(noun.text)}" * (noun.key != "player")
-    if isinstance(items, nodes.Every) and not items.source and items.name.key == noun.key and is_one:
+    if (
+        isinstance(items, nodes.Every)
+        and not items.source
+        and items.name.key == noun.key
+        and is_one
+    ):
         return f"any {spaced(noun.text)}{condition}"
     if isinstance(items, nodes.Listing) and not condition:
         return f"{some(t, amount, noun)}: {listing([t.say(i) for i in items.items], 'or')}"

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from rulesrun.ir.types import Type
 from rulesrun.rulebook.conditions import clause, this_item, told_test
+from rulesrun.rulebook.names import looks_plural
 from rulesrun.rulebook.teller import Teller, words_for
 from rulesrun.syntax import nodes
 from rulesrun.syntax.tree import Flag, Keywords, Name, Node, Number, Value

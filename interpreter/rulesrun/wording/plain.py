@@ -70,5 +70,5 @@ def effect_of(routine: Routine, rules: Rules) -> str:
 
 
 def spaced(name: str) -> str:
-    """Hyphens that only stand in for spaces, as in `best-cut` but not `T-Bone`."""
+    """Hyphens that only stand in for spaces, as in `high-card` but not `X-Ray`."""
     return name.replace("-", " ") if name.islower() else name

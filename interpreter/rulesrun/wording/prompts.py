@@ -89,7 +89,9 @@ def _prompt(build: Build, m: Machine) -> str:
         zone, owner = build.numbering.zones[m.into]
         words.append(f"for {'your' if owner == m.asked else 'the'} {zone.name}")
     if m.chosen:
-        words.append(f"({m.numbers[1] if question.total else len(m.chosen)} so far)")
+        is_summed = question.total and all(m.known[card] >> m.asked & 1 for card in m.chosen)
+        if is_summed or not question.total:
+            words.append(f"({m.numbers[1] if is_summed else len(m.chosen)} so far)")
     top = m.frames[-1]
     routine = build.rules.routines[top.routine]
     is_heading = routine.is_announced and top.status in (CHOOSING, PENDING)

@@ -200,7 +200,7 @@ def _is_implied(move: Data, before: Data) -> bool:
 
 def _moves_on(reveal: Data, after: Data) -> bool:
     is_from_there = after["kind"] == "move" and after["source"] == reveal["zone"]
-    return is_from_there and after["cards"] == reveal["cards"]
+    return bool(is_from_there and after["cards"] == reveal["cards"])
 
 
 def _with_outcome(reaction: Data, outcome: Data) -> str:

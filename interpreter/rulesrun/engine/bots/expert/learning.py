@@ -29,6 +29,13 @@ _LONGEST_GAME = 1500
 _DECISIONS_IN_A_STRETCH = 150
 # Work is counted in features. These are what other things cost.
 _WORK_IN_A_GAME, _WORK_IN_A_DECISION, _WORK_IN_A_STEP = 500, 80, 2
+# How fast each kind of weight learns, and the wear that it starts with.
+_MOVE_PACE, _MOVE_WEAR = 0.1, 20.0
+_POSITION_PACE, _POSITION_WEAR = 0.02, 10.0
+# Over one round of the table, how far an appraisal is believed in place of what came after it.
+_TRUST = 0.15
+# A little doubt keeps every move being tried.
+_DOUBT = 0.01
 
 
 @define(eq=False)
@@ -57,7 +64,6 @@ class _School:
     # The mean square of what moves have gained.
     spread: float = 0.1
     games: int = 0
-    decisions: int = 0
 
 
 @define(eq=False)
@@ -69,18 +75,16 @@ class _Decision:
     place: int
 
 
-def learn(
-    program: Program, senses: Senses, objective: Objective, work: int, tune: list[float]
-) -> Lessons:
-    lessons = Lessons(senses, [0.0] * WEIGHTS, [0.0] * WEIGHTS, 1.0, tune)
-    moves = _Learner(lessons.moves, [tune[1]] * WEIGHTS, tune[0])
-    positions = _Learner(lessons.positions, [tune[3]] * WEIGHTS, tune[2])
+def learn(program: Program, senses: Senses, objective: Objective, work: int) -> Lessons:
+    lessons = Lessons(senses, [0.0] * WEIGHTS, [0.0] * WEIGHTS)
+    moves = _Learner(lessons.moves, [_MOVE_WEAR] * WEIGHTS, _MOVE_PACE)
+    positions = _Learner(lessons.positions, [_POSITION_WEAR] * WEIGHTS, _POSITION_PACE)
     school = _School(lessons, objective, moves, positions, work)
     point = subset.mark()
     while school.work_left > 0:
         school.work_left -= _WORK_IN_A_GAME
         school.games += 1
-        moves.pace = tune[0] * min(1.0, 0.1 + 2 * school.work_left / work)
+        moves.pace = _MOVE_PACE * min(1.0, 0.1 + 2 * school.work_left / work)
         try:
             _practise(program, school)
         except Fault:
@@ -88,7 +92,6 @@ def learn(
             school.work_left -= _WORK_IN_A_STEP * limits.STEPS_BETWEEN_DECISIONS // 10
         subset.release(point)
     lessons.stake = math.sqrt(school.spread)
-    lessons.tune = [*tune, float(school.games), float(school.decisions)]
     return lessons
 
 
@@ -116,7 +119,6 @@ def _stretch(school: _School, play: Play) -> list[_Decision]:
             place = drawn(chances, chance.fraction(school.luck))
             made.append(_Decision(play.m.asked, before, seen, chances, place))
             school.work_left -= len(before.features.slots) + len(seen.features.slots)
-            school.decisions += 1
         apply(play, place)
         steps = limits.STEPS_BETWEEN_DECISIONS - play.m.steps_left
         school.work_left -= _WORK_IN_A_DECISION + _WORK_IN_A_STEP * steps
@@ -131,7 +133,7 @@ def _review(school: _School, made: list[_Decision], play: Play) -> None:
         returns = [result(play, lessons.senses, objective, seat) for seat in range(seats)]
     else:
         returns = appraise(play, lessons, objective, False).prospects
-    trust = lessons.tune[4] / seats
+    trust = _TRUST / seats
     for decision in reversed(made):
         prospects = decision.before.prospects
         gain = returns[decision.seat] - prospects[decision.seat]
@@ -152,8 +154,7 @@ def _learn_move(school: _School, decision: _Decision, gain: float) -> None:
     for place in reversed(range(len(scores))):
         share = decision.chances[place]
         push = gain * ((place == decision.place) - share)
-        # A little doubt keeps every move being tried.
-        push -= school.lessons.tune[5] * share * (scores[place] - mean)
+        push -= _DOUBT * share * (scores[place] - mean)
         start, middle = ends[2 * place - 1] if place else 0, ends[2 * place]
         if abs(push) > 0.003:
             school.moves.nudge(features, middle, ends[2 * place + 1], push, 1.0)

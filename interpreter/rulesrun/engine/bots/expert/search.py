@@ -25,6 +25,13 @@ from rulesrun.engine.tables import ABSENT
 from rulesrun.subset import Fault, Unsigned, clone
 
 _NOT_OFFERED = -1000.0
+# How much more surely than in practice a seat follows its instinct.
+_SURENESS = 2.0
+# With one playout, how far below the best a move's instinct may be and still be tried.
+_LEEWAY = 2.0
+# What instinct counts for beside the playouts.
+_HEED = 0.3
+_DECISIONS_FOR_EACH_SEAT = 3
 
 
 @define(eq=False)
@@ -50,14 +57,14 @@ def choose(
     for trial in trials:
         if (place := _place_in(world, trial)) != ABSENT:
             trial.instinct = scores[place]
-    chances = shares([trial.instinct for trial in trials], lessons.tune[6])
+    chances = shares([trial.instinct for trial in trials], _SURENESS)
     if playouts < 2:
         return places[drawn(chances, roll(dice))]
     trials.sort(key=lambda trial: -trial.instinct)
-    del trials[max(2, int(math.sqrt(playouts * lessons.tune[9]))) :]
-    least = trials[0].instinct - lessons.tune[10] * math.sqrt(math.sqrt(playouts))
+    del trials[max(2, int(math.sqrt(playouts))) :]
+    least = trials[0].instinct - _LEEWAY * math.sqrt(math.sqrt(playouts))
     trials = [trial for trial in trials if trial.instinct >= least]
-    heed, tried = lessons.tune[8] * lessons.stake, 0
+    heed, tried = _HEED * lessons.stake, 0
     while 1 < len(trials) <= playouts:
         worlds = max(1, playouts // (len(trials) - 1).bit_length() // len(trials))
         playouts -= worlds * len(trials)
@@ -105,7 +112,7 @@ def _play_out(
     seat, point = world.m.asked, subset.mark()
     play = clone(world)
     apply(play, first)
-    horizon = int(lessons.tune[7] * world.m.program.seats)
+    horizon = _DECISIONS_FOR_EACH_SEAT * world.m.program.seats
     for step in range(2 * horizon):
         play = subset.tidy(point, play)
         # Positions compare best when the same question comes next in each.
@@ -114,7 +121,7 @@ def _play_out(
         luck, place = chance.advanced(luck), 0
         if len(play.m.options) > 1:
             scores = glance(play, lessons, objective, False).scores
-            place = drawn(shares(scores, lessons.tune[6]), chance.fraction(luck))
+            place = drawn(shares(scores, _SURENESS), chance.fraction(luck))
         apply(play, place)
     if is_over(play):
         return result(play, lessons.senses, objective, seat)

@@ -66,7 +66,6 @@ class Lessons:
     positions: list[float]
     # How much one move typically changes a seat's prospects.
     stake: float = 1.0
-    tune: list[float] = field(factory=list)
 
 
 def measured(m: Machine, measure: Measure, me: int, subject: int) -> int:
