@@ -65,6 +65,8 @@ def report_speed(works, games, seconds):
     is_short = False
     with tempfile.TemporaryDirectory() as release:
         unpack_first_release(release)
+        # Both sides have their bytecode, as an installed package does.
+        os.environ.update(PYTHONDONTWRITEBYTECODE="", PYTHONPYCACHEPREFIX=f"{release}/bytecode")
         # With a cache of its own, since the two grammars differ.
         old = {"PYTHONPATH": release, "XDG_CACHE_HOME": os.path.join(release, "cache")}
         for work in works:

@@ -25,6 +25,7 @@ IN_ORDER = 4
 AS_NEW = 8
 FACE_UP = 16
 FACE_DOWN = 32
+_TURNED = FACE_UP | FACE_DOWN
 # From this many cards on, a pile is sifted once and not searched for each.
 _MANY = 16
 _REPLACED = -2
@@ -47,7 +48,7 @@ def move(m: Machine, cards: list[int], to: int, manner: int = PLAINLY) -> None:
         cards = [card for card in cards if not _is_turned_away(m, card, to)]
     if program.can_repeat_cards:
         cards = distinct(cards)
-    if manner & (FACE_UP | FACE_DOWN):
+    if manner & _TURNED:
         turning.check_can_lie(m, to, manner & FACE_UP != 0)
     start, size = 0, len(cards)
     m.steps_left -= size >> 3
@@ -195,8 +196,11 @@ def _take_out(m: Machine, cards: list[int], source: int, to: int, manner: int) -
     program, pile = m.program, m.zones[source]
     zone = program.zones[source]
     if source != to:
-        may_confuse = program.has_twins or program.zones[to].blind != 0 or len(m.glimpses) > 0
-        if zone.is_hand and may_confuse and not manner & OPENLY:
+        if (
+            zone.is_hand
+            and (program.has_twins or program.zones[to].blind or m.glimpses)
+            and not manner & OPENLY
+        ):
             knowledge.leave_hand(m, cards, source, to)
         if zone.can_have_clues and m.clues:
             knowledge.weaken_clues(m, cards, source, to)
@@ -221,7 +225,7 @@ def _put_in(m: Machine, cards: list[int], source: int, to: int, manner: int) -> 
         knowledge.before_arrival(m, to)
     # From one such zone to another, cards stay the way up that they were.
     is_mixed = m.program.has_mixed_zones and zone.is_mixed
-    if is_mixed and (manner & (FACE_UP | FACE_DOWN) or not zones[source].is_mixed):
+    if is_mixed and (manner & _TURNED or not zones[source].is_mixed):
         turning.lay(m, cards, not manner & FACE_DOWN)
     for card in cards:
         pile.append(card)
