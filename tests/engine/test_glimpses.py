@@ -4,6 +4,7 @@ from collections import Counter
 from itertools import permutations
 
 import pytest
+from at_terminal import run
 from tiny_games import cards_in, from_text, play
 
 import rulesrun
@@ -173,3 +174,17 @@ def test_mistakes(line, message):
     with pytest.raises(rulesrun.RulesError) as caught:
         started(line)
     assert any(message in f"{d.message} {d.hint}" for d in caught.value.diagnostics)
+
+
+def test_the_terminal_writes_a_hint_beside_each_card(capsys, tmp_path):
+    (tmp_path / "own.rules").write_text("""\
+extends "hanabi"
+change play
+  shuffle the deck
+  move "Red 5" in the deck to P1's hand
+  move 2 "Blue 1" from the deck to P1's hand
+  reveal which cards in P1's hand are Red
+  take turns: Play
+""")
+    out = run(capsys, tmp_path / "own.rules", "--seats", "you,random", typed="quit\n")[1]
+    assert "card 2 (not Red)" in out and "card 3 (Red)" in out

@@ -22,6 +22,15 @@ phase Rest
   as first of the players
     choose a size from 1 to 2
 """
+HINTED = """\
+extends "hanabi"
+change play
+  shuffle the deck
+  move "Red 5" in the deck to P1's hand
+  move 2 "Blue 1" from the deck to P1's hand
+  reveal which cards in P1's hand are Red
+  take turns: Play
+"""
 RUMMY = """\
 extends "gin-rummy"
 change play
@@ -147,3 +156,9 @@ def test_the_keyboard_keeps_its_place_and_the_card_led_is_marked(serve, visit, e
         expect(page.locator(".chosen")).to_have_count(count)
     expect(page.locator(".slot:has(.led)")).to_have_attribute("data-name", "Two of Clubs")
     expect(page.locator(".flag.new")).to_have_count(3)
+
+
+def test_a_hint_is_written_under_the_cards(open_table, expect):
+    page = open_table(HINTED, width=390)
+    marks = page.locator(".slot.legal .marks")
+    expect(marks).to_have_text(["not Red", "not Red", "Red"])

@@ -254,12 +254,13 @@ class Screen:
         return self._cards([card] * count, in_order=True)[0]
 
     def _zone(self, zone: Data, width: int, in_full: bool) -> Text:
-        cards, label = zone["cards"], zone["name"]
+        cards, label = _with_what_was_told(zone), zone["name"]
         if not any(cards):
             return text(f"{label} ", "dim") + text(counted(len(cards), "card"))
         is_shared = zone["owner"] is None
         ways = zone.get("is_face_up")
-        in_order = is_shared or bool(ways) or (zone["sight"] == "hidden" and not all(cards))
+        is_by_place = zone["sight"] == "hidden" or "told" in zone
+        in_order = is_shared or bool(ways) or (is_by_place and not all(zone["cards"]))
         if ways:
             down = {"face down": True}
             cards = [
@@ -378,3 +379,13 @@ def _shortened(keyed: list[tuple[str, Data]]) -> list[tuple[str, Data]]:
     groups = [list(run) for _, run in groupby(keyed, lambda entry: entry[1]["action"])]
     share = max(4, _CHOICES_SHOWN // 2 // len(groups))
     return [e for group in groups for e in group[:share] + group[max(share, len(group) - 2) :]]
+
+
+def _with_what_was_told(zone: Data) -> list[Data | None]:
+    """An unseen card of which something is known goes by its place, as it does in a move."""
+    cards: list[Data | None] = [*zone["cards"]]
+    for index, told in enumerate(zone.get("told", ())):
+        if told:
+            card = cards[index] or {"name": f"card {index + 1}", "tokens": {}}
+            cards[index] = card | {"tokens": card["tokens"] | dict.fromkeys(told["words"], True)}
+    return cards

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import copy
+import re
 from itertools import pairwise
 from weakref import WeakKeyDictionary
 
@@ -81,10 +82,15 @@ def _cost(routine: Routine, peek: Peek, frame: Frame, has_budget: bool) -> str:
             due[name] = due.get(name, 0) + amount
         elif applies:
             actions = amount
-    parts = [f"{amount} {name}" for name, amount in due.items() if amount]
+    parts = [_amount_of(amount, name) for name, amount in due.items() if amount]
     if has_budget and actions != 1:
         parts.append(f"{actions} actions" if actions else "no action")
     return ", ".join(parts)
+
+
+def _amount_of(amount: int, name: str) -> str:
+    """Only a plain plural loses its `s`."""
+    return f"1 {re.sub(r'(?<![sieu])s$', '', name)}" if amount == 1 else f"{amount} {name}"
 
 
 def _reacting(build: Build, m: Machine, reaction: Routine | None, move: Move) -> str:

@@ -20,6 +20,7 @@ export function afterEvents(view, events) {
       turnOver(zoneOf(event.zone), event.cards[0]);
     } else if (event.kind === "shuffle" && zoneOf(event.zone).sight === "hidden") {
       zoneOf(event.zone).cards.fill(null);
+      delete zoneOf(event.zone).told;
     } else if (event.kind === "counter") {
       const counter = next.counters.find((c) => c.name === event.name && c.owner === event.player);
       if (counter) counter.value = event.value;
@@ -51,6 +52,10 @@ function move(view, source, to, names) {
     to.cards.unshift(name === null ? null : (card ?? { name, tokens: {} }));
     const [isUp] = source.is_face_up?.splice(index, 1) ?? [name !== null];
     to.is_face_up?.unshift(isUp);
+    // The event does not say which of the unseen cards has gone.
+    if (!card) delete source.told;
+    source.told?.splice(index, 1);
+    to.told?.unshift(null);
   }
   for (const zone of [source, to]) {
     zone.count = zone.cards.length;

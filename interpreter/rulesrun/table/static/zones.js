@@ -135,7 +135,7 @@ function formOf(zone) {
   if (zone.count === 0) return "pile";
   if (zone.row && !store.game.piles.includes(zone.name) && zone.count <= LONGEST_ROW) return "fan";
   const isPickedByPlace =
-    zone.is_face_up || store.game.picked_by_place.includes(zone.name) || offered.some((m) => m.position);
+    zone.is_face_up || zone.told || store.game.picked_by_place.includes(zone.name) || offered.some((m) => m.position);
   if (isPickedByPlace && zone.count <= LONGEST_ROW) return "row";
   if (isHand(zone)) return zone.cards.some(Boolean) ? "spread" : "backs";
   if (zone.sight === "hidden" || store.game.piles.includes(zone.name)) return "pile";
@@ -155,7 +155,7 @@ function backs(zone) {
 
 function row(zone) {
   return zone.cards.map((card, index) => {
-    const element = slot(zone, card, { "data-position": index + 1 });
+    const element = slot(zone, card, { "data-position": index + 1 }, 1, zone.told?.[index]?.words);
     if (card && zone.is_face_up?.[index] === false) {
       element.classList.add("down");
       element.setAttribute("aria-label", `${element.getAttribute("aria-label")}, face down`);
@@ -196,8 +196,9 @@ function mark(name, value) {
   return value === null ? `no ${name}` : `${name} ${value}`;
 }
 
-export function slot(zone, card, properties = {}, copies = 1) {
+export function slot(zone, card, properties = {}, copies = 1, told = []) {
   const tokens = Object.entries(card?.tokens ?? {}).map(([name, value]) => mark(spaced(name), value));
+  tokens.push(...told);
   const description = [describeCard(card?.name), copies > 1 && `${copies} of them`, ...tokens];
   const marks = [copies > 1 && `×${copies}`, ...tokens].filter(Boolean);
   return h(
