@@ -17,6 +17,7 @@ from contestant import PEERS, move_by_move
 
 import rulesrun
 import rulesrun.lab
+from rulesrun.bots.compiling import bundle_of, wake
 from rulesrun.check.sources import bundled_games
 
 HERE = Path(__file__).parent
@@ -88,7 +89,8 @@ def report_compiling(games):
         for name in games or bundled_games():
             for label in ("first", "cached"):
                 game, started = rulesrun.load(name), time.process_time()
-                rulesrun.lab.simulate(game, 2, seats="smart:2")
+                wake(game)
+                bundle_of(game).prepare()
                 print(f"{name:16}{label:8}{time.process_time() - started:6.2f} s", flush=True)
 
 
