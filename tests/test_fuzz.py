@@ -7,9 +7,11 @@ import re
 from functools import partial
 from pathlib import Path
 
+import pytest
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 from program_maker import make_program
+from tiny_games import tiny
 
 import rulesrun
 from rulesrun.syntax.grammar import keywords
@@ -128,3 +130,15 @@ def test_the_generator_reaches_play():
 @given(st.text() | st.lists(st.sampled_from([*ODD, *sorted(keywords())])).map(" ".join))
 def test_noise_is_refused(text):
     assert exercise("noise.rules", text, 0) is None
+
+
+@pytest.mark.parametrize(
+    "rules",
+    [
+        'play\n  say "{pot # so far}"',
+        "play\n  do nothing\ncombos Sets\n  | name | worth | needs |\n  | Two | 1 | 2 # Coin |",
+    ],
+)
+def test_a_comment_inside_a_cell_or_braces_is_explained(rules):
+    with pytest.raises(rulesrun.RulesError, match="A comment can't stand inside"):
+        tiny(rules)

@@ -147,6 +147,6 @@ def test_it_takes_a_seat_in_a_test_and_on_the_command_line(tmp_path, capsys):
         + "  expect P1's score averages 10 to 10 over 20 games\n"
     )
     assert main([str(path), "--seats", "gem lover", "--seed", "1"]) == 0
-    assert "1. P1  10" in capsys.readouterr().out
+    assert "1. P1 10 " in " ".join(capsys.readouterr().out.split())
     main(["test", str(path)])
     assert "1 passed" in capsys.readouterr().out

@@ -5,7 +5,7 @@ from itertools import permutations
 
 import pytest
 from at_terminal import run
-from tiny_games import cards_in, from_text, play
+from tiny_games import HINTED, cards_in, from_text, play
 
 import rulesrun
 from rulesrun import EVERYTHING
@@ -177,14 +177,6 @@ def test_mistakes(line, message):
 
 
 def test_the_terminal_writes_a_hint_beside_each_card(capsys, tmp_path):
-    (tmp_path / "own.rules").write_text("""\
-extends "hanabi"
-change play
-  shuffle the deck
-  move "Red 5" in the deck to P1's hand
-  move 2 "Blue 1" from the deck to P1's hand
-  reveal which cards in P1's hand are Red
-  take turns: Play
-""")
+    (tmp_path / "own.rules").write_text(HINTED)
     out = run(capsys, tmp_path / "own.rules", "--seats", "you,random", typed="quit\n")[1]
     assert "card 2 (not Red)" in out and "card 3 (Red)" in out

@@ -17,6 +17,15 @@ each player has zone hand: seen by owner
 each player has counter coins = 0
 counter pot = 0
 """
+HINTED = """\
+extends "hanabi"
+change play
+  shuffle the deck
+  move "Red 5" in the deck to P1's hand
+  move 2 "Blue 1" from the deck to P1's hand
+  reveal which cards in P1's hand are Red
+  take turns: Play
+"""
 
 
 def from_text(text, **settings):

@@ -1,6 +1,7 @@
 """Cards under a finger, a mouse and the keyboard."""
 
 import pytest
+from tiny_games import HINTED
 
 FEAST = """\
 extends "beef"
@@ -21,15 +22,6 @@ change play
 phase Rest
   as first of the players
     choose a size from 1 to 2
-"""
-HINTED = """\
-extends "hanabi"
-change play
-  shuffle the deck
-  move "Red 5" in the deck to P1's hand
-  move 2 "Blue 1" from the deck to P1's hand
-  reveal which cards in P1's hand are Red
-  take turns: Play
 """
 RUMMY = """\
 extends "gin-rummy"

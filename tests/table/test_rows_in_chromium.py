@@ -25,6 +25,9 @@ def test_klondike_is_laid_out_and_played_by_pointing(serve, visit, expect, tmp_p
     def slots(zone):
         return page.locator(f'[data-zone="/{zone}"] .slot')
 
+    def click_when_legal(zone):
+        page.locator(f'[data-zone="/{zone}"] .slot.legal').click()
+
     heads = [slots(f"column {n}").first.bounding_box() for n in range(1, 8)]
     assert len({round(box["y"]) for box in heads}) == 1
     assert all(a["x"] + a["width"] <= b["x"] for a, b in pairwise(heads))
@@ -37,8 +40,8 @@ def test_klondike_is_laid_out_and_played_by_pointing(serve, visit, expect, tmp_p
     expect(page.locator("#board .legal")).to_have_count(2)
     slots("column 4").click()
     expect(slots("column 4").last).to_have_attribute("data-name", "Seven of Clubs")
-    slots("column 2").click()
-    slots("column 7").click()
+    click_when_legal("column 2")
+    click_when_legal("column 7")
     expect(slots("column 7")).to_have_attribute("data-name", "King of Clubs")
-    slots("deck").click()
+    click_when_legal("deck")
     expect(slots("waste")).to_have_attribute("data-name", "Two of Clubs")

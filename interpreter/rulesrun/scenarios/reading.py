@@ -18,7 +18,7 @@ from rulesrun.check.move_words import MoveWords
 from rulesrun.ir.rules import Rules
 from rulesrun.syntax.diagnostics import RulesError, mistake
 from rulesrun.syntax.words import fold
-from rulesrun.wording.moves import Move
+from rulesrun.wording.moves import Move, words_of_pile
 from rulesrun.wording.words import EVERYTHING, Cards, tell
 
 Words = tuple[str, ...]
@@ -42,6 +42,9 @@ class Reader:
         }
         self._groups = {routine.name: set(map(fold, routine.groups)) for routine in rules.routines}
         self._card_actions = {routine.name for routine in rules.routines if routine.played}
+        self._piles = {
+            fold(zone.name): [*map(fold, words_of_pile(rules, zone))] for zone in rules.zones
+        }
         self._whole_moves = {"done", "decline", *map(fold, self._groups)}.union(
             *self._groups.values(), *(self._kinds[fold(card)] for card in self._card_actions)
         )
@@ -73,11 +76,12 @@ class Reader:
             for word in words
         )
         split = tuple(key for keys in apart for key in keys)
+        in_piles = tuple(part for key in split for part in self._piles.get(key, [key]))
         counted: list[str] = []
         for key in split:
             is_counted = key in self._kinds and counted and counted[-1] in _COUNTS
             counted += [key] * (int(counted.pop()) if is_counted else 1)
-        return list(dict.fromkeys([tuple(map(fold, words)), split, tuple(counted)]))
+        return list(dict.fromkeys([tuple(map(fold, words)), split, tuple(counted), in_piles]))
 
     def names_of(self, move: Move) -> list[set[str]]:
         """For each part of a move, the words that may stand for it."""

@@ -52,6 +52,9 @@ def parse_fragment(text: str, span: Span, context: str) -> Node: ...
 def parse_fragment(text: str, span: Span, context: str) -> Any:
     """Parses part of a cell or of a text, which starts at `span`."""
     words = split_words(text, span.source, span.line, span.column)
+    if words and words[-1].kind == "comment":
+        hint = "Take out the `#`, or put the comment on a line of its own."
+        raise mistake("A comment can't stand inside a cell or between braces.", span, hint)
     return _parse_line(words, span, (context,))
 
 

@@ -12,6 +12,7 @@ from rulesrun.engine.machine import Machine
 from rulesrun.engine.options import DECLINE, DONE, action_of, card_of, form_of, item_of, position_of
 from rulesrun.engine.tables import FIRST_PLAYER
 from rulesrun.ir.rules import Rules
+from rulesrun.ir.things import Zone
 from rulesrun.ir.types import ABSENT, Type
 from rulesrun.lower.build import Build
 from rulesrun.syntax import limits
@@ -134,12 +135,16 @@ def _choice(build: Build, m: Machine, option: int) -> Move:
     return _card_in_place(build, m, form, item)
 
 
+def words_of_pile(rules: Rules, zone: Zone) -> list[str]:
+    if not zone.row:
+        return [zone.name]
+    key = item_name(rules, zone.row.type, zone.key)
+    return [zone.row.name, key] if zone.row.type is Type.NUMBER else [key, zone.row.name]
+
+
 def _pile(build: Build, number: int) -> Move:
     zone, owner = build.numbering.zones[number]
-    parts = [zone.name]
-    if zone.row:
-        key = item_name(build.rules, zone.row.type, zone.key)
-        parts = [zone.row.name, key] if zone.row.type is Type.NUMBER else [key, zone.row.name]
+    parts = words_of_pile(build.rules, zone)
     if owner == ABSENT:
         return Move(zone.name, tuple(parts), zone=(zone.name, None))
     who = player_name(owner)
