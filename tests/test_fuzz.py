@@ -136,7 +136,7 @@ def test_noise_is_refused(text):
     "rules",
     [
         'play\n  say "{pot # so far}"',
-        "play\n  do nothing\ncombos Sets\n  | name | worth | needs |\n  | Two | 1 | 2 # Coin |",
+        "play\n  do nothing\ncombos Sets\n  | name | worth | needs |\n  | Two | 1 # | 2 Coin |",
     ],
 )
 def test_a_comment_inside_a_cell_or_braces_is_explained(rules):

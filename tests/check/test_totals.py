@@ -115,3 +115,15 @@ def test_the_total_so_far_does_not_give_away_a_face_down_card():
     state = game.new_state(1)
     state.apply(state.legal_moves()[0])
     assert "so far" not in state.view(0).to_dict()["decision"]["prompt"]
+
+
+def test_an_imagined_world_asks_for_the_same_total():
+    game = from_text(
+        "players 1\ncards Goods\n  | name | count | pips |\n  | One | 4 | 1 |\n  | Two | 4 | 2 |\n"
+        "zone deck: hidden, starts with Goods\nzone table: face up\nwinners: everyone\nplay\n"
+        "  move 2 One from the deck to the table\n  shuffle the deck\n"
+        "  as P1: may choose cards from the table totalling (the top of the deck)'s pips\n"
+    )
+    state = game.new_state(1)
+    asked = state.view(0).to_dict()["decision"]
+    assert all(state.resample(0, seed).view(0).to_dict()["decision"] == asked for seed in range(20))

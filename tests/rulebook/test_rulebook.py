@@ -105,6 +105,11 @@ def test_an_option_is_told_as_it_is_set():
     assert "Play 2 rounds" in book("beef", "--set", "rounds=2")
 
 
+def test_an_action_with_no_text_is_told_once():
+    text = book(own("play\n  take turns: Work\naction Work: add 2 to my gold\n"))
+    assert text.count("Add 2 to your gold.") == 1
+
+
 def test_a_phrase_is_explained_once_if_it_is_used():
     text = book(
         own("""

@@ -267,7 +267,8 @@ def _asks_again(m: Machine, real: Machine, seat: int) -> bool:
             return False
     except Fault:
         return False
-    return real.asked != seat or _keys(m) == _keys(real)
+    # A question about a total tells the seat that total, which is its first number.
+    return real.asked != seat or (_keys(m) == _keys(real) and m.numbers[:1] == real.numbers[:1])
 
 
 def _keys(m: Machine) -> list[int]:

@@ -44,7 +44,7 @@ class _Writer:
         self._keys = {found: " ".join(key) for key, found in declared}
         self._pool = [found for found in self._keys if not isinstance(found, _TOLD_ELSEWHERE)]
         self._named = {found.own_name.span: found for found in self._pool if found.own_name}
-        self._notes = {(note.kind, note.name): note.text for note in self._guide.notes}
+        self._notes = {(n.kind, n.name): n.text for n in self._guide.notes if n.is_own}
 
     def book(self) -> Book:
         t, guide = self._t, self._guide
