@@ -130,8 +130,10 @@ def test_a_wrong_call_is_explained(run, line, words):
 
 
 @pytest.mark.skipif(sys.platform == "win32", reason="sends a POSIX signal")
-def test_ctrl_c_reports_what_has_finished():
-    line = "-m rulesrun simulate fair --games 100000000 --jobs 2 --json --csv g.csv"
+@pytest.mark.parametrize("jobs", [2, 4])
+def test_ctrl_c_reports_what_has_finished(jobs):
+    """With more workers than the parent keeps up with, one is halfway through sending a result."""
+    line = f"-m rulesrun simulate fair --games 100000000 --jobs {jobs} --json --csv g.csv"
     with subprocess.Popen(
         [sys.executable, *line.split()],
         stdout=subprocess.PIPE,

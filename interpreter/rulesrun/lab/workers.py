@@ -19,6 +19,11 @@ from rulesrun.lab.batches import Batch, Outcome, play_batch
 POLL_SECONDS = 0.1
 # Windows can't wait on more processes than this.
 MOST_JOBS = 61 if sys.platform == "win32" else 1024
+# A worker holds this except while it plays. One that ended halfway through sending a result would
+# leave the pool waiting for the rest for ever.
+_between_batches = threading.Lock()
+# An idle worker is ended by the pool, unless the parent has died.
+_IDLE_SECONDS = 5
 
 # Waits a moment for a batch. Gives None if it is not done yet, and raises WorkerDied.
 Pending = Callable[[], Outcome | None]
@@ -78,7 +83,7 @@ class Processes:
     def submit(self, batch: Batch) -> Pending:
         try:
             with _interrupts_held():
-                pool, future = self._pool, self._pool.submit(play_batch, batch)
+                pool, future = self._pool, self._pool.submit(_play_in_worker, batch)
         except (BrokenProcessPool, OSError):
             pool, future = self._pool, futures.Future()
             future.set_exception(BrokenProcessPool())
@@ -119,9 +124,19 @@ def _start_worker(lifeline: Connection) -> None:
     def watch() -> None:
         with contextlib.suppress(EOFError, OSError):
             lifeline.recv()
+        _between_batches.acquire(timeout=_IDLE_SECONDS)
         os._exit(0)
 
+    _between_batches.acquire()
     threading.Thread(target=watch, daemon=True).start()
+
+
+def _play_in_worker(batch: Batch) -> Outcome:
+    _between_batches.release()
+    try:
+        return play_batch(batch)
+    finally:
+        _between_batches.acquire()
 
 
 @contextlib.contextmanager
