@@ -81,12 +81,17 @@ nav:
       - "A study of Advanced Lamb": lamb-study.md
       - games/churrascaria.md
       - games/crazy-eights.md
+      - games/cribbage.md
       - games/euchre.md
       - games/five-card-draw.md
       - games/gin-rummy.md
       - games/go-fish.md
       - games/hanabi.md
       - games/hearts.md
+      - games/holdem.md
       - games/klondike.md
       - games/kuhn.md
       - games/leduc.md
+      - games/president.md
+      - games/duel.md
+      - games/scopa.md

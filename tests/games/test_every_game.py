@@ -71,7 +71,7 @@ def check_clone_is_independent_and_identical(state, seed):
 
 def check_illegal_moves_change_nothing(state, other_moves):
     before, legal = snapshot(state), state.legal_moves()
-    stale = [move for move in other_moves if move not in legal][:3]
+    stale = [move for move in other_moves if move not in state.moves_with(move.parts)][:3]
     for move in (*stale, *map(str, legal[:1]), None, 0):
         with pytest.raises(rulesrun.IllegalMove):
             state.apply(move)

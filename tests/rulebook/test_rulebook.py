@@ -60,7 +60,7 @@ def test_beef_has_its_cards_rounds_draft_and_menu():
         "Play 3 rounds",
         "Deal 6 cards",
         "Everyone passes their pack to the left",
-        "If there are 2 players, deal 1 card",
+        "If there are 2 players, deal a card",
         "Choose 5 cards",
         "The champions are the players with the highest strength",
         "the most Rib cards",

@@ -3,12 +3,12 @@
 HEAD = """players 2 to 3
 option limit = 2
 names Moods = Calm, Wild
-cards Goods, played from my hand to pile
-  | name  | count | value | kind  | shiny |
-  | Coin  | 6     | 1     | Metal | yes   |
-  | Gem   | 3     | 3     | Stone |       |
-  | Spell | 3     |       |       | no    |
-  | Ward  | 2     | -2    | Stone |       |
+cards Goods, played from my hand to pile, recipes in price, lists in steps
+  | name  | count | value | kind  | shiny | price  | steps |
+  | Coin  | 6     | 1     | Metal | yes   |        | 1, 2  |
+  | Gem   | 3     | 3     | Stone |       | 2 Coin | 3     |
+  | Spell | 3     |       |       | no    | Gem    |       |
+  | Ward  | 2     | -2    | Stone |       | Coin   |       |
 combos Sets, reusing Gem
   | name | worth       | needs                |
   | Pair | total value | 2 cards of same kind |
@@ -16,6 +16,10 @@ combos Sets, reusing Gem
   | Heap | 1, 3, 6     | at least 2 Coin      |
 zone deck: hidden, starts with Goods, refills from pile
 zone pile: face up, may run out
+zone heap: hidden, top card face up, may run out
+each player has zone purse, fist: seen by owner, size hidden, may run out
+each player has counter stash = 0, seen by owner
+teams by coins
 zone lane 1 to 3: face up or down, may run out
 each player has zone shelf for each kind: face up, may run out
 each player has zone hand: seen by owner, may run out
@@ -33,7 +37,7 @@ define gap of (one, other) = highest of (one - other, other - one)
 phrase (someone) earns (sum) coins: as someone: add sum to my coins
 phrase stow (things) inside (place): move things to place
 score: my coins + my wealth
-winner: highest score, then lowest count of hand
+winner: highest total score of my team, then lowest count of hand
 """
 
 RULES = {
@@ -42,22 +46,23 @@ RULES = {
     "|total value of (<cards>)|highest double of (<cards>)|(<card>)'s value|(<card>)'s marks"
     "|(<player>)'s coins|(<player>)'s seat|best Sets in (<cards>)|lowest of (<number>, 3)"
     "|(<number> if <truth> otherwise <number>)|total coins of (<players>)|(<player>)'s score"
-    "|gap of (<number>, <number>)"
+    "|gap of (<number>, <number>)|my stash|position 2 of (<card>)'s steps"
     "|total worth of Sets in (<cards>)|count of every kind in (<cards>)",
     "truth": "open|yes|<number> is <number>|<number> is at least <number>|(<cards>) is empty"
     "|not <truth>|(<truth>) and (<truth>)|(<truth>) or (<truth>)|(<cards>) has <name>"
     "|(<card>) is <name>|(<player>) is in (<players>)|any player's hand has 2 cards"
     "|(<cards>) has cards that total (<number>) in value"
+    "|(<players>) are a team|(<cards>) has (<card>)'s price"
     "|(<cards>) makes Pair|I can Buy|mood is <name>|(<card>)'s shiny|(<card>) is (<card>)"
     "|best Sets in my hand is more than best Sets in (<cards>)|no other player's coins is 1",
     "player": "me|me|my left|boss|current player|next of me|first of (<players>)|owner of (<card>)"
     "|(player whose seat is <number>)",
     "players": "players|everyone|other players|(<player>, me)|players where coins is <number>"
-    "|(<players>) with highest wealth|(<players>) except me",
+    "|(<players>) with highest wealth|(<players>) except me|my partners|my opponents",
     "name": "Coin|Gem|Stone|Calm|mood|((<card>)'s kind)|(name of best Sets in my hand)",
     "zone": "deck|pile|my hand|my hand|my row|my badge|box|(<player>)'s hand|my left's row"
     "|lane 2|lane number (1 + (<number>) mod 3)|my shelf for Stone|(<card>)'s zone"
-    "|(pile if <truth> otherwise my hand)",
+    "|heap|my purse|my fist|(pile if <truth> otherwise my hand)",
     "card": "top of <zone>|first of (<cards>)|position 2 of <zone>",
     "cards": "<zone>|<zone>|everyone's hand|top 2 of <zone>|(<cards>) where value is <number>"
     "|(<cards>) preferring Stone|(<cards>) + (<cards>)|(<cards>) except (<card>)|every card"
@@ -82,8 +87,11 @@ RULES = {
     "|add <number> to my coins until my next turn|set mood to <name> until turn ends"
     "|set boss to <player>|set open to <truth>|add 1 to (<card>)'s marks"
     "|(<players>) earns (<number>) coins|may stow (<cards>) inside (<zone>)"
-    "|add 1 to each player's coins"
+    "|add 1 to each player's coins|reset (<cards>)|add 1 to (<card>)'s value until turn ends"
     '|say "{<number>} {<cards>} {<player>} {<name>} {<truth>} {best Sets in my hand} {Moods}"'
+    "|add <number> to my stash|choose any bid from 1 to 20000"
+    "|choose any number of things from my purse into my fist"
+    "|may choose a fee from (<card>)'s price in my hand into pile"
     "|eliminate <player>|bring back everyone|skip next turn of <player>|reverse turn order"
     "|give an extra turn to <player>|may choose a thing from (<cards>) into <zone>"
     "|may choose things from (<cards>) totalling (<number>) in value into <zone>"
@@ -97,6 +105,8 @@ RULES = {
     "|may choose another player whose coins is <number>|Aim with <card>|Aim with <player>"
     "|stop taking turns|set pot to a random number in (1 to 3)|take up to 2 actions: Buy or Rest"
     "|move a random card in <zone> to pile|<head>: <step>|<head>: <step>|<head>: <step>",
+    "standing": "other Stones in my hand get +1 value|this gets shiny|Coins in pile lose shiny"
+    "|I get +1 wealth for each Gem in pile|Buy doesn't affect me|Spells don't affect this",
     "head": "if <truth>|repeat 2 times|for each item in (<cards>)|each player in turn|as <players>"
     "|each player at once|together|together, in the order (<player>) chooses",
     "rule": "when a card enters my hand|when Coin leaves pile: as players"
@@ -145,6 +155,15 @@ event Storm with target
   as players: <step>
 <rule>: <step>
 <rule>: <step>
+card Gem
+  may shuffle <zone>
+  while this is in my hand, <standing>
+  when this leaves my hand: <step>
+  when my turn ends if this is in my row: <step>
+  reaction to Buy: <step>
+every Stone: while this is in pile, <standing>
+whenever the pot is more than 30: set pot to 0
+whenever a Coin's marks is more than 1: reset it
 final round when deck is empty
 end when pot is more than 50
 show luck = <number> if <truth>

@@ -14,6 +14,7 @@ from rulesrun.api.state import State
 from rulesrun.engine.combos import Solution, solve
 from rulesrun.engine.machine import begin_peeking, unrecorded_clone
 from rulesrun.engine.play import shared_table
+from rulesrun.engine.records import EVERYONE
 from rulesrun.ir import appearance
 from rulesrun.ir.things import Combos, Zone
 from rulesrun.ir.types import ABSENT
@@ -38,7 +39,7 @@ class Adviser:
     def best_in_words(self, state: State, seat: int, names: Sequence[str]) -> str:
         """By each table of combos, using no more of the cards than will count."""
         found = []
-        for table in self._game.rules.combos:
+        for table in self._game.rules.scoring_tables:
             size = min(len(names), self._cards_that_count(state, seat, table) or len(names))
             hands = list(islice(_hands_of(size, self._numbered(names)), _MOST_HANDS_TRIED + 1))
             if len(hands) > _MOST_HANDS_TRIED:
@@ -74,8 +75,8 @@ class Adviser:
             return []
         m = unrecorded_clone(shared_table(state.play))
         program = m.program
-        values = zip(m.values, program.first_values, program.is_shown, strict=True)
-        in_sight = [value if is_shown else first for value, first, is_shown in values]
+        values = zip(m.values, program.first_values, program.audiences, strict=True)
+        in_sight = [value if seen == EVERYONE else first for value, first, seen in values]
         strength_of = self._game.build.module.names[f"f{self._strength.id}"]
         rankings = []
         for counters in (in_sight, program.first_values):

@@ -75,7 +75,7 @@ def guide_of(game: Loaded) -> Guide:
         [Step(step) for step in map(text, teaching.how_to_play) if step]
         or outline.course(game.merged, rules),
         [note for note in notes.values() if note.text],
-        [combo_list(game, combos) for combos in rules.combos],
+        [combo_list(game, combos) for combos in rules.scoring_tables],
     )
 
 
@@ -93,7 +93,9 @@ def combo_list(game: Loaded, combos: Combos) -> ComboList:
 
 
 def _about(zone: Zone, rules: Rules) -> str:
-    words = [_SIGHTS[zone.sight]]
+    words = ["Face down, but for the top card." if zone.shows_top else _SIGHTS[zone.sight]]
+    if zone.hides_size:
+        words.append("Others can't count them." if zone.is_personal else "Nobody can count them.")
     if zone.refills_from:
         words.append(f"When it runs out, it is refilled from the {zone.refills_from.name}.")
     if rules.score and zone in rules.score.zones_read:

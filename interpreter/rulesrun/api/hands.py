@@ -33,7 +33,7 @@ class Hand(NamedTuple):
 
 def table_named(game: Game, name: str | None) -> Combos:
     """Without a name, the game's only table."""
-    tables = game.rules.combos
+    tables = game.rules.scoring_tables
     names = [table.name for table in tables]
     if not tables:
         raise _refusal(f"{game.title} has no combos.", "They are declared with `combos NAME`.")

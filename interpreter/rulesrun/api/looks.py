@@ -104,13 +104,16 @@ def _look(
         for key, value in cells.items()
         if key in rules.columns and key not in COLOUR_COLUMNS
     ]
-    names = [value for _, value in own if isinstance(value, str)]
+    several = {c.name for c in rules.columns.values() if c.recipes or c.list_type}
+    names = [value for column, value in own if isinstance(value, str) and column not in several]
     kinds = [name for name in names if f" {fold(name)} " not in f" {face.key} "]
     is_named_by_columns = len(kinds) < len(names)
     kinds += [column for column, value in own if value is True]
     if "counts as" in cells:
         kinds.append(f"counts as {cells['counts as']}")
-    values = [(column, str(value)) for column, value in own if type(value) is int]
+    values = [
+        (column, str(value)) for column, value in own if type(value) is int or column in several
+    ]
     corner, label, text = str(cells.get("corner", "")), "", str(cells.get("text", ""))
     image, problem = _image(face)
     is_plain = bool(corner) and is_named_by_columns and not (text or image or kinds)

@@ -2,15 +2,17 @@
 
 from __future__ import annotations
 
+import copy
 import operator
-from collections.abc import Callable
+import re
+from collections.abc import Callable, Iterable
 from typing import Any, TypeVar
 
 from attrs import frozen
 
 from rulesrun.api.loaded import Loaded
 from rulesrun.check.labels import current_label
-from rulesrun.engine import imagining, outcome, play, playouts
+from rulesrun.engine import imagining, options, outcome, play, playouts
 from rulesrun.engine.machine import DECIDING, OVER, UNFINISHED, Machine
 from rulesrun.engine.play import Play
 from rulesrun.subset import ALL_BITS, Fault, clone
@@ -23,6 +25,7 @@ from rulesrun.wording.moves import Move
 from rulesrun.wording.words import EVERYTHING, Viewer
 
 _Result = TypeVar("_Result")
+_AMOUNT = re.compile("-?[0-9]{1,10}")
 
 
 class IllegalMove(ValueError):
@@ -98,6 +101,11 @@ class State:
         return list(self.read(outcome.winners))
 
     @property
+    def teams(self) -> list[list[int]] | None:
+        """The true teams just now, if the rules declare any."""
+        return views.teams_of(self.game.build, play.shared_table(self.play), EVERYTHING)
+
+    @property
     def is_draw(self) -> bool:
         """Whether a ranking left everyone level. With `winners:`, all can win together."""
         return self.game.rules.is_ranked and len(self.winners) == self.game.players > 1
@@ -123,7 +131,18 @@ class State:
         moves = {move.label: move for move in reversed(self.legal_moves())}
         if move := moves.get(label) or moves.get(current_label(str(label), self.game.rules)):
             return move
+        for move in self.moves_with(str(label).split()[-1:]):
+            if move.label == label:
+                return move
         raise self._illegal(label)
+
+    def moves_with(self, words: Iterable[str]) -> list[Move]:
+        """The legal moves and, where `any amount` is asked for, one for each number among these
+        words that fits."""
+        m = copy.copy(self.play.m)
+        for word in filter(_AMOUNT.fullmatch, words):
+            options.admit(m, int(word))
+        return self.game.labeller.moves(m, self._world)
 
     def apply(self, move: Move) -> None:
         if type(move) is not Move:
@@ -131,7 +150,10 @@ class State:
         try:
             place = (self._moves or self.legal_moves()).index(move)
         except ValueError:
-            raise self._illegal(move) from None
+            if move not in (moves := self.moves_with(move.parts[-1:])):
+                raise self._illegal(move) from None
+            options.admit(self.play.m, int(move.parts[-1]))
+            place = moves.index(move)
         self._moves = None
         try:
             play.apply(self.play, place)

@@ -1,7 +1,7 @@
 """What a player of any game is after: a high or a low score, and with which partners.
 
-Rules declare neither. The direction is read from `winner:` when that ranks by score. Otherwise it
-comes, like the teams and the usual size of a lead, from a few random games with fixed seeds.
+The direction is read from `winner:` when that ranks by score, and the teams from `teams`. Otherwise
+they come, like the usual size of a lead, from a few random games with fixed seeds.
 """
 
 from __future__ import annotations
@@ -12,6 +12,7 @@ from rulesrun.api.game import Game
 from rulesrun.bots.compiling import fast, note_reached
 from rulesrun.engine.bots.objective import Objective, margin
 from rulesrun.engine.bots.sampling import Ending, sample
+from rulesrun.ir.teams import grouped
 
 _SAMPLE_GAMES = 32
 # Fewer games than this can't tell partners from rivals who happened to fare alike.
@@ -42,9 +43,11 @@ def _work_out(game: Game) -> Objective:
 
 def _teams(game: Game, endings: list[Ending]) -> list[list[int]]:
     """Partners are seats that only ever win together."""
+    if game.rules.teams and game.rules.teams.captains:
+        return grouped(game.rules.teams.captains)
     seats = range(game.players)
     alone = [[seat] for seat in seats]
-    if len(endings) < _GAMES_TO_FIND_TEAMS:
+    if game.rules.teams or len(endings) < _GAMES_TO_FIND_TEAMS:
         return alone
     by_record: dict[tuple[bool, ...], list[int]] = {}
     for seat in seats:

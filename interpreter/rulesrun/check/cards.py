@@ -8,7 +8,8 @@ from collections.abc import Iterator
 from attrs import frozen
 
 from rulesrun.check import ranges
-from rulesrun.check.card_lists import naming_titles
+from rulesrun.check.card_lists import PLACEHOLDER, naming_titles
+from rulesrun.check.cell_columns import add_column, declared_titles
 from rulesrun.check.columns import NUMBER_LIKE, Columns, check_formula, number_in, tag
 from rulesrun.check.context import Context
 from rulesrun.check.tables import BLANK, NamedRow, Sheet, unquoted
@@ -72,18 +73,43 @@ def check_cards(
     own = {key: cell for key, cell in headers.items() if key not in (*_BUILT_IN, *NOTES)}
     faults = {key: fault for _, sheet in decks for key, fault in sheet.faults.items()}
     columns = Columns(context, words, rows, faults)
-    columns.add_all(own, set(counting))
+    several = declared_titles([deck for deck, _ in decks])
+    columns.add_all({key: cell for key, cell in own.items() if key not in several}, set(counting))
     for face, row in zip(context.rules.faces, rows, strict=True):
         if cell := row.get("counts as"):
             with context.recovering():
                 names = [cell.text] if fold(cell.text) in context.symbols else cell.text.split(",")
                 for name in (Name(cell.span, unquoted(name.strip())) for name in names):
                     face.counts_as.add(context.card_symbol(name).id)
+    for key, (name, is_of_recipes) in several.items():
+        with context.recovering(name):
+            add_column(context, name, is_of_recipes, own, rows)
+            columns.holds[key] = "recipes" if is_of_recipes else "lists"
+    for number, row in enumerate(rows):
+        _fill_in_text(context, number, row)
     return [
         reading
         for (deck, sheet), title in zip(decks, counting, strict=True)
         for reading in _readings(context, deck, sheet, title, columns)
     ]
+
+
+def _fill_in_text(context: Context, number: int, row: NamedRow) -> None:
+    """Braces around anything but a column's name stay as they are, like the `{T}` of a symbol."""
+    rules, face = context.rules, context.rules.faces[number]
+    parts = [""]
+    for place, part in enumerate(PLACEHOLDER.split(str(face.attributes.get("text", "")))):
+        if place % 2 and fold(part) in rules.columns:
+            parts += [fold(part), ""]
+            continue
+        parts[-1] += f"{{{part}}}" if place % 2 else part
+        if place % 2 and (close := did_you_mean(part, (c.name for c in rules.columns.values()))):
+            message = f"No column is called `{part}`, so the card's text shows the braces."
+            context.misreadings.append((message, row["text"].span, close))
+    if parts[1:]:
+        face.text_parts = tuple(parts)
+        cells = {key: rules.printed(key, number) for key in parts[1::2]}
+        face.attributes["text"] = face.text_with(cells)
 
 
 def _counting_title(context: Context, sheet: Sheet, words: Vocabulary) -> str:

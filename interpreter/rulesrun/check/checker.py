@@ -2,17 +2,22 @@
 
 from __future__ import annotations
 
+import functools
 from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
-from rulesrun.check import components
+from rulesrun.check import components, teams
+from rulesrun.check.card_blocks import CardBlocks
 from rulesrun.check.cards import Reading, check_cards
 from rulesrun.check.combos import check_combos
 from rulesrun.check.context import Context, Definition, Scope
+from rulesrun.check.leaks import gives_secrets_away
 from rulesrun.check.merge import Merged, key_of
 from rulesrun.check.phrases import declare_phrase
 from rulesrun.check.routines import Routines
+from rulesrun.check.sparing import check_sparing
+from rulesrun.check.standing import StandingEffects
 from rulesrun.check.starting import Starting
 from rulesrun.check.strategies import check_bots
 from rulesrun.check.targets import Widened, tested_names
@@ -20,9 +25,9 @@ from rulesrun.check.triggers import check_trigger, named_zone, waits_for_a_call
 from rulesrun.check.vocabulary import vocabulary_of
 from rulesrun.ir.declaring import Expr
 from rulesrun.ir.rules import Rules, Trigger
-from rulesrun.ir.things import Counter, Zone
+from rulesrun.ir.things import Counter
 from rulesrun.ir.types import ME, Type, Variable
-from rulesrun.ir.values import CounterOf, Function, Players, Read
+from rulesrun.ir.values import Function, Players, Read
 from rulesrun.syntax import limits, nodes
 from rulesrun.syntax.diagnostics import (
     Diagnostic,
@@ -131,7 +136,9 @@ class Checker:
         definitions = self._declare_definitions()
         for phrase in self._each(nodes.Phrase):
             declare_phrase(context, phrase)
-        played = self._played_decks()
+        declarations = self.merged.declarations.values()
+        cards = CardBlocks(context, functools.partial(named_zone, context))
+        cards.read(declarations)
         for reactions in self._each(nodes.Reactions):
             self.rules.reopens_reactions = reactions.reopening.words == "until everyone declines"
         if not self._each(nodes.Play):
@@ -143,22 +150,34 @@ class Checker:
         ]
         for block in blocks:
             with context.recovering():
-                routines.declare(block, played)
+                routines.declare(block, cards)
+        for block in cards.routines():
+            with context.recovering():
+                routines.declare(block, cards)
+        standing = StandingEffects(self.expressions, cards)
+        standing.prepare(declarations)
+        for declared in self._each(nodes.Teams):
+            with context.recovering():
+                teams.check_teams(context, declared, self.expressions.value)
+        with context.recovering():
+            teams.check_team_counters(self.rules)
         routines.check("play", "phase", "action", "event")
-        waiting = self._each(nodes.Response)
+        waiting = [placed for placed in cards.rules if not isinstance(placed.line, nodes.Standing)]
         triggers: dict[int, Trigger | None] = {}
         for is_last_pass in (False, True):
-            for index, declaration in enumerate(waiting):
+            for index, placed in enumerate(waiting):
                 if index not in triggers and (
-                    is_last_pass or not waits_for_a_call(context, declaration)
+                    is_last_pass or not waits_for_a_call(context, placed.line)
                 ):
                     triggers[index] = None
                     with context.recovering():
-                        triggers[index] = check_trigger(context, declaration, routines)
+                        triggers[index] = check_trigger(context, placed, routines)
                     routines.catch_up()
             routines.check("reaction")
         self.rules.triggers = [trigger for _, trigger in sorted(triggers.items()) if trigger]
         routines.finish()
+        standing.finish()
+        check_sparing(self.expressions, cards)
         for definition in definitions:
             name = definition.declaration.name
             if not definition.declaration.parameter:
@@ -186,16 +205,6 @@ class Checker:
                 )
         return definitions
 
-    def _played_decks(self) -> dict[str, tuple[Zone, Zone]]:
-        played = {}
-        for deck in self._each(nodes.Deck):
-            for trait in deck.traits:
-                if isinstance(trait, nodes.PlayedFrom):
-                    with self.context.recovering(deck.name):
-                        source = named_zone(self.context, trait.source)
-                        played[deck.name.key] = source, named_zone(self.context, trait.destination)
-        return played
-
     def _outcome(self) -> None:
         context, rules = self.context, self.rules
         for kind, found in (
@@ -216,8 +225,9 @@ class Checker:
                 rules.score = self._function(score, score.value, Type.NUMBER, Read(ME))
         if not self._each(nodes.Score) and isinstance(counter, Counter) and counter.span:
             is_score = counter.holder == "player" and counter.type is Type.NUMBER
-            value = CounterOf(counter, Read(ME))
+            value = teams.counter_of(rules, counter, Read(ME))
             rules.score = context.function(counter.span, value, Scope().usage) if is_score else None
+        rules.shows_scores = not (rules.score and gives_secrets_away(rules, rules.score))
         for winners in self._each(nodes.WinnerList):
             with context.recovering():
                 rules.winners = self._function(winners, winners.value, Type.PLAYERS)
@@ -237,6 +247,8 @@ class Checker:
         value = self.expressions.typed(
             node, type, scope, f"`{rule.span.text.split()[0].rstrip(':')}`"
         )
+        if isinstance(rule, nodes.WinnerList):
+            value = teams.with_partners(self.rules, value, scope)
         return self.context.function(rule.span, value, scope.usage)
 
     def _ranking(self, declaration: nodes.WinnerRanking) -> Function:
@@ -249,4 +261,7 @@ class Checker:
             players = self.expressions.with_extreme(
                 ranking.extreme.words, players, player, ranking.key, inner
             )
+            if ranking is declaration.rankings[0]:
+                teams.check_ranking(self.rules, players, ranking)
+        players = teams.with_partners(self.rules, players, scope)
         return self.context.function(declaration.span, players, scope.usage)

@@ -12,7 +12,7 @@ from rulesrun.check.rows import as_called
 from rulesrun.check.targets import Widened
 from rulesrun.check.totals import can_total
 from rulesrun.ir.declaring import Expr
-from rulesrun.ir.lists import Filter
+from rulesrun.ir.lists import Filter, Ladder, Range
 from rulesrun.ir.steps import Call, Choose, Offer, Routine
 from rulesrun.ir.types import ITEM_OF, ME, Type, Variable
 from rulesrun.ir.values import NOBODY, Constant, is_variable
@@ -38,6 +38,8 @@ class Choices:
                 raise mistake("`to` is for a range of numbers here.", source_node.span, hint)
         listed = self._options(source_node, evolve(scope, lifted=Lifted(is_choosing=True)))
         source = as_called(self._context, as_list(listed, source_node, "`choose`"), noun)
+        if amount and amount.is_any and isinstance(source, Range):
+            source = Ladder(source.low, source.high)
         item = Variable("", ITEM_OF[source.type])
         if sort := expressions.sort_named(noun, item):
             source = Filter(item, source, sort)
@@ -160,7 +162,7 @@ class Choices:
         self._expressions.lookup.check_heading(routine)
         is_action = routine.kind == "action"
         wanted = (
-            [c.variable for c in routine.choices[:1] if not c.least and not c.may_find_none]
+            [c.variable for c in routine.choices[:1] if _can_be_given(c)]
             if is_action
             else routine.parameters
         )
@@ -194,3 +196,7 @@ class Choices:
             args.append(value if value.type is Type.ZONE else snapshot(value))
         self._context.queue(routine)
         return tuple(args)
+
+
+def _can_be_given(choice: Choose) -> bool:
+    return not (choice.least or choice.may_find_none or isinstance(choice.source, Ladder))

@@ -33,7 +33,7 @@ def check_combos(context: Context, declaration: nodes.Combos, sheet: Sheet) -> N
     for row in sheet.rows.values():
         symbol = context.symbol(row["name"].text, row["name"].span, "combo")
         with context.recovering():
-            recipes.append(_recipe(context, row))
+            recipes.append(recipe_of(context, row))
             symbols.append(symbol.id)
     table = ComboTable(name.text, name.span, tuple(recipes))
     for trait in declaration.traits:
@@ -57,7 +57,7 @@ def _with_trait(context: Context, table: ComboTable, trait: nodes.ComboTrait) ->
     assert_never(trait)
 
 
-def _recipe(context: Context, row: NamedRow) -> Recipe:
+def recipe_of(context: Context, row: NamedRow) -> Recipe:
     name = row["name"]
     if "needs" not in row:
         message = f"`{name.text}` does not say which cards it needs."
@@ -112,7 +112,8 @@ def _split(needs: Cell) -> list[Cell]:
 
 
 def _term(context: Context, cell: Cell) -> Term:
-    if fold(unquoted(cell.text)) in context.symbols or not re.match(r"(?i)[0-9]|at ", cell.text):
+    named = context.symbols.get(fold(unquoted(cell.text)))
+    if (named and named.faces) or not re.match(r"(?i)[0-9]|at ", cell.text):
         return _counted(context, 1, 1, Name(cell.span, unquoted(cell.text)))
     plain = re.fullmatch(r"([0-9]+)\s+(.*)", cell.text)
     is_pattern = re.search(

@@ -45,8 +45,8 @@ def check_seats(context: Context, declaration: nodes.Seats, wanted: int | None) 
 
 def add_built_ins(context: Context) -> None:
     context.rules.zones.append(context.declare(Zone("box", None, 0, False, "face up")))
-    _add_counter(context, "turn-number", None, "table", Constant(0), is_shown=False)
-    _add_counter(context, "actions-left", None, "player", Constant(0), is_shown=False)
+    add_counter(context, "turn-number", None, "table", Constant(0), is_shown=False)
+    add_counter(context, "actions-left", None, "player", Constant(0), is_shown=False)
 
 
 def check_name_list(context: Context, declaration: nodes.NameList) -> None:
@@ -126,7 +126,17 @@ def fixed(node: tree.Value, expressions: Expressions) -> Constant:
 def check_counter(context: Context, declaration: nodes.Counters, expressions: Expressions) -> None:
     name, holder = declaration.own_name, _holder(declaration)
     initial = fixed(declaration.initial, expressions)
-    _add_counter(context, name.text, name.span, holder, initial, not declaration.unshown)
+    counter = add_counter(context, name.text, name.span, holder, initial, not declaration.unshown)
+    counter.is_for_teams = _is_for_teams(declaration)
+    if declaration.unshown and declaration.unshown.words.endswith("owner"):
+        if holder != "player":
+            hint = "Start the line with `each player has`, or make it `not shown`."
+            raise mistake("This counter has no owner.", declaration.unshown.span, hint)
+        counter.is_private = True
+
+
+def _is_for_teams(declaration: nodes.Held) -> bool:
+    return declaration.holder is not None and declaration.holder.words == "each team has"
 
 
 def _holder(declaration: nodes.Held) -> Holder:
@@ -135,26 +145,30 @@ def _holder(declaration: nodes.Held) -> Holder:
     return "card" if declaration.holder.words == "each card has" else "player"
 
 
-def _add_counter(
+def add_counter(
     context: Context,
     name: str,
     span: Span | None,
     holder: Holder,
     initial: Constant,
     is_shown: bool,
-) -> None:
+) -> Counter:
     counters = context.rules.counters
     base = counters[-1].base + context.rules.slots(counters[-1].holder) if counters else 0
     counter = Counter(name, span, base, holder, initial.type, initial.value, is_shown)
     if base + context.rules.slots(holder) > limits.LIST_LENGTH * 10:
         raise mistake("This game has too many counters.", span, "Use fewer.")
     counters.append(context.declare(counter))
+    return counter
 
 
 def declare_zone(context: Context, declaration: nodes.Zones, expressions: Expressions) -> None:
     name, holder = declaration.own_name, _holder(declaration)
     if holder == "card":
         raise mistake("A card can't have a zone.", declaration.span, "Give it a counter instead.")
+    if _is_for_teams(declaration):
+        hint = f"Give each player one. `my team's {name.text}` is then all those cards."
+        raise mistake("A team can't have a zone.", declaration.span, hint)
     if spread := declaration.spread:
         declare_row(context, name, spread, holder == "player", lambda end: fixed(end, expressions))
         return
@@ -182,6 +196,16 @@ def check_zone_traits(context: Context, declaration: nodes.Zones, starting: Star
                 pass
             case nodes.MayRunOut():
                 pile.may_run_out = True
+            case nodes.TopFaceUp():
+                if pile.sight != "hidden":
+                    hint = "Write `hidden, top card face up`."
+                    raise mistake("This is for a face-down pile.", trait.span, hint)
+                pile.shows_top = True
+            case nodes.SizeHidden():
+                if pile.sight not in ("hidden", "seen by owner") or pile.row:
+                    message = "Only a plain zone that is `hidden` or `seen by owner` can hide this."
+                    raise mistake(message, trait.span, "Leave it out.")
+                pile.hides_size = True
             case nodes.RefillsFrom():
                 _refill(pile, _spare_for(context, pile, trait.source), trait.span)
             case nodes.NeverHolds():

@@ -7,6 +7,7 @@ from dataclasses import replace
 
 from attrs import define, evolve
 
+from rulesrun.check.cell_columns import ways_to_make
 from rulesrun.check.coercion import as_list, as_one_value, common_type, fit, misfit, present
 from rulesrun.check.column_conditions import (
     as_yes_or_no,
@@ -22,6 +23,7 @@ from rulesrun.check.lookup import Lookup
 from rulesrun.check.misreadings import compared_with_itself
 from rulesrun.check.rows import is_a_place
 from rulesrun.check.targets import sort_asked_about
+from rulesrun.check.teams import are_a_team
 from rulesrun.check.totals import can_total
 from rulesrun.ir.declaring import Expr
 from rulesrun.ir.glimpses import KnowsPart
@@ -29,7 +31,7 @@ from rulesrun.ir.lists import AnyOf, Contains, Count, Filter, IsAny, Loop, SameI
 from rulesrun.ir.reading import uses_chance, variables_in
 from rulesrun.ir.rows import Lies, PilesOf
 from rulesrun.ir.targets import CardIfAny, IsCard, IsPlayer
-from rulesrun.ir.things import Combos
+from rulesrun.ir.things import Column, Combos
 from rulesrun.ir.types import ABSENT, ITEM_OF, Type, Variable
 from rulesrun.ir.values import (
     And,
@@ -57,7 +59,7 @@ from rulesrun.ir.values import (
 )
 from rulesrun.syntax import nodes
 from rulesrun.syntax.diagnostics import mistake
-from rulesrun.syntax.tree import Name, Value
+from rulesrun.syntax.tree import Name, Value, wording_of
 from rulesrun.syntax.words import fold
 
 _checks: Checks[Conditions, [Scope], Expr] = Checks()
@@ -107,6 +109,14 @@ class Conditions:
         if value.type is Type.NUMBER and is_own_cell(Read(item), value):
             value = as_yes_or_no(self.context, value) or value
         return value if value.type is Type.TRUTH else self.matches(Read(item), value, thing)
+
+    def recipe_in(self, node: Value, scope: Scope) -> tuple[Combos, Expr] | None:
+        """For a cell of a column of recipes, its table and the name of the recipe."""
+        name = node.name if isinstance(node, nodes.Property) else node
+        column = self.context.values.get(name.key) if isinstance(name, Name) else None
+        if isinstance(column, Column) and column.recipes:
+            return column.recipes, self.value(node, scope)
+        return None
 
     def matches(self, item: Expr, pattern: Expr, node: Value) -> Expr:
         if item.type is Type.TARGET and pattern.type is Type.NAME:
@@ -219,6 +229,9 @@ class Conditions:
     def _is_of_sort(self, subject: Expr, node: nodes.Is, scope: Scope) -> Expr | None:
         """`is a player` and `is a card`, unless the game has its own meaning for the word."""
         sort, context = sort_asked_about(node, node.options[0]), self.context
+        if context.rules.teams and wording_of(node).endswith(" a team"):
+            players = fit(subject, Type.PLAYERS, node.subject, "`are a team`")
+            return are_a_team(context.rules, players, scope)
         is_taken = any(
             sort in names for names in (scope.variables, context.symbols, context.values)
         )
@@ -352,6 +365,8 @@ class Conditions:
         if isinstance(thing, Name) and isinstance(self.context.values.get(thing.key), Combos):
             table = self.context.lookup(thing, Combos, "combo table")
             items = Matches(table, fit(items, Type.CARDS, left, "`has`"))
+        elif recipe := self.recipe_in(thing, scope):
+            items = ways_to_make(*recipe, fit(items, Type.CARDS, left, "`has`"))
         else:
             item = Variable("", ITEM_OF[items.type])
             if test := self.fits(item, thing, scope, is_counted=amount is not None):

@@ -7,7 +7,7 @@ from typing import TypeVar
 from attrs import evolve
 
 from rulesrun.check import facing
-from rulesrun.check.coercion import fit, misfit, present, snapshot
+from rulesrun.check.coercion import convert, fit, misfit, present, snapshot
 from rulesrun.check.context import Context, Scope
 from rulesrun.check.dispatch import Checks
 from rulesrun.check.expressions import Expressions
@@ -50,6 +50,7 @@ from rulesrun.ir.lists import Contains, Count, Filter, Fixed, Map, Top
 from rulesrun.ir.reading import uses_chance
 from rulesrun.ir.rows import TurnOver
 from rulesrun.ir.rules import Template
+from rulesrun.ir.standing import Reset
 from rulesrun.ir.steps import TURN, Assign, Choose, Draw
 from rulesrun.ir.types import ABSENT, IT, Type, Variable
 from rulesrun.ir.values import (
@@ -60,6 +61,7 @@ from rulesrun.ir.values import (
     Constant,
     CounterOf,
     DetailOf,
+    Evaluate,
     Players,
     Read,
     SlotOf,
@@ -245,6 +247,14 @@ class Effects:
     def _shuffle(self, line: nodes.Shuffle, scope: Scope) -> Steps:
         return [Shuffle(line.span, self._typed(line.pile, Type.ZONE, scope, "`shuffle`"))]
 
+    @_checks(nodes.Reset)
+    def _reset(self, line: nodes.Reset, scope: Scope) -> Steps:
+        cards = self._value(line.cards, scope)
+        if not convert(cards, Type.CARDS):
+            hint = "Say what it goes back to, like `set the pot to 0`."
+            raise mistake("`reset` is for cards, whose counters it clears.", line.cards.span, hint)
+        return [Reset(line.span, fit(cards, Type.CARDS, line.cards, "`reset`"))]
+
     @_checks(nodes.TurnOver)
     def _turn_over(self, line: nodes.TurnOver, scope: Scope) -> Steps:
         cards = self._typed(line.cards, Type.CARDS, scope, "`turn`")
@@ -380,12 +390,18 @@ class Effects:
         return count, eligible, self._typed(line.source, Type.ZONE, scope, f"{who[:-1]} ... from`")
 
     def _target(self, place: Value, scope: Scope, who: str) -> Read | CounterOf | DetailOf:
+        standing = self._expressions.lookup.standing
         match target := self._value(place, scope):
+            case Evaluate() if standing and (extra := standing.extra_behind(target.function)):
+                if who != "`set`":
+                    return CounterOf(extra, present(target.given))
             case CounterOf() | Read(variable=Variable(is_settable=True)):
                 return target
             case DetailOf() if _is_event_number(target):
                 return target
         hint = "Only a counter, or a name given with `let`, can be changed."
+        if isinstance(place, nodes.Property) and place.name.key in self._context.rules.columns:
+            hint = "A card's number can change by `add` and `subtract`. Or give it a counter."
         if target.type in (Type.ZONE, Type.CARDS):
             hint = "To put cards somewhere, write `move CARDS to ZONE`."
         raise mistake(f"{who} can't change `{place.span.text}`.", place.span, hint)

@@ -8,21 +8,24 @@ from dataclasses import replace
 
 from attrs import evolve
 
-from rulesrun.check import rows, seating
+from rulesrun.check import rows, seating, teams
+from rulesrun.check.cell_columns import ways_to_make
 from rulesrun.check.coercion import as_list, common_type, convert, empty_value, fit, joined, misfit
 from rulesrun.check.conditions import Conditions
-from rulesrun.check.context import Context, Definition, Scope
+from rulesrun.check.context import Context, Definition, Scope, already_reported
 from rulesrun.check.dispatch import Checks
-from rulesrun.check.lookup import Lookup, column_of
+from rulesrun.check.lookup import Lookup
 from rulesrun.check.misreadings import second_where
 from rulesrun.check.phrases import use_definition
 from rulesrun.ir.declaring import Expr
 from rulesrun.ir.lists import (
     Among,
     Contains,
+    Count,
     Filter,
     Fixed,
     Highest,
+    ItemAt,
     ListOf,
     Lowest,
     Map,
@@ -53,6 +56,7 @@ from rulesrun.ir.values import (
     CurrentPlayer,
     Divide,
     Either,
+    Evaluate,
     EveryCard,
     Matches,
     Multiply,
@@ -180,6 +184,20 @@ class Expressions:
         message = "There is no earlier value for `as before` to stand for."
         raise mistake(message, node.span, "It belongs in `change define` or `change score`.")
 
+    @_checks(nodes.AsMany)
+    def _as_many(self, node: nodes.AsMany, scope: Scope) -> Expr:
+        lists = [one for one in scope.variables.values() if one is None or one.type in ITEM_OF]
+        if len(lists) != 1:
+            message = f"{'Several lists are' if lists else 'No list is'} named above this line."
+            hint = "Say which to count, like: draw (count of the cards) cards"
+            raise mistake(f"As many as what? {message}", node.span, hint)
+        return Count(Read(lists[0] or already_reported()))
+
+    @_checks(nodes.Others)
+    def _others(self, node: nodes.Others, scope: Scope) -> Expr:
+        hint = "Name the kind of card, or write `except this`."
+        raise mistake("`other` has no place here.", node.span, hint)
+
     @_checks(nodes.It)
     def _it(self, node: nodes.It, scope: Scope) -> Expr:
         if scope.subjects and scope.it and scope.it.type is scope.subjects[-1].type:
@@ -217,6 +235,8 @@ class Expressions:
     @_checks(nodes.QuantifiedPile)
     def _quantified_pile(self, node: nodes.QuantifiedPile, scope: Scope) -> Expr:
         lifted, quantifier, named = scope.lifted, node.quantifier.words, node.piles
+        if isinstance(named, Name) and named.key == "team" and not self.context.is_taken("team"):
+            return teams.quantified(self.context.rules, node, scope)
         is_row = not isinstance(named, Name) or rows.row_named(self.context, named)
         piles = self.value(named, evolve(scope, lifted=None)) if is_row else None
         if piles is None or piles.type is not Type.ZONES:
@@ -405,6 +425,8 @@ class Expressions:
             self.context.values.get(node.thing.key), Combos
         ):
             return Matches(*self._table_and_cards(node.thing, node.source, scope))
+        if recipe := self.conditions.recipe_in(node.thing, scope):
+            return ways_to_make(*recipe, self.typed(node.source, Type.CARDS, scope, "`in`"))
         items, item = self.items(node.source, scope, "`in`")
         if item.type is Type.ZONE:
             items, item = fit(items, Type.CARDS, node, ""), Variable("", Type.CARD)
@@ -449,6 +471,9 @@ class Expressions:
         pile = self.value(node.source, scope)
         if pile.type is Type.ZONES:
             raise misfit(pile, "one pile", node.source, "`position`", Type.ZONE)
+        if pile.type in (Type.NUMBERS, Type.NAMES):
+            place = self.typed(node.place, Type.NUMBER, scope, "`position`")
+            return ItemAt(pile, place, empty_value(ITEM_OF[pile.type]) or Constant(0))
         cards = fit(pile, Type.CARDS, node.source, "`position`")
         return Position(cards, self.typed(node.place, Type.NUMBER, scope, "`position`"))
 
@@ -466,10 +491,10 @@ class Expressions:
             values = [self.context.symbols[face.key].id for face in faces if not face.is_removed]
         else:
             column = self.context.lookup(node.name, Column, "column")
-            type, value = column.type, column_of(column, Read(card))
+            type, value = column.type, self.lookup.cell(column, Read(card), node.name, scope)
             cells = zip(column.values, faces, strict=False)
             values = [cell for cell, face in cells if cell is not None and not face.is_removed]
-        if type is Type.TRUTH:
+        if value.type not in (Type.NAME, Type.NUMBER):
             raise mistake(
                 "`every` needs a column of names or numbers.", node.name.span, "Name one."
             )
@@ -477,6 +502,10 @@ class Expressions:
         if node.source is None:
             return Fixed(distinct, LIST_OF[type])
         cards = self.typed(node.source, Type.CARDS, scope, "`every`")
+        if isinstance(value, Evaluate):
+            hint = f"Ask about the cards: {node.source.span.text} has a card where ..."
+            message = f"`every` lists printed values, but `{node.name.text}` changes in play."
+            raise mistake(message, node.span, hint)
         return Among(Map(card, cards, value), distinct)
 
     @_checks(nodes.Random)

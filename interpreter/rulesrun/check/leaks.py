@@ -7,15 +7,15 @@ from collections.abc import Iterator
 from rulesrun.ir.declaring import Expr, Role, Statement, walk
 from rulesrun.ir.effects import Reveal, Shuffle
 from rulesrun.ir.glimpses import RevealPart
-from rulesrun.ir.lists import Loop
-from rulesrun.ir.reading import CardMove, source_zones, zones_of
+from rulesrun.ir.lists import Loop, Top
+from rulesrun.ir.reading import CardMove, counters_in, source_zones, zones_of
 from rulesrun.ir.rows import PileOf, PilesOf
 from rulesrun.ir.rules import Rules
 from rulesrun.ir.secrets import Secrets
 from rulesrun.ir.steps import Choose, Require
 from rulesrun.ir.things import EITHER_WAY, Zone
 from rulesrun.ir.types import Variable
-from rulesrun.ir.values import CounterOf, Evaluate, Let, Read, Some, ZoneOf
+from rulesrun.ir.values import CounterOf, Evaluate, Function, Let, Read, Some, ZoneOf
 from rulesrun.syntax.diagnostics import Span
 
 
@@ -51,6 +51,14 @@ def secrets_open_to_bots(rules: Rules) -> Iterator[tuple[str, Span, str]]:
             "Let the secret decide only a value, named with `let` or kept in a plain counter that "
             "is `not shown`. Then ask the question once, after it.",
         )
+
+
+def gives_secrets_away(rules: Rules, score: Function) -> bool:
+    deciding = set(counters_in(rules.side.value)) if rules.side else set()
+    return any(zone.hides_size for zone in score.zones_read) or any(
+        counter.is_private or (counter in deciding and not counter.is_shown)
+        for counter in counters_in(score.value)
+    )
 
 
 class _Finder:
@@ -98,7 +106,8 @@ class _Finder:
             if isinstance(place, ZoneOf):
                 is_mine = is_me_choosing and _is_me(place.owner)
                 is_unseen = {
-                    "hidden": place.zone in self._secret,
+                    "hidden": place.zone in self._secret
+                    and not (place.zone.shows_top and isinstance(cards, Top)),
                     "face up": False,
                     EITHER_WAY: False,
                     "seen by owner": not is_mine and not _may_be_me(place.owner),

@@ -3,11 +3,12 @@
 from __future__ import annotations
 
 from collections.abc import Callable
-from typing import Any
+from itertools import accumulate, chain
+from typing import Any, Protocol
 
 from attrs import define
 
-from rulesrun.check import rows
+from rulesrun.check import rows, teams
 from rulesrun.check.coercion import (
     as_one_value,
     convert,
@@ -27,12 +28,12 @@ from rulesrun.check.context import (
 )
 from rulesrun.check.phrases import needs_several
 from rulesrun.ir.declaring import Expr
-from rulesrun.ir.lists import Count, First, Fixed, ListOf, Top
+from rulesrun.ir.lists import CellItems, Count, First, Fixed, ListOf, Top
 from rulesrun.ir.rows import PilesOf, TopsOf, ZoneOfCard
 from rulesrun.ir.rules import NamedValue
 from rulesrun.ir.steps import Routine
 from rulesrun.ir.things import Column, Combos, Counter, Row, Zone
-from rulesrun.ir.types import ABSENT, CARD, ITEM_OF, ME, NEW_TARGET, NEW_TARGETS, Type
+from rulesrun.ir.types import ABSENT, CARD, ITEM_OF, ME, NEW_TARGET, NEW_TARGETS, Type, Variable
 from rulesrun.ir.values import (
     NO,
     NOBODY,
@@ -83,12 +84,25 @@ _EVENT_PROPERTIES = {
 }
 
 
+class Standing(Protocol):
+    """What standing effects make of a value: see standing.py."""
+
+    def of_column(self, column: Column, name: Name, scope: Scope) -> Function | None: ...
+    def of_definition(
+        self, definition: Definition, value: Expr, parameter: Variable | None, scope: Scope
+    ) -> Expr: ...
+    def extra_behind(self, function: Function) -> Counter | None: ...
+    def circle(self, name: Name) -> RulesError | None: ...
+
+
 @define
 class Lookup:
     context: Context
     check_value: Callable[[Value, Scope], Expr]
     # Checks an action's heading ahead of its turn, for a line that looks into it.
     check_heading: Callable[[Routine], None]
+    # None while the things that are settled before the game are being checked.
+    standing: Standing | None = None
 
     def bare(self, name: Name, scope: Scope) -> Expr:
         if name.key in scope.variables:
@@ -207,7 +221,7 @@ class Lookup:
             self._check_definition(definition, type, name)
         function = definition.checked[type]
         if function is None:
-            raise mistake(
+            raise (self.standing and self.standing.circle(name)) or mistake(
                 f"`{definition.name}` is defined in terms of itself.",
                 name.span,
                 "Work it out from other things. In a variant, `as before` is its old meaning.",
@@ -231,6 +245,8 @@ class Lookup:
         context.definitions_open += 1
         try:
             value = self.check_value(body, scope)
+            if self.standing:
+                value = self.standing.of_definition(definition, value, parameter, scope)
         except RulesError as error:
             definition.failed[type] = error
             raise
@@ -311,10 +327,14 @@ class Lookup:
         if isinstance(thing, Zone) and thing.is_personal and holder == "player":
             scope.usage.zones.add(thing)
             found = ZoneOf(thing, present(owner))
-        elif isinstance(thing, Counter) and thing.holder == holder:
-            found = CounterOf(thing, present(owner))
+        elif isinstance(thing, Counter) and (
+            thing.holder == holder or (thing.is_for_teams and owner.type is Type.PLAYERS)
+        ):
+            found = teams.counter_of(self.context.rules, thing, owner)
+        elif thing is None and holder == "player" and name.key not in scope.variables:
+            return teams.property_of(self.context.rules, name, owner, scope)
         elif isinstance(thing, Column) and holder == "card":
-            found = column_of(thing, owner)
+            found = self.cell(thing, owner, name, scope)
         elif isinstance(thing, Definition) and thing.declaration.parameter:
             is_cards = owner.type is Type.ZONE and not rows.is_a_place(self.context.rules, owner)
             given = convert(owner, Type.CARDS) if is_cards else owner
@@ -335,6 +355,13 @@ class Lookup:
         if found:
             self.context.mention(name.span, thing)
         return found
+
+    def cell(self, column: Column, card: Expr, name: Name, scope: Scope) -> Expr:
+        """A card's value as it stands."""
+        function = self.standing and self.standing.of_column(column, name, scope)
+        return (
+            self._call(function, NOBODY, name, scope, card) if function else column_of(column, card)
+        )
 
     def _built_in_property(self, name: Name, owner: Expr) -> Expr | None:
         if known := PROPERTIES.get(owner.type, {}).get(name.key):
@@ -454,7 +481,9 @@ class Lookup:
         if thing is None and not any(name.key in names for names in PROPERTIES.values()):
             known = [*built_in, *(other.name for other in self.context.values.values())]
             hint = f"Built in for {type.value}: {', '.join(built_in)}." if built_in else ""
-            if type is Type.PLAYER:
+            if type is Type.PLAYER and name.key in teams.PROPERTIES:
+                hint = teams.DECLARE_TEAMS
+            elif type is Type.PLAYER:
                 hint = (
                     f"Declare it, like `each player has counter {name.text} = 0` or "
                     f"`each player has zone {name.text}: face up`."
@@ -474,7 +503,14 @@ class Lookup:
 
 
 def column_of(column: Column, card: Expr) -> Expr:
-    return ByFace(column.cells, card, column.type)
+    cell = ByFace(column.cells, card, column.type)
+    if column.list_type is None:
+        return cell
+    lists = [column.lists.get(name, ()) for name in column.cells]
+    starts, faces = (0, *accumulate(map(len, lists))), tuple(range(len(lists)))
+    return CellItems(
+        starts, tuple(chain(*lists)), ByFace(faces, card, Type.NUMBER), column.list_type
+    )
 
 
 def _hint_for_several(thing: Any, name: Name, type: Type, several: str) -> str:

@@ -3,15 +3,19 @@
 from __future__ import annotations
 
 import os
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import replace
 from itertools import islice
 from typing import TypeVar
 
 from attrs import define, evolve, field
 
+from rulesrun.check.card_rows import fill_row, home_of, refuse_homeless
 from rulesrun.check.line_edits import edited
+from rulesrun.check.rule_cells import take_blocks
 from rulesrun.check.sources import Sources
-from rulesrun.check.tables import NamedRow, Sheet, read_tables
+from rulesrun.check.tables import NamedRow, Sheet, needs_a_table, read_tables
 from rulesrun.syntax import editions, limits, nodes
 from rulesrun.syntax.diagnostics import (
     Diagnostic,
@@ -27,7 +31,7 @@ from rulesrun.syntax.tree import Cell, Name, Node, Opener, constructs, rewrite, 
 from rulesrun.syntax.words import fold
 
 _ROWS = ("card", "combo")
-_REMOVABLE = (*(kind.keyword() for kind in constructs(nodes.Thing)), *_ROWS)
+_REMOVABLE = (*dict.fromkeys([*(kind.keyword() for kind in constructs(nodes.Thing)), *_ROWS]),)
 # A later file may say these again without `change`.
 _REPLACED = (nodes.Title, nodes.Teaching)
 _Kind = TypeVar("_Kind", bound=Declaration)
@@ -80,6 +84,7 @@ def merge(sources: Sources, with_tests: bool) -> Merged:
     main = sources.read(sources.main)
     merger = _Merger(sources, with_tests, Merged(main, sources.edition))
     merger.add_file(main, is_game=True)
+    merger.settle_cards(is_last=True)
     if with_tests and sources.added_tests:
         merger.add_tests(sources.read(sources.added_tests), may_replace=True)
     merger.merged.guessed = list(sources.guessed.values())
@@ -119,6 +124,8 @@ class _Merger:
     merged: Merged
     _open: list[str] = field(factory=list)
     _seen: dict[str, Phrases] = field(factory=dict)
+    # The `card` blocks that are not yet in a table, as their deck may be declared below them.
+    _unsettled: list[nodes.OneCard] = field(factory=list)
 
     def add_file(self, source: Source, is_game: bool) -> Phrases:
         identity = os.path.abspath(source.path)
@@ -142,12 +149,34 @@ class _Merger:
                 continue
             if not declaration.is_about(nodes.Test) or (is_game and self.with_tests):
                 self._apply_each(declaration)
+        self.settle_cards()
         if self.with_tests:
             self._find_tests(
                 source, is_game, any(found.is_about(nodes.Test) for found in declarations)
             )
         self._open.pop()
         return file.phrases
+
+    def settle_cards(self, is_last: bool = False) -> None:
+        merged = self.merged
+        decks = [(deck, merged.sheets[key_of(deck)]) for deck in merged.of_kind(nodes.Deck)]
+        waiting, self._unsettled = self._unsettled, []
+        for block in waiting:
+            with self._recovering(block):
+                if sheet := home_of(block, decks):
+                    fill_row(block, sheet)
+                    merged.removed_cards.pop(block.name.key, None)
+                elif not is_last:
+                    self._unsettled.append(block)
+                else:
+                    merged.declarations.pop(key_of(block), None)
+                    if not merged.has_unread_sheet and block.name.key not in merged.unread_words:
+                        refuse_homeless(block, decks)
+        for deck, sheet in decks if is_last else ():
+            with self._recovering(deck):
+                if not sheet.headers:
+                    del merged.declarations[key_of(deck)]
+                    raise needs_a_table(deck)
 
     def _parse(self, source: Source, linked: Linked) -> File:
         file = parse(source, linked)
@@ -196,15 +225,20 @@ class _Merger:
         if isinstance(declaration, nodes.Held):
             singles = [replace(declaration, names=(name,)) for name in declaration.names]
         for single in singles:
-            try:
+            with self._recovering(single):
                 self._apply(single)
-            except RulesError as error:
-                self.merged.mistakes += error.diagnostics
-                if single.own_name and single.edit != "remove":
-                    self.merged.unread_words.add(single.own_name.key)
-                self.merged.has_unread_sheet |= _has_card_list(single)
-                cells = (node for node in walk(single) if isinstance(node, Cell))
-                self.merged.unread_words.update(fold(cell.text) for cell in cells)
+
+    @contextmanager
+    def _recovering(self, declaration: Declaration) -> Iterator[None]:
+        try:
+            yield
+        except RulesError as error:
+            self.merged.mistakes += error.diagnostics
+            if declaration.own_name and declaration.edit != "remove":
+                self.merged.unread_words.add(declaration.own_name.key)
+            self.merged.has_unread_sheet |= _has_card_list(declaration)
+            cells = (node for node in walk(declaration) if isinstance(node, Cell))
+            self.merged.unread_words.update(fold(cell.text) for cell in cells)
 
     def _apply(self, new: Declaration) -> None:
         declarations, sheets = self.merged.declarations, self.merged.sheets
@@ -213,7 +247,7 @@ class _Merger:
             self._remove(new, key)
         elif new.edit == "remove":
             del declarations[self._existing(new, key)]
-        elif new.edit == "change":
+        elif new.edit == "change" and (key in declarations or not isinstance(new, nodes.OneCard)):
             old_key = self._existing(new, key)
             declarations[old_key] = _changed(declarations[old_key], new)
             if isinstance(new, nodes.Tabled) and (new.tables or _has_card_list(new)):
@@ -227,9 +261,14 @@ class _Merger:
             if isinstance(new, nodes.Tabled):
                 sheets[key] = read_tables(new, self.sources)
             declarations[key] = new
-        if isinstance(new, nodes.Deck):
+        if isinstance(new, nodes.OneCard) and not new.is_in_a_cell:
+            self._unsettled.append(new)
+        if isinstance(new, nodes.Deck) and isinstance(deck := declarations[key], nodes.Deck):
             for card in sheets[key].rows:
                 self.merged.removed_cards.pop(card, None)
+            deck, phrases = replace(deck, edit=new.edit), self._seen[self._open[-1]]
+            for block in take_blocks(deck, sheets[key], phrases, self.merged.mistakes):
+                self._apply_each(block)
 
     def _remove(self, removal: nodes.Removal, key: Key) -> None:
         name, word = removal.name, removal.word
@@ -238,6 +277,7 @@ class _Merger:
             hint = f"After `remove` comes one of: {', '.join(_REMOVABLE)}."
             raise mistake(message, removal.span, hint)
         self.merged.removals[name.key] = removal.span
+        self.settle_cards()
         if word in _ROWS:
             self._remove_row(word, name)
             return
@@ -304,6 +344,12 @@ def _changed(old: Declaration, new: Declaration) -> Declaration:
         return replace(old, traits=(*old.traits, *new.traits))
     if isinstance(old, nodes.Combos) and isinstance(new, nodes.Combos):
         return replace(old, traits=new.traits or old.traits)
+
+    if isinstance(old, nodes.OneCard) and isinstance(new, nodes.OneCard):
+        # Its columns and its text are in its row.
+        is_row_only = all(isinstance(line, nodes.Description) for line in new.body)
+        if is_row_only and (new.body or new.cells):
+            return old
 
     def previous(node: Node) -> Node | None:
         match node, old:

@@ -24,6 +24,7 @@ class MoveWords:
         self.known += [text.pieces[0] for text in rules.texts]
         self.known += [f"P{seat + 1}" for seat in range(rules.players)]
         self.known += _ANSWERS
+        self.known += ["Free" for table in rules.combos if table.is_in_cells]
         marks = [counter.name for counter in rules.counters if counter.holder == "card"]
         self._by_pieces = {_pieces(name): fold(name) for name in (*marks, *self.known)}
         self._longest = max(map(len, self._by_pieces))

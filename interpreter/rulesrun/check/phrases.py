@@ -10,7 +10,7 @@ from contextlib import contextmanager
 
 from attrs import evolve
 
-from rulesrun.check.coercion import misfit, snapshot
+from rulesrun.check.coercion import fit, misfit, snapshot
 from rulesrun.check.context import Context, Phrase, Scope
 from rulesrun.ir.declaring import Block, Expr, Statement, walk
 from rulesrun.ir.steps import Assign
@@ -102,6 +102,7 @@ def _bound(
         value = check_value(node, scope)
         if value.type is Type.EVENT:
             raise misfit(value, "a part of it, like `its player`", node, f"`{name.text}`")
+        value = fit(value, context.type_given(name.span, value.type), node, "")
         variable = context.variable(name, value.type, may_be_absent=True)
         inner = inner.binding(variable)
         if isinstance(value, ZoneOf) or (isinstance(value, CounterOf) and name.key in changed):

@@ -5,13 +5,17 @@ A routine that takes values is checked once its first call has shown what they a
 
 from __future__ import annotations
 
+from itertools import chain
+
 from attrs import evolve
 
+from rulesrun.check.card_blocks import CardBlocks, Route
 from rulesrun.check.coercion import snapshot
 from rulesrun.check.context import Context, Scope, no_player
 from rulesrun.check.dispatch import Checks
 from rulesrun.check.expressions import Expressions
 from rulesrun.check.statements import Statements
+from rulesrun.ir.lists import Ladder
 from rulesrun.ir.reading import variables_in, zones_of
 from rulesrun.ir.rules import Rules
 from rulesrun.ir.steps import Assign, Cost, Require, Routine
@@ -24,6 +28,7 @@ from rulesrun.syntax.words import fold
 
 _checks: Checks[Routines, [Routine, Scope], Scope] = Checks()
 Lines = list[nodes.Step]
+_PLAYED = ("action", "reaction")
 
 
 class Routines:
@@ -35,19 +40,28 @@ class Routines:
         self._lines: dict[Routine, tuple[Lines, Lines]] = {}
         self._scopes: dict[Routine, Scope] = {}
 
-    def declare(
-        self, declaration: nodes.Play | nodes.Routine, played: dict[str, tuple[Zone, Zone]]
-    ) -> None:
+    def declare(self, declaration: nodes.Play | nodes.Routine, blocks: CardBlocks) -> None:
         context, name = self._context, declaration.own_name
         routine = self.new(name.text if name else "play", declaration)
-        self._lines[routine] = _split(declaration.body, routine)
+        face = blocks.played_with(name) if name and routine.kind in _PLAYED else None
+        shared = () if face is None else blocks.shared_lines(face, routine.kind)
+        parts = [_split(lines, routine) for lines in (*shared, declaration.body)]
+        self._lines[routine] = [*chain(*(h for h, _ in parts))], [*chain(*(e for _, e in parts))]
         if name is None:
             return
-        if other := context.routines.get(name.key):
+        other = context.routines.get(name.key)
+        namesakes = (one for one in context.groups.get(name.key, ()) if one.face == face)
+        if other and face is not None and other.face == face:
+            # A card may be both an action and a reaction.
+            other = next((one for one in namesakes if one.kind == routine.kind), None)
+        if other:
             message = f"The name `{name.text}` is taken: it is the {other.kind} at {other.span}."
             del self._lines[routine]
             raise mistake(message, name.span, "Pick another name.")
-        context.routines[name.key] = context.mention(name.span, routine)
+        if routine.kind == "action" or name.key not in context.routines:
+            context.routines[name.key] = routine
+        if name.span not in context.rules.mentions:
+            context.mention(name.span, routine)
         parameters = declaration.names_given()
         if parameters and routine.kind in ("action", "reaction"):
             hint = "Give it `choose` lines. A call can still fill in the first, using `with`."
@@ -63,8 +77,8 @@ class Routines:
                 routine.groups.append(group.text)
         for one in given:
             context.givers.setdefault(one.key, set()).add(routine)
-        if routine.kind in ("action", "reaction"):
-            self._link_to_card(routine, played)
+        if face is not None:
+            self._link_to_card(routine, face, blocks.route(face))
 
     def new(self, name: str, declaration: nodes.Declaration) -> Routine:
         routines = self._context.rules.routines
@@ -110,17 +124,12 @@ class Routines:
             if routine.uses_me:
                 self._context.mistakes += no_player(span, f"`{routine.name}`").diagnostics
 
-    def _link_to_card(self, routine: Routine, played: dict[str, tuple[Zone, Zone]]) -> None:
-        rules, symbol = self._context.rules, self._context.symbols.get(fold(routine.name))
-        for index in sorted(symbol.faces if symbol else ()):
-            face = rules.faces[index]
-            if face.key == fold(routine.name) and fold(face.deck) in played:
-                routine.face, routine.played = index, played[fold(face.deck)]
-                routine.text = str(face.attributes.get("text", ""))
-                for group in sorted(face.symbols):
-                    self._context.groups.setdefault(fold(rules.symbols[group].name), []).append(
-                        routine
-                    )
+    def _link_to_card(self, routine: Routine, number: int, route: Route | None) -> None:
+        rules, groups = self._context.rules, self._context.groups
+        routine.face, routine.played = number, route
+        routine.text = str(rules.faces[number].attributes.get("text", ""))
+        for group in sorted(rules.faces[number].symbols):
+            groups.setdefault(fold(rules.symbols[group].name), []).append(routine)
 
     def _check_heading(self, routine: Routine) -> None:
         if routine in self._scopes or any(p.type is Type.NOTHING for p in routine.parameters):
@@ -250,8 +259,12 @@ def _check_no_dead_ends(routine: Routine, rules: Rules) -> None:
             message = "This could pick a card that an earlier line has already given up."
             raise mistake(message, choice.span, "Put this line above that one, or under `then`.")
         spent |= zones_of(choice.source, rules) if choice.least and choice.into else frozenset()
+    amounts = {choice.variable for choice in routine.choices if isinstance(choice.source, Ladder)}
     for line in routine.heading:
         used = variables_in(line)
+        if amounts & used:
+            hint = "Put the limits in the range itself. To pay it, use `subtract` in the effect."
+            raise mistake("This line depends on a choice of `any` amount.", line.span, hint)
         for variable in several:
             if variable in used:
                 raise mistake(

@@ -17,6 +17,7 @@ from rulesrun.check.phrases import use_phrase
 from rulesrun.check.refills import with_refills
 from rulesrun.check.rows import as_called, is_a_place
 from rulesrun.check.teaching import Wordings
+from rulesrun.check.teams import refuse_repeating
 from rulesrun.ir.declaring import Block, Expr, Statement
 from rulesrun.ir.effects import IN_ORDER, OPENLY, Move, Refill
 from rulesrun.ir.lists import Contains, ListIfPresent, ListOf, Without
@@ -130,12 +131,14 @@ class Statements:
             message = f"`{lifted.quantifier}` doesn't say which pile this line is for."
             raise mistake(message, line.span, "Write `each`, or `choose` a pile first.")
         if lifted.quantifier != "each":
-            words = next(part for part in walk(line) if isinstance(part, nodes.Quantified))
+            kinds = nodes.Quantified | nodes.QuantifiedPile
+            words = next(part for part in walk(line) if isinstance(part, kinds))
             message = f"`{words.span.text}` doesn't say who this line is for."
             hint = "Write `each player`, or `choose` one first."
-            if words.other:
+            if isinstance(words, nodes.Quantified) and words.other:
                 hint = "Above this, write `choose another player`. That is then `the player`."
             raise mistake(message, line.span, hint)
+        refuse_repeating(steps, lifted.variable)
         if isinstance(line, nodes.Effect):
             self._context.misreadings += shared_unevenly(line, steps, self._context.rules)
         return [ForEach(line.span, lifted.variable, lifted.players, tuple(steps))]

@@ -11,7 +11,7 @@ from rulesrun.check.ranges import written_out
 from rulesrun.check.sources import Sources
 from rulesrun.syntax import editions, limits, nodes
 from rulesrun.syntax.cell_words import COUNT_TITLES
-from rulesrun.syntax.diagnostics import Diagnostic, did_you_mean, mistake
+from rulesrun.syntax.diagnostics import Diagnostic, RulesError, did_you_mean, mistake
 from rulesrun.syntax.tree import Cell, Table, Text
 from rulesrun.syntax.words import fold
 
@@ -47,10 +47,11 @@ def read_tables(declaration: nodes.Tabled, sources: Sources, old: Sheet | None =
     elif deck and (wanted := deck.sheet):
         hint = 'Name it first, like: from "cards.xlsx", sheet "Goods"'
         raise mistake("This line names a sheet, but no workbook.", wanted.span, hint)
+    if is_deck and not tables:
+        # `card` blocks may yet fill it.
+        return Sheet({}, {})
     if not tables or not all(tables):
-        columns = "name | count" if is_deck else "name | worth | needs"
-        hint = f"Under it, start a table: | {columns} |"
-        raise mistake("This line needs a table under it.", declaration.span, hint)
+        raise needs_a_table(declaration)
     headers: dict[str, Cell] = {}
     rows: list[NamedRow] = [{}]
     for table in tables:
@@ -78,6 +79,12 @@ def read_tables(declaration: nodes.Tabled, sources: Sources, old: Sheet | None =
     for row in rows:
         _add_row(sheet, row | {"name": _name_from(pattern, row, headers)} if pattern else row)
     return _change_rows(old, sheet) if old else sheet
+
+
+def needs_a_table(declaration: nodes.Tabled) -> RulesError:
+    columns = "name | count" if isinstance(declaration, nodes.Deck) else "name | worth | needs"
+    hint = f"Under it, start a table: | {columns} |"
+    return mistake("This line needs a table under it.", declaration.span, hint)
 
 
 def _spread(changes: list[NamedRow], column: str, old: Sheet) -> list[NamedRow]:

@@ -37,9 +37,16 @@ def vocabulary_of(merged: Merged) -> Vocabulary:
         is_test = isinstance(found, nodes.Test) or holds_tests(found.span.source.path)
         (tests if is_test else rules).append(found)
     words = {word for found in rules for word in _words_of(found)}
+    if any(isinstance(node, nodes.CostsOtherwise) for node in walk(tuple(rules))):
+        words.add("cost")
+    recipes = {
+        n.key for t in walk(tuple(rules)) if isinstance(t, nodes.RecipesIn) for n in t.columns
+    }
     for (kind, _), sheet in merged.sheets.items():
         for row in sheet.rows.values():
-            cells = (cell for key, cell in row.items() if key in _RULE_CELLS[kind])
+            cells = (
+                cell for key, cell in row.items() if key in _RULE_CELLS[kind] or key in recipes
+            )
             words.update(word for cell in cells for word in _words_in(cell.text, cell))
     tested = {word for found in tests for word in _words_of(found)}
     declared = {found.own_name.key: found for found in rules if isinstance(found, _VALUES)}
@@ -56,9 +63,9 @@ _RULE_CELLS = {"cards": ("counts as",), "combos": ("needs", "worth")}
 
 
 def _words_of(declaration: nodes.Declaration) -> Iterator[str]:
-    own_name = declaration.own_name
+    own_name, is_about_a_kind = declaration.own_name, isinstance(declaration, nodes.EveryCard)
     for node in walk(declaration):
-        if isinstance(node, Name) and node is not own_name:
+        if isinstance(node, Name) and (node is not own_name or is_about_a_kind):
             yield node.key
         elif isinstance(node, Text):
             for inside in re.findall(r"\{([^{}]*)\}", node.value):

@@ -23,8 +23,8 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(args: argparse.Namespace) -> int:
     game = common.load_game(args.file, args)
-    needs_one = args.table or args.size or args.json or not game.rules.combos
-    tables = [table_named(game, args.table)] if needs_one else game.rules.combos
+    needs_one = args.table or args.size or args.json or not game.rules.scoring_tables
+    tables = [table_named(game, args.table)] if needs_one else game.rules.scoring_tables
     held = read_cards(game, args.cards)
     if args.size:
         combos_report.show_every_hand(

@@ -106,7 +106,8 @@ def _show(m: Machine, frame: Frame, given: Given) -> Shown:
     if given.shape == MANY_TARGETS:
         return _targets_as_announced(m, frame.lists[given.slot], frame.me)
     if given.shape == ONE_COMBO:
-        return _as_announced(m, frame.combos[given.slot][0].cards, frame.me)
+        chosen = frame.combos[given.slot]
+        return _as_announced(m, chosen[0].cards if chosen else NO_ITEMS, frame.me)
     return show_combos(m, frame.combos[given.slot])
 
 

@@ -25,6 +25,8 @@ IN_ORDER = 4
 AS_NEW = 8
 FACE_UP = 16
 FACE_DOWN = 32
+# They will not stay on top.
+_BENEATH = 64
 _TURNED = FACE_UP | FACE_DOWN
 # From this many cards on, a pile is sifted once and not searched for each.
 _MANY = 16
@@ -72,7 +74,7 @@ def move(m: Machine, cards: list[int], to: int, manner: int = PLAINLY) -> None:
 def insert(m: Machine, cards: list[int], to: int, position: int, chooser: int, manner: int) -> None:
     """Puts cards at a position counted from the top. Only a `chooser` can follow them there."""
     cards = distinct(cards)
-    move(m, cards, to, manner | IN_ORDER)
+    move(m, cards, to, manner | IN_ORDER | _BENEATH)
     pile, zone = m.zones[to], m.program.zones[to]
     arrived = [card for card in cards if m.where[card] == to]
     size = len(pile) - len(arrived)
@@ -141,7 +143,7 @@ def refill(m: Machine, source: int, needed: int) -> None:
     pile, spare = m.zones[source], m.program.zones[source].refills_from
     if spare != ABSENT and len(pile) < needed and m.zones[spare]:
         kept = pile.copy()
-        move(m, m.zones[spare].copy(), source)
+        move(m, m.zones[spare].copy(), source, _BENEATH)
         arrived = pile[len(kept) :]
         pile.clear()
         pile += arrived
@@ -224,9 +226,11 @@ def _put_in(m: Machine, cards: list[int], source: int, to: int, manner: int) -> 
     if zone.can_have_clues and m.lacks and source != to:
         knowledge.before_arrival(m, to)
     # From one such zone to another, cards stay the way up that they were.
-    is_mixed = m.program.has_mixed_zones and zone.is_mixed
-    if is_mixed and (manner & _TURNED or not zones[source].is_mixed):
-        turning.lay(m, cards, not manner & FACE_DOWN)
+    if m.program.has_mixed_zones:
+        if zone.is_mixed and (manner & _TURNED or not zones[source].is_mixed):
+            turning.lay(m, cards, not manner & FACE_DOWN)
+        if zone.shows_top and not manner & _BENEATH:
+            turning.show(m, cards[-1])
     for card in cards:
         pile.append(card)
         m.where[card] = to
@@ -275,7 +279,8 @@ def _tell(m: Machine, cards: list[int], source: int, to: int) -> None:
     """It is a player's move if theirs are the only zones in it."""
     giver, taker = m.program.zones[source].owner, m.program.zones[to].owner
     player = max(giver, taker) if giver == taker or min(giver, taker) == ABSENT else ABSENT
-    record(m, Kind.MOVE, player, [source, to], [show_cards(m, cards)])
+    audience = m.program.zones[source].size_known_to | m.program.zones[to].size_known_to
+    record(m, Kind.MOVE, player, [source, to], [show_cards(m, cards)], audience)
 
 
 def _next_cards(m: Machine, count: int, name: int, source: int) -> list[int]:

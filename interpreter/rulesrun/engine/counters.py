@@ -14,12 +14,24 @@ MY_NEXT_TURN = -2
 
 def tell(m: Machine, slot: int, value: int) -> None:
     """A counter is about to be set."""
-    if m.values[slot] != value and m.program.is_shown[slot]:
+    audience = m.program.audiences[slot]
+    if m.values[slot] != value and audience:
         card = m.program.card_with[slot]
         if card == ABSENT:
-            record(m, Kind.COUNTER, ABSENT, [slot, value, ABSENT], NOTHING_SHOWN)
+            record(m, Kind.COUNTER, ABSENT, [slot, value, ABSENT], NOTHING_SHOWN, audience)
         else:
             record(m, Kind.COUNTER, ABSENT, [slot, value, m.where[card]], [show_card(m, card)])
+
+
+def reset(m: Machine, cards: list[int]) -> None:
+    """Their counters are as they started, and nothing is left to wear off."""
+    program = m.program
+    spend(m, len(cards) + len(m.changes))
+    for first in program.all_card_counters:
+        for card in cards:
+            m.values[first + card] = program.first_values[first + card]
+    if m.changes:
+        m.changes = [change for change in m.changes if program.card_with[change.slot] not in cards]
 
 
 def restore_later(m: Machine, slot: int, when: int, player: int) -> None:

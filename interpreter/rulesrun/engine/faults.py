@@ -19,6 +19,7 @@ class Trouble(IntEnum):
     TARGET_IS_A_CARD = auto()
     TARGET_IS_A_PLAYER = auto()  # seat
     SEVERAL_PLAYERS_FIT = auto()  # two of them
+    NOT_ONE_TEAM = auto()
     TOO_MANY_WAYS = auto()  # combo table, cards in the hand
     ZONE_RAN_OUT = auto()  # zone, the name wanted
     UNTRUE_CLUE = auto()  # zone, name, whether the zone is said to have it

@@ -8,7 +8,7 @@ from __future__ import annotations
 
 from attrs import define
 
-from rulesrun.engine import chance, fitting, glimpses, secrets
+from rulesrun.engine import chance, fitting, glimpses, secrets, sizes
 from rulesrun.engine.knowledge import clues_of
 from rulesrun.engine.machine import (
     DECIDING,
@@ -120,7 +120,7 @@ def _resample(real: Machine, seat: int, seed: Unsigned, is_kept: list[bool]) -> 
             _deal_afresh(m, seat, is_kept, luck)
             and (_is_cleared(m) or not _is_cleared(real))
             and _has_new_secrets(m, seat, luck, must_fit=attempt < _TRIES_WITH_ALL_THAT_WAS_TOLD)
-            and _asks_again(m, real, seat)
+            and _asks_again(_with_own_counters(m, real, seat), real, seat)
         ):
             return m
     m = _unscripted_clone(real)
@@ -154,6 +154,14 @@ def _has_new_secrets(m: Machine, seat: int, state: Unsigned, must_fit: bool) -> 
     return is_done
 
 
+def _with_own_counters(m: Machine, real: Machine, seat: int) -> Machine:
+    if m.program.has_private_counters:
+        for slot, audience in enumerate(m.program.audiences):
+            if audience >> seat & 1:
+                m.values[slot] = real.values[slot]
+    return m
+
+
 def _unscripted_clone(real: Machine) -> Machine:
     m = unrecorded_clone(real)
     m.stacks, m.picks = [], NO_ITEMS
@@ -162,6 +170,8 @@ def _unscripted_clone(real: Machine) -> Machine:
 
 def _deal_afresh(m: Machine, seat: int, is_kept: list[bool], state: Unsigned) -> bool:
     allowed: list[list[bool]] = []
+    if m.blurred:
+        sizes.imagine(m, seat, is_kept, chance.branch(state, 2))
     hands = [
         m.zones[number]
         for number, zone in enumerate(m.program.zones)

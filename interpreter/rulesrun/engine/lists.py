@@ -16,6 +16,8 @@ Item = TypeVar("Item")
 _SHORT = 24
 _LARGEST = limits.NUMBER
 
+_RUNGS = 12
+
 
 def product(left: int, right: int) -> int:
     """Sums are bounded only when they are stored, so the two are checked before they overflow."""
@@ -28,6 +30,36 @@ def nonzero(divisor: int) -> int:
     if divisor == 0:
         raise Fault(Trouble.DIVIDES_BY_ZERO)
     return divisor
+
+
+def only_captain(captains: list[int], players: list[int]) -> int:
+    if not players or any(captains[player] != captains[players[0]] for player in players):
+        raise Fault(Trouble.NOT_ONE_TEAM)
+    return captains[players[0]]
+
+
+def cell_items(starts: list[int], items: list[int], cell: int) -> list[int]:
+    """The items of a list in a cell lie from its start up to the next one."""
+    return items[starts[cell] : starts[cell + 1]]
+
+
+def item_at(items: list[int], place: int, nothing: int) -> int:
+    return items[place - 1] if 0 < place <= len(items) else nothing
+
+
+def ladder(low: int, high: int) -> list[int]:
+    """A few amounts that stand for a whole range: its ends, its quarters and some round ones."""
+    if high - low < _RUNGS:
+        return list(range(low, high + 1))
+    found = [low + (high - low) * quarter // 4 for quarter in range(5)]
+    power = 1
+    while power < high:
+        for multiple in [1, 2, 5]:
+            is_crowded = multiple == 2 and high > 100 * max(low, 1)
+            if low < power * multiple < high and not is_crowded:
+                found.append(power * multiple)
+        power *= 10
+    return sorted(distinct(found))
 
 
 def number_range(low: int, high: int) -> list[int]:

@@ -60,6 +60,7 @@ class Program:
     recipe_names: list[list[int]]
     on_drawing: list[int]
     instead_of_drawing: list[int]
+    whenever: list[int]
     # By face, with one more entry for "no card": the names that it answers to, and its own.
     names_of: list[list[int]]
     name_of: list[int]
@@ -76,10 +77,12 @@ class Program:
     first_faces: list[int]
     first_where: list[int]
     first_zones: list[list[int]]
-    # By counter slot: its value at the start, whether it is shown, and the card that has it.
+    # By counter slot: its value at the start, who is told of it, and the card that has it.
     first_values: list[int]
-    is_shown: list[bool]
+    audiences: list[int]
     card_with: list[int]
+    # Whether any counter is seen by some players and not by others.
+    has_private_counters: bool
     # The first slot of each shown counter that cards have, and of every one.
     card_counters: list[int]
     all_card_counters: list[int]
@@ -94,6 +97,8 @@ class Program:
     # The zones with a `never holds`.
     guarded_zones: list[int]
     score: int
+    # The test that gives a player's side, where teams change; or ABSENT.
+    side: int
     winners: Callable[[Machine, int, int], list[int]]
     # Given `me`, its card, `it` and the mode: the values of an action's first choice that lead to
     # no dead end. With NO_CHOICE, any one value if the action is possible.
@@ -152,6 +157,8 @@ class Machine:
     denied_combo: int = ABSENT
     # By card, once any has been turned: see turning.py.
     is_down: Shared[list[int]] = NO_ITEMS
+    # Pairs of zones between which cards have gone uncounted: see sizes.py.
+    blurred: Shared[list[int]] = NO_ITEMS
     pools_made: int = 0
     secrets_made: int = 0
     # Play that will never be imagined from need not follow secrets.

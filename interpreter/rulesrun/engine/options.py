@@ -29,6 +29,8 @@ DONE = -2
 
 ITEM = (1 << 20) - 1
 _BITS = 63
+# The key of `any amount` holds that amount, and is larger than every other.
+_OPEN_KEY, _AMOUNT_BITS, _LARGEST = 1 << 62, 32, 1 << 31
 _FORM_SHIFT, _ACTION_SHIFT, _CARD_SHIFT = 20, 24, 44
 # The forms. A card is put by its face if that says all; else by its face, counters and perhaps its
 # zone; else by its position; or, in an unseen hand, blindly.
@@ -110,6 +112,8 @@ def key_of(m: Machine, option: int) -> int:
     if form == HIDDEN_RULE:
         return without_item
     if form == NUMBER:
+        if is_open(m, option):
+            return _OPEN_KEY + (action_of(option) + 1 << _AMOUNT_BITS) + m.numbers[item] + _LARGEST
         return _digest(without_item, [m.numbers[item]])
     if form == COMBO:
         return _digest(without_item, look_of_combo(m, m.combos[item]))
@@ -120,10 +124,35 @@ def key_of(m: Machine, option: int) -> int:
 
 def place_of_key(m: Machine, key: int) -> int:
     """Which of the open question's options has this key, or ABSENT."""
+    if key >= _OPEN_KEY:
+        admit(m, key % (1 << _AMOUNT_BITS) - _LARGEST)
     for place, offered in enumerate(m.options):
         if key_of(m, offered) == key:
             return place
     return ABSENT
+
+
+def is_open(m: Machine, offered: int) -> bool:
+    """Whether it is one of the few that stand for `any amount`."""
+    if offered < 0 or form_of(offered) != NUMBER:
+        return False
+    action = action_of(offered)
+    return (
+        m.program.sites[m.site].is_open if action == ABSENT else m.program.routines[action].is_open
+    )
+
+
+def amounts_like(m: Machine, offered: int) -> list[int]:
+    return [item_of(m, other) for other in m.options if other | ITEM == offered | ITEM]
+
+
+def admit(m: Machine, amount: int) -> None:
+    """Adds an option for this amount wherever `any amount` takes it in."""
+    for offered in m.options:
+        amounts = amounts_like(m, offered) if is_open(m, offered) else [amount]
+        if amount not in amounts and min(amounts) < amount < max(amounts):
+            m.options = [*m.options, offered - (offered & ITEM) + len(m.numbers)]
+            m.numbers = [*m.numbers, amount]
 
 
 def position_of(m: Machine, card: int) -> int:

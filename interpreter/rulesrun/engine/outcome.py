@@ -28,6 +28,15 @@ def scores(m: Machine) -> list[int]:
     return m.final_scores or [_peek(m, program.score, seat) for seat in range(program.seats)]
 
 
+def team_of(m: Machine, seat: int) -> list[int]:
+    """Where teams change. A player whose side can't be told yet is alone."""
+    try:
+        sides = [_peek(m, m.program.side, other) for other in range(m.program.seats)]
+    except Fault:
+        return [seat]
+    return [other for other, side in enumerate(sides) if side == sides[seat]]
+
+
 def check_invariants(m: Machine) -> None:
     program = m.program
     for test in program.invariants:

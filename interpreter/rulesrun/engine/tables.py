@@ -46,6 +46,9 @@ class Zone:
     is_face_up: bool
     # Each of its cards lies face up or face down: see turning.py.
     is_mixed: bool
+    shows_top: bool
+    # Who knows how many cards it holds.
+    size_known_to: int
     may_run_out: bool
     refills_from: int
     can_have_clues: bool
@@ -86,6 +89,8 @@ class Routine:
     # Its first choice is offered along with the action itself.
     choice: int = NO_CHOICE
     options: int = ABSENT
+    # Whether that is `any amount`.
+    is_open: bool = False
     # The card that it is played with, and the zone that each seat plays that from.
     face: int = ABSENT
     sources: list[int] = field(factory=list)
@@ -109,6 +114,8 @@ class Site:
     is_optional: bool
     is_one_of_many: bool
     is_ordering: bool
+    # It asks for `any amount`.
+    is_open: bool
     # The actions on offer.
     menu: list[int]
 

@@ -3,7 +3,7 @@ don't exist just now wait in a zone that no rule or player can reach."""
 
 from __future__ import annotations
 
-from rulesrun.engine import cards
+from rulesrun.engine import cards, counters
 from rulesrun.engine.faults import Trouble
 from rulesrun.engine.machine import Machine, spend
 from rulesrun.subset import Fault
@@ -17,9 +17,5 @@ def create(m: Machine, count: int, face: int, to: int) -> None:
     if count > len(spare):
         raise Fault(Trouble.TOO_MANY_TOKENS, face)
     made = spare[: max(count, 0)]
-    for first in program.all_card_counters:
-        for card in made:
-            m.values[first + card] = program.first_values[first + card]
-    if m.changes:
-        m.changes = [change for change in m.changes if program.card_with[change.slot] not in made]
+    counters.reset(m, made)
     cards.move(m, made, to, cards.AS_NEW)

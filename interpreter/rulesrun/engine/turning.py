@@ -34,5 +34,18 @@ def lay(m: Machine, cards: list[int], is_up: bool) -> None:
     for card in cards:
         is_down[card] = int(not is_up)
         if is_up:
-            m.known[card] |= all_seats(m.program) | ONLOOKERS
+            show(m, card)
     m.is_down = is_down
+
+
+def show(m: Machine, card: int) -> None:
+    m.known[card] |= all_seats(m.program) | ONLOOKERS
+
+
+def show_tops(m: Machine, zones: list[int]) -> None:
+    """For piles that are face down but for the top card."""
+    for zone in zones:
+        if m.zones[zone] and not m.known[m.zones[zone][-1]] & ONLOOKERS:
+            card, owner = m.zones[zone][-1], m.program.zones[zone].owner
+            show(m, card)
+            record(m, Kind.TURN_OVER, owner, [zone, 1], [show_cards(m, [card])])

@@ -115,7 +115,7 @@ def _deck_turned(rules: Rules, steps: Sequence[Node]) -> Zone | None:
 
 def ranks(rules: Rules) -> Cells:
     """By face, the number that settles ties, that runs go by, or that cards are compared by."""
-    tables = [combos.table for combos in rules.combos]
+    tables = [combos.table for combos in rules.scoring_tables]
     found = [table.ties for table in tables]
     found += [term.running for t in tables for recipe in t.recipes for term in recipe.terms]
     ranked = [n.each for n in _nodes(rules) if isinstance(n, WithHighest | WithLowest)]
@@ -127,7 +127,7 @@ def hand_order(rules: Rules) -> list[str]:
     """Every card's name: by the suits that the rules care for, then by rank, then as listed."""
     rank = ranks(rules)
     suits = _columns_read(rules, _nodes(rules), Type.NAME)
-    for table in (combos.table for combos in rules.combos if combos.table.mode != "single"):
+    for table in (combos.table for combos in rules.scoring_tables if combos.table.mode != "single"):
         suits += [cells for recipe in table.recipes for term in recipe.terms for cells in term.same]
     # A column that only names the rank, like Ace for 1, is no suit.
     suits = [s for s in suits if not any(rank) or len({*zip(s, rank, strict=True)}) > len({*s})]

@@ -41,6 +41,29 @@ class Range(Expr):
     high: d.Number
 
 
+@operation("lists.ladder({low}, {high})", Type.NUMBERS)
+class Ladder(Expr):
+    """What is offered for `any amount`. Those between its ends can be chosen too."""
+
+    low: d.Number
+    high: d.Number
+
+
+@operation("lists.cell_items({starts}, {items}, {cell})")
+class CellItems(Expr):
+    starts: tuple[int, ...]
+    items: tuple[int, ...]
+    cell: d.Number
+    type: Type
+
+
+@operation("lists.item_at({items}, {place}, {nothing})", d.item_of("items"))
+class ItemAt(Expr):
+    items: d.Items
+    place: d.Number
+    nothing: Expr
+
+
 @operation("lists.copied(m, {items})", _LIKE_ITEMS)
 class Frozen(Expr):
     """It stays as it is when cards move afterwards."""

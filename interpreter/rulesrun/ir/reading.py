@@ -12,9 +12,9 @@ from rulesrun.ir.effects import Create
 from rulesrun.ir.lists import Map
 from rulesrun.ir.rows import PileOf, PilesOf
 from rulesrun.ir.rules import Rules
-from rulesrun.ir.things import Zone
+from rulesrun.ir.things import Counter, Zone
 from rulesrun.ir.types import Type, Variable
-from rulesrun.ir.values import CardsOfPlayers, Either, Evaluate, Read, ZoneOf
+from rulesrun.ir.values import CardsOfPlayers, CounterOf, Either, Evaluate, Read, ZoneOf
 
 
 @frozen
@@ -41,6 +41,15 @@ def uses_any(kinds: tuple[type[Expr], ...], value: Node | Iterable[Any]) -> bool
         or (isinstance(part, Evaluate) and uses_any(kinds, part.function.value))
         for part in walk(value)
     )
+
+
+def counters_in(value: Node) -> Iterator[Counter]:
+    """Also those in the definitions that it uses."""
+    for part in walk(value):
+        if isinstance(part, CounterOf):
+            yield part.counter
+        elif isinstance(part, Evaluate):
+            yield from counters_in(part.function.value)
 
 
 def statements_of(rules: Rules) -> Iterator[Statement]:

@@ -10,6 +10,7 @@ from rulesrun.ir.declaring import Expr
 from rulesrun.ir.steps import Routine
 from rulesrun.ir.strategies import Strategy
 from rulesrun.ir.teaching import Teaching
+from rulesrun.ir.teams import Teams
 from rulesrun.ir.things import (
     Column,
     Combos,
@@ -39,12 +40,16 @@ class NamedValue:
     bounds: tuple[int, int] | None = None
 
 
+# What sets off a `whenever` rule.
+HOLDS = "holds"
+
+
 @frozen(eq=False)
 class Trigger:
     """Runs `routine` when `happening` befalls one of `subjects`, or instead of it.
 
     Happenings: enters, leaves (subjects are zones), draws, does (routines), starts, ends (a
-    phase, TURN or GAME), changes (a counter), eliminated (GAME).
+    phase, TURN or GAME), changes (a counter), eliminated and HOLDS (GAME).
     """
 
     happening: str
@@ -69,6 +74,7 @@ class Rules:
     title: str = ""
     players: int = 0
     player_counts: Sequence[int] = ()
+    teams: Teams | None = None
     options: dict[str, NamedValue] = field(factory=dict)
     symbols: list[Symbol] = field(factory=list)
     faces: list[Face] = field(factory=list)
@@ -85,9 +91,13 @@ class Rules:
     invariants: list[Function] = field(factory=list)
     endings: list[Function] = field(factory=list)
     final_rounds: list[Function] = field(factory=list)
+    # For each column that can change in play, SHOWN_CARD's printed value and its present one.
+    present_values: dict[str, tuple[Expr, Expr]] = field(factory=dict)
     reopens_reactions: bool = True
     score: Function | None = None
     winners: Function | None = None
+    # False if the scores would give away a counter, a team or a size, and so wait for the end.
+    shows_scores: bool = True
     # Whether the winners are found by ranking the players.
     is_ranked: bool = False
     # 1 or -1 if the first thing that they are ranked by is a high or a low score.
@@ -106,6 +116,22 @@ class Rules:
     def is_removed(self, routine: Routine) -> bool:
         """Whether it is the effect of a card that a variant took out."""
         return routine.face is not None and self.faces[routine.face].is_removed
+
+    def printed(self, column: str, face: int) -> str:
+        """A cell, as a card's text shows it."""
+        type, cell = self.columns[column].type, self.columns[column].cells[face]
+        if type is Type.NAME:
+            return "" if cell == ABSENT else self.symbols[cell].name
+        return str(cell) if type is Type.NUMBER else "yes" if cell else "no"
+
+    @property
+    def scoring_tables(self) -> list[Combos]:
+        return [table for table in self.combos if not table.is_in_cells]
+
+    @property
+    def side(self) -> Function | None:
+        """Where teams change, what partners have in common."""
+        return self.teams.side if self.teams else None
 
     @property
     def card_count(self) -> int:
@@ -126,6 +152,11 @@ class Rules:
         """The number that another zone would have."""
         last = self.zones[-1]
         return last.base + (self.players if last.is_personal else 1)
+
+    def holders(self, counter: Counter, seat: int) -> list[int]:
+        """The seats that share this seat's counter. The first has the slot that is used."""
+        captains = self.teams.captains if self.teams and counter.is_for_teams else ()
+        return [s for s, first in enumerate(captains) if first == captains[seat]] or [seat]
 
     def slots(self, holder: Holder) -> int:
         return {"table": 1, "player": self.players, "card": self.card_count}[holder]

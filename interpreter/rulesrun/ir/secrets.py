@@ -60,8 +60,8 @@ class Secrets:
         self._inside: dict[Function | Detail, set[Holder]] = {}
         self._looks: dict[tuple[Function | Detail, bool], bool] = {}
         self._lines = list(statements_of(rules))
-        # The view gives the score, so a counter that goes into it is no secret.
-        scored = self.read_by(rules.score.value) if rules.score else set()
+        # If the view gives the score, a counter that goes into it is no secret.
+        scored = self.read_by(rules.score.value) if rules.score and rules.shows_scores else set()
         self._unshown = {c for c in rules.counters if c.span and not c.is_shown} - scored
         self._seen_cards = {line.variable for line in self._lines if self._picks_in_view(line)}
         # Each place that a value goes to: what it is worked out from, and by which line.

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Mapping
 from typing import Final, Literal, Protocol
 
 from attrs import define, field
@@ -58,6 +59,8 @@ class Face:
     is_removed: bool = False
     # By zone number, how many copies start there.
     starts: dict[int, int] = field(factory=dict)
+    # Its text as it was written, if that shows columns: pieces, with a column between each two.
+    text_parts: tuple[str, ...] = ()
     # The rules create it, and a copy that goes to the box is gone.
     is_token: bool = False
 
@@ -70,6 +73,10 @@ class Face:
     def key(self) -> str:
         return fold(self.name)
 
+    def text_with(self, cells: Mapping[str, object]) -> str:
+        parts = enumerate(self.text_parts)
+        return "".join(str(cells[part]) if place % 2 else part for place, part in parts)
+
 
 @define(eq=False)
 class Column:
@@ -78,6 +85,10 @@ class Column:
     type: Type
     # By face; None for a blank cell.
     values: tuple[int | None, ...]
+    # Each value is then the name of a whole cell: of a recipe in this table, or of a list.
+    recipes: Combos | None = None
+    lists: dict[int, tuple[int, ...]] = field(factory=dict)
+    list_type: Type | None = None
     kind = "column"
 
     @property
@@ -100,6 +111,8 @@ class Zone:
     never_holds: set[int] = field(factory=set)
     refills_from: Zone | None = None
     may_run_out: bool = False
+    shows_top: bool = False
+    hides_size: bool = False
     # The row that it is a pile of, and which.
     row: Row | None = None
     key: int = 0
@@ -134,6 +147,10 @@ class Counter:
     type: Type
     initial: int
     is_shown: bool = True
+    # It is not shown, except to the player who has it.
+    is_private: bool = False
+    # Each player has a slot, but only that of a team's first seat is used.
+    is_for_teams: bool = False
     kind = "counter"
 
 
@@ -145,4 +162,6 @@ class Combos:
     table: ComboTable
     # The symbol of each recipe's name.
     symbols: tuple[int, ...]
+    # Its recipes are the cells of a card table's column.
+    is_in_cells: bool = False
     kind = "combo table"

@@ -131,7 +131,9 @@ def _of_partners(games: Games) -> dict[Key, Sums]:
     found: dict[Key, Sums] = {}
     for pair in combinations(range(sheet.seats), 2):
         scores, others = (_column(sheet, Figure.SCORE, seat)[0] for seat in pair)
-        if pair[1] in objective.team_of(pair[0]) or (objective.direction and scores == others):
+        if pair[1] in objective.fixed_team_of(pair[0]) or (
+            objective.direction and scores == others
+        ):
             wins, other_wins = (_column(sheet, Figure.SEAT, seat)[0] for seat in pair)
             finished = len(sheet.winners) - sheet.winners.count(ABSENT)
             splits = sum(map(ne, wins, other_wins))

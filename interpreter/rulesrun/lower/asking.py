@@ -8,7 +8,7 @@ from rulesrun.engine import choices, events, hands, knowledge, offers, options, 
 from rulesrun.engine.records import FORCED, FREE, PAID
 from rulesrun.ir.declaring import Expr, Statement, Trait
 from rulesrun.ir.effects import IN_ORDER, PLAINLY, Move, Reveal
-from rulesrun.ir.lists import Contains, Count, Fixed, ListIfPresent, ListOf
+from rulesrun.ir.lists import Contains, Count, Fixed, Ladder, ListIfPresent, ListOf
 from rulesrun.ir.reading import source_zones, variables_in
 from rulesrun.ir.steps import Assign, Choose, Confirm, If, Labelled, Leave, Offer, While
 from rulesrun.ir.targets import CardsAmong
@@ -100,6 +100,7 @@ def ask(context: Context, choice: Choose, source: Expr) -> Steps:
             is_quiet=bool(choice.was_made) or choice.is_secret or _is_open_ended(choice),
             is_about_cards=source.type is Type.CARDS,
             is_ordering=choice.is_ordering,
+            is_open=isinstance(choice.source, Ladder),
             span=span,
             type=chosen.type,
             total=choice.total,

@@ -15,11 +15,12 @@ from rulesrun.engine.options import numbered, starting
 from rulesrun.engine.records import Frame
 from rulesrun.ir.declaring import Expr, verify
 from rulesrun.ir.effects import Eliminate
+from rulesrun.ir.lists import Ladder
 from rulesrun.ir.reading import statements_of, variables_in
-from rulesrun.ir.rules import Rules
+from rulesrun.ir.rules import HOLDS, Rules
 from rulesrun.ir.secrets import Holder
 from rulesrun.ir.steps import Draw, Routine
-from rulesrun.ir.teaching import READER
+from rulesrun.ir.teaching import READER, SHOWN_CARD
 from rulesrun.ir.things import EITHER_WAY, Counter
 from rulesrun.ir.types import ABSENT, CARD, IT, IT_CARD, ITEM_OF, ME, Type, Variable
 from rulesrun.ir.values import Detail, Function
@@ -36,7 +37,7 @@ from rulesrun.lower.source import FRAME_FIELDS, INDENT, Lines, Names, Writer, py
 from rulesrun.lower.steps import FIRST_STEP, Line, StepWriter
 from rulesrun.syntax.diagnostics import Span, refusing_deep_nesting
 
-# Works out a value, given the frame that holds its names and the player that it is for.
+# Works out a value, given the frame that holds its names and the player or card that it is for.
 Reader = Callable[[Machine, Frame | None, int], Any]
 _OPTION_PARAMETERS = {ME: "me", CARD: "this", IT: "it", MODE: "mode"}
 # In the order of their numbers in engine/flow.py.
@@ -89,7 +90,7 @@ class _Builder:
             *rules.invariants,
             *self._clearing.values(),
             *(function for each in rules.strategies.values() for function in each.functions),
-            *filter(None, [rules.score]),
+            *filter(None, [rules.side, rules.score]),
         ]
 
     def build(self) -> Build:
@@ -126,7 +127,7 @@ class _Builder:
 
     def _reader(self, value: Expr, routine: Routine | None) -> Reader:
         """It goes in a module of its own, which is never compiled with the game."""
-        names = Names({ME: "me", READER: "me"}, str)
+        names = Names({ME: "me", READER: "me", SHOWN_CARD: "me"}, str)
         if routine:
             names = Names({READER: "me"}, self._steps.layouts[routine.id].read)
         span = self._rules.routines[0].span
@@ -200,6 +201,7 @@ class _Builder:
             is_phase=routine.kind in ("play", "phase"),
             given=layout.given,
             starts=starting(routine.id, ABSENT),
+            is_open=any(isinstance(first.source, Ladder) for first in routine.choices[:1]),
             face=ABSENT if routine.face is None else routine.face,
             sources=[hand.base + seat * hand.is_personal for seat in seats] if hand else [],
             reactions=reactions,
@@ -261,18 +263,19 @@ class _Builder:
                 for test, t in enumerate(rules.triggers)
             ],
             sites=[
-                tables.Site(q.is_optional, q.is_one_of_many, q.is_ordering, [*q.menu])
+                tables.Site(q.is_optional, q.is_one_of_many, q.is_ordering, q.is_open, [*q.menu])
                 for q in self._context.questions
             ],
             combos=[combo_table(c.id, c.table, [f.most for f in faces]) for c in rules.combos],
             recipe_names=[[*combos.symbols] for combos in rules.combos],
             on_drawing=numbering.triggers("draws", None, is_instead=False),
             instead_of_drawing=numbering.triggers("draws", None, is_instead=True),
+            whenever=[n for n, t in enumerate(rules.triggers) if t.happening == HOLDS],
             names_of=[*(sorted(face.symbols) for face in faces), []],
             name_of=[*(symbols[face.name.casefold()] for face in faces), ABSENT],
             columns=[[*column.cells] for column in rules.columns.values()],
             has_twins=any(face.most > 1 for face in faces),
-            has_mixed_zones=any(zone.sight == EITHER_WAY for zone in rules.zones),
+            has_mixed_zones=any(zone.sight == EITHER_WAY or zone.shows_top for zone in rules.zones),
             can_repeat_cards=any(isinstance(s, Draw) and s.variable for s in statements_of(rules)),
             unmade=rules.unmade.base if rules.unmade else ABSENT,
             is_token=[face.is_token for face in faces],
@@ -280,7 +283,8 @@ class _Builder:
             first_where=numbering.first_where,
             first_zones=numbering.first_zones(),
             first_values=[int(counter.initial) for counter in numbering.counters],
-            is_shown=[counter.is_shown for counter in numbering.counters],
+            audiences=numbering.audiences(),
+            has_private_counters=any(counter.is_private for counter in rules.counters),
             card_with=[
                 slot - counter.base if counter.holder == "card" else ABSENT
                 for slot, counter in enumerate(numbering.counters)
@@ -297,6 +301,7 @@ class _Builder:
             invariants=[self._tests.index(rule) for rule in rules.invariants],
             guarded_zones=[n for n, (zone, _) in enumerate(numbering.zones) if zone.never_holds],
             score=len(self._tests) - 1 if rules.score else ABSENT,
+            side=self._tests.index(rules.side) if rules.side else ABSENT,
             winners=names[f"f{rules.winners.id}"],
             options=[names[f"o{action.id}"] for action in self._actions],
             holders=[self._holder(holder, home) for holder, (_, home) in keeper.holders.items()],

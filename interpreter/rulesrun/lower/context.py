@@ -7,11 +7,11 @@ from typing import Literal
 
 from attrs import field, frozen
 
-from rulesrun.engine import counters, flow, turns
+from rulesrun.engine import counters, flow, standing, turning, turns
 from rulesrun.ir.declaring import Block, Expr, Statement, walk
 from rulesrun.ir.effects import RestoreLater, SubtractLater
-from rulesrun.ir.lists import Loop
-from rulesrun.ir.rules import Rules, Trigger
+from rulesrun.ir.lists import Fixed, Loop
+from rulesrun.ir.rules import HOLDS, Rules, Trigger
 from rulesrun.ir.steps import GAME, TURN, If, Labelled, Leave, Offer, Routine, Turns
 from rulesrun.ir.totals import CanTotal
 from rulesrun.ir.types import Type
@@ -50,6 +50,7 @@ class Question:
     has_budget: bool = False
     is_one_of_many: bool = False
     is_ordering: bool = False
+    is_open: bool = False
     menu: tuple[int, ...] = field(default=())
     span: Span | None = None
     # Of all that a `choose` gives.
@@ -67,6 +68,7 @@ class Context:
         self.has_reactions = any(routine.reacts_to for routine in rules.routines)
         # In the order of the engine's own sites.
         self.questions = [Question("order", "", True, True), Question("reaction", "", True, True)]
+        self._places = rules.places if any(zone.shows_top for zone in rules.zones) else []
         self.keeper = SecretKeeper(rules)
         self.coverable: dict[Span, int] = {}
         parts = [part for routine in rules.routines for part in walk(routine.body)]
@@ -78,6 +80,11 @@ class Context:
         for trigger in rules.triggers:
             for subject in trigger.subjects:
                 self._triggers.setdefault((trigger.happening, subject), []).append(trigger)
+
+    @property
+    def is_in_a_phase(self) -> bool:
+        routine = self.keeper.routine
+        return routine is not None and routine.kind in ("play", "phase")
 
     def has(self, *kinds: type[Statement]) -> bool:
         return not self._kinds.isdisjoint(kinds)
@@ -134,12 +141,21 @@ class Context:
 
     def fire_waiting(self, span: Span, orderer: Expr = NOBODY) -> Steps:
         if not self.has_card_triggers:
-            return []
-        return [If(span, HasWaiting(), (Yield(span, flow.fire_waiting, (orderer,)),))]
+            return self.show_tops(span)
+        firing = If(span, HasWaiting(), (Yield(span, flow.fire_waiting, (orderer,)),))
+        return [*self.show_tops(span), firing]
+
+    def show_tops(self, span: Span) -> Steps:
+        zones = tuple(n for n, (zone, _) in enumerate(self._places) if zone.shows_top)
+        return [Do(span, turning.show_tops, (Fixed(zones, Type.NUMBERS),))] if zones else []
 
     def check_endings(self, span: Span) -> Steps:
         is_settled = Result(flow.is_settled, (), Type.TRUTH)
-        return [
+        return self.settle(span) + [
             If(ending.span, And(Evaluate(ending), is_settled), (Leave(span, GAME),))
             for ending in self.rules.endings
         ]
+
+    def settle(self, span: Span) -> Steps:
+        """Runs the `whenever` rules, unless something is half done."""
+        return [Yield(span, standing.settle)] if self.triggers(HOLDS, GAME) else []

@@ -9,7 +9,7 @@ from dataclasses import replace
 from rulesrun.engine import cards
 from rulesrun.engine.records import FORCED, FREE
 from rulesrun.ir.declaring import Block, Statement, Trait
-from rulesrun.ir.effects import Eliminate, Move, Say, Take
+from rulesrun.ir.effects import Eliminate, Move, Refill, Say, Shuffle, Take
 from rulesrun.ir.lists import First, Frozen, Join, ListOf, Without
 from rulesrun.ir.steps import (
     GAME,
@@ -44,6 +44,7 @@ from rulesrun.ir.values import (
 from rulesrun.lower.asking import expand_choose, expand_confirm, expand_offer
 from rulesrun.lower.context import Context
 from rulesrun.lower.control import TOGETHER, Enter, Result, Steps, temporary
+from rulesrun.lower.sizes import blurring
 from rulesrun.lower.turn_order import expand_at_once, expand_turns
 
 # How many lines after a choice are looked at, to see what becomes of it.
@@ -56,6 +57,8 @@ def expand(context: Context, statements: Sequence[Statement], is_followed: bool 
     keeper = context.keeper
     for index, line in enumerate(statements):
         steps += context.cover(line.span)
+        if isinstance(line, Choose | Confirm | Offer | AtOnce) and context.is_in_a_phase:
+            steps += context.settle(line.span)
         is_quiet = bool(keeper.secrets.kept) and keeper.secrets.is_quiet(line)
         if is_quiet and not is_followed:
             steps += keeper.before_quiet(line)
@@ -65,6 +68,7 @@ def expand(context: Context, statements: Sequence[Statement], is_followed: bool 
             steps += expand_choose(context, line, statements[index + 1 : index + 1 + _LOOK_AHEAD])
         else:
             steps += _expand(context, line, is_quiet)
+        steps += blurring(context, line)
     return tuple(steps)
 
 
@@ -110,6 +114,8 @@ def _expand(context: Context, line: Statement, is_quiet: bool) -> Steps:
             farewell = tuple(context.fire("eliminated", GAME, player))
             gone = ForEach(span, player.variable, Without(before, Players()), farewell)
             return [Assign(span, before, Players()), line, gone]
+        case Shuffle() | Refill() if not line.traits & Trait.MOVES_CARDS:
+            return [line, *context.show_tops(span)]
     return [line, *(context.fire_waiting(span) if line.traits & Trait.MOVES_CARDS else ())]
 
 
@@ -129,7 +135,7 @@ def _watched_change(context: Context, line: Assign, written: CounterOf) -> Steps
 def _draw(context: Context, line: Draw) -> Steps:
     span = line.span
     if not context.has_card_triggers and line.variable is None:
-        return [Take(span, line.count, line.name, line.source, line.to)]
+        return [Take(span, line.count, line.name, line.source, line.to), *context.show_tops(span)]
     left, card, drawn, enough = temporary(), temporary(Type.CARD), temporary(Type.CARDS), object()
     drawing = Result(cards.draw, (line.player, line.name, line.source, line.to), Type.CARD)
     keep = Assign(span, drawn, Join(drawn, ListOf((card,), Type.CARDS)))

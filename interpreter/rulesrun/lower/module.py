@@ -26,6 +26,8 @@ from rulesrun.engine import (
     revealing,
     rows,
     secrets,
+    sizes,
+    standing,
     tables,
     targets,
     tokens,
@@ -40,7 +42,7 @@ from rulesrun.subset import Fault
 from rulesrun.syntax.diagnostics import Span
 
 _MODULES = (
-    *(glimpses, rows, totals, turning),
+    *(glimpses, rows, sizes, standing, totals, turning),
     *(actions, cards, choices, counters, events, flow, hands, knowledge, lists, offers, options),
     *(outcome, records, revealing, secrets, tables, tokens, targets, triggers, turns),
 )

@@ -3,6 +3,8 @@
 from __future__ import annotations
 
 from rulesrun.engine import tables
+from rulesrun.engine.events import seat_set
+from rulesrun.engine.records import EVERYONE
 from rulesrun.engine.tables import ONLOOKERS
 from rulesrun.ir.effects import RevealThat
 from rulesrun.ir.reading import statements_of, zones_of
@@ -30,6 +32,15 @@ class Numbering:
         for card in reversed(range(len(self.faces))):
             piles[self.first_where[card]].append(card)
         return piles
+
+    def audiences(self) -> list[int]:
+        """By counter slot."""
+        rules, found = self._rules, []
+        for counter in rules.counters:
+            for seat in range(rules.slots(counter.holder)):
+                owners = rules.holders(counter, seat) if counter.is_private else []
+                found.append(EVERYONE if counter.is_shown else seat_set(owners))
+        return found
 
     def zone_tables(self) -> list[tables.Zone]:
         rules = self._rules
@@ -67,6 +78,8 @@ class Numbering:
             is_hand=zone.sight == "seen by owner",
             is_face_up=zone.sight == "face up",
             is_mixed=zone.sight == EITHER_WAY,
+            shows_top=zone.shows_top,
+            size_known_to=(seers | own * zone.is_personal) if zone.hides_size else EVERYONE,
             may_run_out=zone.may_run_out,
             refills_from=spare.base + owner * spare.is_personal if spare else ABSENT,
             can_have_clues=is_clued,

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from rulesrun.engine import actions, events, flow, offers, triggers
+from rulesrun.engine import actions, events, flow, offers, standing, triggers
 from rulesrun.engine.records import CANCELLED, FORCED, PAID, PENDING, RESOLVING
 from rulesrun.ir.declaring import Block, Expr, Statement
 from rulesrun.ir.effects import UNTOLD, Move
@@ -50,6 +50,7 @@ from rulesrun.lower.control import (
 )
 from rulesrun.lower.expand import expand
 from rulesrun.lower.headings import both, candidates, costs, has_enough, source_of
+from rulesrun.lower.sizes import blurring
 
 _ME = Read(ME)
 
@@ -60,7 +61,11 @@ def expand_routine(context: Context, routine: Routine, can_be_answered: bool) ->
     body = context.labelled(span, routine, expand(context, routine.body))
     body = [*context.charge(span, routine.body), *body]
     if routine.kind == "play":
-        game = context.labelled(span, GAME, (*context.fire("starts", GAME), *body))
+        game = context.labelled(
+            span,
+            GAME,
+            (*context.show_tops(span), *context.fire("starts", GAME), *body, *context.settle(span)),
+        )
         return (*game, *context.ending(span, GAME), Pause(span, flow.finish))
     if routine.kind == "phase":
         steps = [
@@ -76,6 +81,7 @@ def expand_routine(context: Context, routine: Routine, can_be_answered: bool) ->
         steps = [*_beginning(context, routine), *_effect(context, routine, body, can_be_answered)]
     else:
         steps = [Tell(span, events.note_trigger, numbers(routine.id, _ME)), *body]
+        steps += [Yield(span, standing.start_next)] * (routine.kind == "whenever")
     return (*context.cover(span), *steps, Return(span))
 
 
@@ -112,6 +118,7 @@ def _beginning(context: Context, routine: Routine) -> Steps:
         steps.append(Move(span, ListOf((Read(CARD),), Type.CARDS), to, UNTOLD))
     moves = [step for choice in routine.choices for step in move_chosen(choice, UNTOLD)]
     moves += [step for choice in routine.choices for step in hide_pick(choice, routine.body)]
+    moves += [step for choice in routine.choices for step in blurring(context, choice)]
     steps += [If(span, stands, tuple(moves))] if _may_lapse(routine) else moves
     steps += [Tell(span, actions.announce, (ThisFrame(),)), *expand(context, payments)]
     return [*steps, *context.fire_waiting(span), *[SetLastActor(span, _ME)] * context.has_reactions]
@@ -164,6 +171,7 @@ def _reactions(context: Context, routine: Routine) -> Block:
         Yield(span, offers.open_window, (made,)),
         If(span, Not(WasAnswered()), (Leave(span, closed),)),
         Assign(span, made, Join(made, ListOf((Answer(Type.NUMBER),), made.type))),
+        *context.settle(span),
         *(
             If(span, is_pending, _recheck(context, routine, choice))
             for choice in routine.choices

@@ -309,7 +309,8 @@ class StepWriter:
             return
         if isinstance(target, CounterOf):
             openly = control.StoreOnCard if target.counter.holder == "card" else control.StoreOpenly
-            store = openly if target.counter.is_shown else control.Store
+            is_told = target.counter.is_shown or target.counter.is_private
+            store = openly if is_told else control.Store
             change: Statement = store(span, SlotOf(target.counter, target.holder), value)
         else:
             change = Do(span, actions.amend, (target.event, *self._slots_of(target), value))

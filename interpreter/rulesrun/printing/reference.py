@@ -48,7 +48,7 @@ class Reference:
 
 def reference_cards(game: Game) -> list[Reference]:
     cards: list[Reference] = []
-    for combos in game.rules.combos:
+    for combos in game.rules.scoring_tables:
         rows = game.merged.sheets["combos", fold(combos.name)].rows.values()
         note = Entry("", detail=_how_combos_count(combos.table, game.rules))
         cards += spread(combos.name, [*map(_combo, rows), note])

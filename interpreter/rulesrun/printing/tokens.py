@@ -58,7 +58,7 @@ def tokens_for(game: Game) -> list[Token]:
 
 
 def _needs_tokens(counter: Counter) -> bool:
-    return counter.is_shown and counter.span is not None
+    return (counter.is_shown or counter.is_private) and counter.span is not None
 
 
 def _one_set(counter: Counter, values: set[Value]) -> list[str]:

@@ -13,7 +13,7 @@ from typing import TypeVar
 
 from rulesrun.api.game import Game
 from rulesrun.api.guide import guide_of
-from rulesrun.rulebook import pieces, rules
+from rulesrun.rulebook import cards, pieces, rules
 from rulesrun.rulebook.model import Book, Entry, Section, Step
 from rulesrun.rulebook.steps import told
 from rulesrun.rulebook.teller import Teller
@@ -148,6 +148,8 @@ class _Writer:
         thing = self._t.names.thing(found.own_name)
         if isinstance(found, nodes.Routine):
             return getattr(thing, "face", None)
+        if isinstance(found, nodes.OneCard):
+            return cards.face_of(self._t, found)
         subject = getattr(getattr(found, "happening", None), "card", found.own_name)
         faces = getattr(self._t.names.thing(subject), "faces", ())
         return min(faces) if len(faces) == 1 and not isinstance(found, nodes.Deck) else None
@@ -168,6 +170,7 @@ class _Writer:
         faces = self._game.rules.faces
         for deck in self._take(nodes.Deck):
             yield from pieces.card_tables(self._t, self._guide, deck)
+            yield from self._entries(self._take(nodes.EveryCard))
             for number, face in enumerate(faces):
                 if face.deck == deck.name.text:
                     own = self._take(Declaration, lambda found: self._face(found) == number)  # noqa: B023

@@ -28,10 +28,7 @@ KINDS_WITH_A_PLACE = (
 
 def entry_for(t: Teller, found: nodes.Declaration, key: str, remark: str) -> Entry:
     made = t.worded(found)
-    if isinstance(made, Entry):
-        entry = made
-    else:
-        entry = Entry("", steps=tuple(told(t, [found])) if made is None else (Step(made),))
+    entry = made if isinstance(made, Entry) else Entry("", steps=tuple(told(t, [found])))
     return evolve(entry, key=key, remark=remark)
 
 

@@ -9,7 +9,7 @@ from attrs import evolve
 
 from rulesrun.ir.types import Type
 from rulesrun.rulebook.conditions import some, told_test
-from rulesrun.rulebook.model import Step
+from rulesrun.rulebook.model import Entry, Step
 from rulesrun.rulebook.names import looks_plural
 from rulesrun.rulebook.teller import Teller, fields_of, words_for
 from rulesrun.rulebook.values import condition_on, kinds_in, noun_for
@@ -43,6 +43,7 @@ def told(t: Teller, lines: Iterable[Node]) -> list[Step]:
             blocks = (part for part in fields_of(line).values() if isinstance(part, tuple))
             inner = [each for block in blocks for each in block if isinstance(each, nodes.Step)]
             found = headed(t, t.as_written(line), inner, ": ") if inner else t.as_written(line)
+        found = [*found.steps] if isinstance(found, Entry) else found
         steps += found if isinstance(found, list) else [Step(str(found))]
     return steps
 

@@ -39,7 +39,8 @@ def arrange(state: State, placements: list[Placement]) -> list[int]:
         if piles and (placed.intersection(pile) or zone in homes):
             knowledge.lose_track(m, m.program.zones[zone].blind, pile)
     if piles:
-        m.clues, m.lacks, m.glimpses = [], [], []
+        m.clues, m.lacks, m.glimpses, m.blurred = [], [], [], []
+        turning.show_tops(m, [n for n, zone in enumerate(zone_of) if zone.shows_top])
     for line in placements:
         if line.value:
             m.values[evaluate(state, line.place)] = evaluate(state, line.value)

@@ -93,7 +93,7 @@ class Coverage:
             if face.most:
                 is_played = any(effects) if effects else face.name in used
                 yield "cards", Missed(face.name, face.span), is_played
-        for combos in rules.combos:
+        for combos in rules.scoring_tables:
             for index, recipe in enumerate(combos.table.recipes):
                 is_made = game.build.reached[
                     game.build.program.first_recipe_mark[combos.id] + index

@@ -112,7 +112,7 @@ class _Search:
         `sort` is that of a choice just left out, which the next word must not be mistaken for."""
         if state.current_player != self.seat:
             return
-        moves = sorted(state.legal_moves(), key=lambda move: -len(move.parts))
+        moves = sorted(state.moves_with(keys), key=lambda move: -len(move.parts))
         if sort:
             moves = [move for move in moves if not move.action and sort != _sort_of(move)]
         fits = [(move, *fit) for move in moves for fit in _in_full(move, keys)]

@@ -14,7 +14,7 @@ from lark import Token, Tree
 
 from rulesrun.syntax import nodes
 from rulesrun.syntax.diagnostics import Diagnostic, Source, Span
-from rulesrun.syntax.tree import Flag, Keywords, Name, Node, Number, Text, Value, constructs
+from rulesrun.syntax.tree import Cell, Flag, Keywords, Name, Node, Number, Text, Value, constructs
 from rulesrun.syntax.words import Word, split_words
 
 _Reader = TypeVar("_Reader", bound=Callable[..., object])
@@ -75,7 +75,7 @@ def _its_one_part(span: Span, part: Node) -> Node:
     return part
 
 
-@_reads("names", "parameters", "menu", "items", "lots")
+@_reads("names", "parameters", "menu", "items", "lots", "cells", "gains")
 def _sequence(span: Span, *parts: Node) -> tuple[Node, ...]:
     return parts
 
@@ -109,6 +109,34 @@ def _remove_note(span: Span, kind: str | None, name: Name) -> nodes.Note:
 @_reads("test")
 def _test(span: Span, title: Text) -> nodes.Test:
     return nodes.Test(span, Name(title.span, title.value))
+
+
+@_reads("this_card")
+def _this_card(span: Span) -> Name:
+    return Name(span, "this")
+
+
+@_reads("card_cell")
+def _card_cell(span: Span, column: Name, value: Name | Number) -> nodes.CardCell:
+    text = str(value.value) if isinstance(value, Number) else value.text
+    is_quoted_number = isinstance(value, Name) and text.isdigit()
+    cell = Cell(value.span, value.span.text if is_quoted_number else text)
+    return nodes.CardCell(span, Cell(column.span, column.text), cell)
+
+
+@_reads("gained")
+def _gained(span: Span, name: Name) -> nodes.Gain:
+    return nodes.Gain(span, None, None, name)
+
+
+@_reads("others")
+def _others(span: Span, kind: Name, source: Value | None) -> Value:
+    return nodes.Others(span, nodes.Within(span, kind, source) if source else kind)
+
+
+@_reads("my_others")
+def _my_others(span: Span, kind: Name) -> Value:
+    return nodes.Others(span, _mine(span, kind))
 
 
 @_reads("negative")
@@ -188,7 +216,7 @@ def _choose_another(
     return nodes.Choose(span, secretly, None, noun, source, None, None, if_any)
 
 
-@_reads("exact_amount")
+@_reads("exact_amount", "any_one")
 def _exact_amount(span: Span, count: Value | None = None) -> nodes.Amount:
     count = count or Number(span, 1)
     return nodes.Amount(span, count, count)
@@ -205,6 +233,11 @@ def _bounded_amount(span: Span, bound: Keywords[nodes.Bound], count: Value) -> n
 @_reads("up_to_amount")
 def _up_to_amount(span: Span, most: Value) -> nodes.Amount:
     return nodes.Amount(span, None, most)
+
+
+@_reads("or_more")
+def _or_more(span: Span, least: Value) -> nodes.Amount:
+    return nodes.Amount(span, least, None)
 
 
 @_reads("between_amount")

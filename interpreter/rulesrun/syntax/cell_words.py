@@ -55,6 +55,22 @@ FAILED_FORMULA = re.compile(
 )
 
 
+# A line break inside a cell, in the text of a worksheet, which has a line for each row.
+CELL_BREAK = "\u21b5"
+
+
+class Wrapped(str):
+    """A cell's text on one line, which remembers where it was broken."""
+
+    lines: list[str]
+
+    def __new__(cls, text: str) -> Wrapped:
+        lines = [" ".join(line.split()) for line in re.split(f"[\n{CELL_BREAK}]", text)]
+        wrapped = super().__new__(cls, " ".join(filter(None, lines)))
+        wrapped.lines = list(filter(None, lines))
+        return wrapped
+
+
 def hints_at_copies(word: str) -> bool:
     """For a word of a title like `Qty (base game)`, `Print count` or `Quanity`."""
     return bool(difflib.get_close_matches(word, _FOR_COPIES, n=1, cutoff=0.9))

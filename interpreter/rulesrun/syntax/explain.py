@@ -7,6 +7,7 @@ import re
 from rulesrun.syntax.diagnostics import Diagnostic, Source, Span, did_you_mean
 from rulesrun.syntax.grammar import Stuck, accepted
 from rulesrun.syntax.models import (
+    CARD_FORMS,
     DECLARATIONS,
     RULE_FORMS,
     RULE_NEEDS_A_MOMENT,
@@ -52,6 +53,11 @@ def explain(stuck: Stuck, words: list[Word], source: Source) -> Diagnostic:
         word, hint = blamed
         return Diagnostic(f"I didn't expect `{word.text}` here.", word.span(source), hint)
     wanted = _describe(expected)
+    if stuck.context == "_IN_CARD" and ":" not in [w.keyword for w in words[: stuck.index]]:
+        word = words[min(stuck.index, len(words) - 1)]
+        problem = f"I didn't expect `{word.text}` here."
+        problem = problem if stuck.index < len(words) else "This line stops too soon."
+        return Diagnostic(problem, word.span(source), CARD_FORMS)
     models = {"_AT_TOP": DECLARATIONS, "_IN_BLOCK": STEPS}.get(stuck.context, {})
     colons = [index + 1 for index, word in enumerate(words[: stuck.index]) if word.keyword == ":"]
     start = [word.keyword for word in words[max(colons, default=0) :][:2]]

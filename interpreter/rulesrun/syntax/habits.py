@@ -210,6 +210,11 @@ _AMOUNTS = [
 ]
 
 _STEPS = [
+    Habit(
+        rf"{STEP} [draw] \S+ cards? \$",
+        advice="Say where from and to, like `draw a card from the deck into my hand`. Or put "
+        '`use "lib/everyday"` at the top of the file, which has this line.',
+    ),
     Habit(r"\^ [unless TEST]", "if not ({test})"),
     Habit(r"\^ [(?:repeat )?while TEST]", "repeat until not ({test})"),
     Habit(r"\^ (?:otherwise )?if TEST [then|,] (?!\$)\S+", advice="Write a colon in its place."),
@@ -288,7 +293,6 @@ VERBS = {
     "show": "Write `reveal`, like `reveal my hand`.",
     "look|peek": "Show the cards to that player, like `reveal the top of the deck to me`.",
     "flip|turn over": "To show a card, `reveal` it. To leave it face up, `move` it to such a zone.",
-    "reset": "Say what it goes back to, like `set the pot to 0`.",
     "roll": "Write `let roll = a random number in (1 to 6)`.",
     r"stop(?= \$)": "Say what stops: `end the turn`, `stop repeating` or `end the game`.",
 }

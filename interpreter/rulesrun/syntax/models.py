@@ -8,7 +8,13 @@ RULE_FORMS = (
 )
 RULE_NEEDS_A_MOMENT = (
     "A rule needs a moment when something happens, and may add a test, like `when my coins changes "
-    "if my coins is at least 10`. For a bonus that lasts while something is so, use `define`."
+    "if my coins is at least 10`. For a test alone, start with `whenever`. For a bonus that lasts, "
+    "write it like `while this is in my field, my Creatures get +1 attack`."
+)
+CARD_FORMS = (
+    "A card's lines are its steps; rules like `when this leaves my field`; `reaction to Attack`; "
+    "and standing effects like `while this is in my field, my other Creatures get +1 attack`, "
+    "`my Spells cost 1 less` or `Attacks don't affect me`."
 )
 STRATEGY_FORMS = (
     "Its lines are like `always Buy`, `never Sell if my coins is 0`, `never choose Gem`, "
@@ -19,6 +25,7 @@ STRATEGY_FORMS = (
 DECLARATIONS = {
     "game": 'game "Gold Rush"',
     "players": "players 2 to 4",
+    "teams": "teams of 2",
     "option": "option rounds = 3",
     "names": "names Seasons = Summer, Winter",
     "zone": "zone deck: hidden, starts with Goods",
@@ -27,6 +34,10 @@ DECLARATIONS = {
     "each counter": "each player has counter coins = 0",
     "define": "define wealth = total value of my hand",
     "phrase": "phrase destroy (victim): move the victim to the box",
+    "card": "card Spark, with cost 1, type Spell: add 1 to my coins",
+    "every": "every Spell: costs this card's cost from my mana",
+    "while": "while the pot is 0, Spells cost 1 more",
+    "whenever": "whenever my life is at most 0: eliminate me",
     "instead": "instead of drawing Gem",
     "score": "score: total value of my hand",
     "winner": "winner: highest score",

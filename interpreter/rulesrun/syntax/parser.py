@@ -21,6 +21,7 @@ from rulesrun.syntax.tree import Node, Opener, Value
 from rulesrun.syntax.words import SKIPPED, Word, check_words, fold, split_words
 
 _TOP = ("_AT_TOP",)
+_HOLDERS = frozenset({"card", "every", "while"})
 # The phrases that an `extends` or `use` line brings in.
 Linked = Callable[[nodes.Link], Iterable[nodes.Phrase]]
 
@@ -39,6 +40,14 @@ class File:
 
 def parse(source: Source, linked: Linked = lambda link: ()) -> File:
     return _FileParser(source).parse(linked)
+
+
+def parse_card_lines(
+    lines: list[Line], source: Source, phrases: Iterable[nodes.Phrase]
+) -> tuple[tuple[Node, ...], list[Diagnostic]]:
+    """The lines of a card's block that stand in a table's cell, and the mistakes in them."""
+    parser = _FileParser(source, Phrasebook(phrases))
+    return parser.block(lines, nodes.CardRules.contexts), parser.mistakes
 
 
 @overload
@@ -86,17 +95,17 @@ def _explainer(stuck: Stuck, words: list[Word], source: Source) -> Callable[[], 
 
 
 class _FileParser:
-    def __init__(self, source: Source) -> None:
+    def __init__(self, source: Source, book: Phrasebook | None = None) -> None:
         self._source = source
-        self._mistakes: list[Diagnostic] = []
+        self.mistakes: list[Diagnostic] = []
         self._unread: set[str] = set()
-        self._book = Phrasebook()
+        self._book = book or Phrasebook()
 
     def parse(self, linked: Linked) -> File:
-        lines = read_lines(self._source, self._mistakes)
+        lines = read_lines(self._source, self.mistakes)
         self._book = Phrasebook(phrase for line in lines for phrase in self._phrases(line, linked))
         declarations = tuple(filter(None, (self._line(line, _TOP) for line in lines)))
-        mistakes, unread = tuple(self._mistakes), frozenset(self._unread)
+        mistakes, unread = tuple(self.mistakes), frozenset(self._unread)
         return File(self._source, declarations, mistakes, unread, tuple(self._book.phrases))
 
     def _phrases(self, line: Line, linked: Linked) -> Iterable[nodes.Phrase]:
@@ -116,7 +125,7 @@ class _FileParser:
 
     def _read(self, words: list[Word], span: Span, contexts: tuple[str, ...]) -> Any:
         """Each step that fits a phrase goes to the grammar as one word."""
-        if not self._book.phrases or ("_IN_BLOCK" not in contexts and contexts != _TOP):
+        if not self._book.phrases or {"_IN_BLOCK", *_TOP}.isdisjoint(contexts):
             return _parse_line(words, span, contexts)
         check_words(words, self._source)
         words = [word for word in words if word.keyword != SKIPPED]
@@ -150,16 +159,33 @@ class _FileParser:
         return value
 
     def _line(self, line: Line, contexts: tuple[str, ...]) -> Any:
-        if len(self._mistakes) >= limits.MISTAKES_REPORTED:
-            raise RulesError(*self._mistakes)
+        if len(self.mistakes) >= limits.MISTAKES_REPORTED:
+            raise RulesError(*self.mistakes)
         # A colon or a full stop at the end of a line is a writer's habit, and harmless.
         words = line.words[:-1] if line.words[-1].keyword in (":", ".") else line.words
         try:
+            if holder := self._holder(line, words, contexts):
+                return holder
             return self._with_block(self._read(words, line.span(self._source), contexts), line, 0)
         except RulesError as error:
-            self._mistakes += error.diagnostics
+            self.mistakes += error.diagnostics
             self._note_unread(line)
             return None
+
+    def _holder(self, line: Line, words: list[Word], contexts: tuple[str, ...]) -> Node | None:
+        """A `card`, `every` or `while` line with a colon. What follows may be a step or a rule."""
+        keywords = [word.keyword for word in words]
+        opening = keywords[keywords[:1] == ["change"] :][:1]
+        can_hold = contexts == _TOP or (opening == ["while"] and "_IN_CARD" in contexts)
+        if ":" not in keywords or not can_hold or _HOLDERS.isdisjoint(opening):
+            return None
+        colon = keywords.index(":")
+        if keywords.count(":") > limits.BLOCK_DEPTH:
+            span = line.span(self._source)
+            raise mistake("This line holds too many blocks.", span, "Split it up.")
+        rest = Line(words[colon + 1 :], line.indent, line.children, line.tables)
+        head = Line(words[:colon], line.indent, [rest])
+        return self._with_block(_parse_line(head.words, head.span(self._source), contexts), head, 0)
 
     def _note_unread(self, line: Line) -> None:
         self._unread.update(fold(word.text) for word in line.words)
@@ -201,9 +227,9 @@ class _FileParser:
                 node.span,
                 "Indent the lines that belong to it, or write `do nothing` there.",
             )
-        return replace(node, body=self._block(line.children, node.contexts))
+        return replace(node, body=self.block(line.children, node.contexts))
 
-    def _block(self, lines: list[Line], contexts: tuple[str, ...]) -> tuple[Node, ...]:
+    def block(self, lines: list[Line], contexts: tuple[str, ...]) -> tuple[Node, ...]:
         read: list[Node] = [
             self._line(line, contexts) or nodes.Unread(line.span(self._source)) for line in lines
         ]
@@ -221,12 +247,12 @@ class _FileParser:
                 if isinstance(node, nodes.Branching) and not is_last_branch:
                     node = replace(node, otherwise=_steps_of(waiting))
                 else:
-                    self._mistakes.append(stray_otherwise(waiting))
+                    self.mistakes.append(stray_otherwise(waiting))
             waiting = node if isinstance(node, nodes.Otherwise) else None
             if not waiting:
                 block.append(node)
         if waiting:
-            self._mistakes.append(stray_otherwise(waiting))
+            self.mistakes.append(stray_otherwise(waiting))
         return tuple(reversed(block))
 
 

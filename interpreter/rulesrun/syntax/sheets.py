@@ -17,7 +17,7 @@ from itertools import islice
 from attrs import evolve, frozen
 
 from rulesrun.syntax import limits
-from rulesrun.syntax.cell_words import NAME_TITLES, THOUSANDS
+from rulesrun.syntax.cell_words import CELL_BREAK, NAME_TITLES, THOUSANDS, Wrapped
 from rulesrun.syntax.diagnostics import RulesError, Source, Span, did_you_mean, mistake
 from rulesrun.syntax.words import fold
 
@@ -201,9 +201,7 @@ def _text(cell: str) -> str:
     cell = cell.strip()
     if cell.startswith(("=", "'")) and (kept := _KEPT_AS_TEXT.fullmatch(cell)):
         cell = (kept[1] or kept[2] or "").strip()
-    if "\n" in cell or "\t" in cell:
-        cell = " ".join(cell.split())
-    return cell
+    return Wrapped(cell) if "\n" in cell or "\t" in cell or CELL_BREAK in cell else cell
 
 
 def _whole_number(cell: str) -> int | None:

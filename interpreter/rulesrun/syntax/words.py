@@ -26,7 +26,7 @@ _PIECE = re.compile(
     |(?P<quoted>"(?:[^"\\]|\\.)*")
     |(?P<possessive>(?<=\S)'[sS](?!{_LETTER})|(?<=[sS])'(?!{_LETTER}))
     |(?P<number>[0-9]+(?:\.[0-9]+|{_LETTER}*))
-    |(?P<word>{WORD_PATTERN})
+    |(?P<word>(?i:do(?:es)?n't)(?!{_LETTER})|{WORD_PATTERN})
     |(?P<sign>[<>=!]=|\S)""",
     re.VERBOSE,
 )

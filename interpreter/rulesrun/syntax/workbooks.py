@@ -15,6 +15,7 @@ from typing import TYPE_CHECKING
 from attrs import frozen
 
 from rulesrun.syntax import limits
+from rulesrun.syntax.cell_words import CELL_BREAK
 from rulesrun.syntax.diagnostics import RulesError, Span, mistake
 
 if TYPE_CHECKING:
@@ -122,7 +123,9 @@ def _as_text(value: object) -> str:
     if isinstance(value, bool):
         return str(value).upper()
     # Spreadsheets show 15 digits, which hides the rounding in a formula's result.
-    return f"{value:.15g}" if isinstance(value, float) else " ".join(str(value).split())
+    if isinstance(value, float):
+        return f"{value:.15g}"
+    return CELL_BREAK.join(" ".join(line.split()) for line in str(value).strip().splitlines())
 
 
 def _too_large(limit: str, asked_at: Span) -> RulesError:

@@ -36,7 +36,7 @@ def _melds(adviser: Adviser, view: Data) -> list[Data]:
 def combo_hints(adviser: Adviser, state: State, view: Data) -> list[Data]:
     """Each hint has a `text`, and a `zone` of the player's or else a `label`."""
     game, best_in_words = state.game, partial(adviser.best_in_words, state, view["seat"])
-    if not game.rules.combos or view["seat"] is None:
+    if not game.rules.scoring_tables or view["seat"] is None:
         return []
     score = game.rules.score
     # Cards that lie face up and count for the score have been won, and are no longer in play.

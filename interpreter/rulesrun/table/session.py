@@ -140,7 +140,9 @@ class Session:
 
     def check_move(self, seat: int, ticket: str, label: str) -> None:
         self._check_ticket(seat, ticket)
-        if all(move.label != label for move in self.match.state_of(seat).legal_moves()):
+        if all(
+            move.label != label for move in self.match.state_of(seat).moves_with(label.split()[-1:])
+        ):
             raise Refused("That is not one of your moves.")
 
     def play(self, seat: int, ticket: str, label: str) -> None:

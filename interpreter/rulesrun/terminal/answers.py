@@ -30,6 +30,15 @@ def menu_keys(labels: Sequence[str]) -> list[str]:
     return [str(number) for number in range(1, len(labels) + 1)]
 
 
+def amounts_allowed(moves: list[dict[str, Any]]) -> str:
+    ranges = {move["action"] or "": move["range"] for move in moves if "range" in move}
+    return " ".join(
+        f"You can type any amount from {low} to {high}, like `{f'{action} {low + 1}'.strip()}`."
+        for action, (low, high) in ranges.items()
+        if high - low > 1
+    )
+
+
 def is_part_way(decision: dict[str, Any]) -> bool:
     """Whether this goes on with a choice of several things."""
     return bool(decision["picked"])
@@ -49,11 +58,14 @@ def read_moves(line: str, state: State) -> list[Move]:
     captions = [_words(move["caption"] or "") for move in offered]
     if _words(line) and captions.count(_words(line)) == 1:
         return [moves[captions.index(_words(line))]]
+    if any("range" in move for move in offered):
+        line = re.sub(r"(?<=[0-9]),(?=[0-9]{3}\b)", "", line)
     words = _with_copies(_spelled_out(_words(line.replace(",", " , "), keep=","), state))
     if not words and len(moves) == 1:
         return moves
     if not set(words) - {","} or len(words) > _MOST_WORDS:
         raise NotUnderstood(_how_to_answer(moves))
+    _check_amount(words, state, offered)
     labels = [move.label for move in moves]
     menu = {key: label for key, label in zip(menu_keys(labels), labels, strict=True) if key}
     trial, picked = state.clone(), list[Move]()
@@ -66,7 +78,7 @@ def read_moves(line: str, state: State) -> list[Move]:
                 break
             made = listing([move.label for move in picked])
             raise NotUnderstood(f"That is too many: this choice is complete after {made}.")
-        move, words = _next_move(words, trial.legal_moves(), menu, picked, moves)
+        move, words = _next_move(words, trial.moves_with(words), menu, picked, moves)
         picked.append(move)
         if picked[0].action:
             menu = {}
@@ -76,6 +88,17 @@ def read_moves(line: str, state: State) -> list[Move]:
             # The real game runs into the same mistake, and reports it.
             break
     return picked
+
+
+def _check_amount(words: list[str], state: State, offered: list[dict[str, Any]]) -> None:
+    """Or an amount that is out of range could be read as a number from the menu."""
+    open_ended = [m for m, o in zip(state.legal_moves(), offered, strict=True) if "range" in o]
+    is_amount = _NUMBER.fullmatch(words[-1]) and any(
+        _abbreviates(words[:-1], _words(move.label)) and bool(move.action) == bool(words[1:])
+        for move in open_ended
+    )
+    if is_amount and not _named(words, state.moves_with(words), {}):
+        raise NotUnderstood(f"{words[-1]} is not allowed. {amounts_allowed(offered)}")
 
 
 def _goes_on(trial: State, start: State, picked: list[Move]) -> bool:

@@ -49,13 +49,18 @@ def ending(state: State) -> Event:
         )
     elif state.is_draw:
         verdict = "The game is a draw."
+    elif winners[1:] and winners in (view.get("teams") or ()):
+        verdict = f"{names} win."
     elif len(winners) > 1:
         verdict = f"{names} share the win."
     else:
         verdict = f"{names or 'Nobody'} wins."
     lines = [verdict]
     if scores and state.game.rules.score:
-        points = ", ".join(f"{player_name(seat)} {score}" for seat, score in enumerate(scores))
+        teams = view.get("teams") or ()
+        if not teams or any(scores[seat] != scores[team[0]] for team in teams for seat in team):
+            teams = [[seat] for seat in range(len(scores))]
+        points = ", ".join(f"{listing([*map(player_name, t)])} {scores[t[0]]}" for t in teams)
         lines.insert(0, f"Scores: {points}")
     return {
         "kind": "end",

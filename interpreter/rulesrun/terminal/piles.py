@@ -58,7 +58,7 @@ def _lines(pile: Data, naming: Naming, is_stacked: bool, in_full: bool) -> list[
     if is_one_kind and cards[0] == {"name": pile["key"], "tokens": {}}:
         return [Text(counted(len(cards), "card"))]
     if is_stacked and not in_full:
-        if not cards[0] or pile["sight"] == "hidden":
+        if not cards[0] or (pile["sight"] == "hidden" and not pile.get("shows_top")):
             return [Text(counted(len(cards), "card"))]
         return [Text() + naming(cards[0], 1) + Text(f" ({len(cards)})" * (len(cards) > 1), "dim")]
     lines = list(_fanned(pile, naming))

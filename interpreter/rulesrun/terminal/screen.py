@@ -23,7 +23,8 @@ from rulesrun.check.cards import LOOKS
 from rulesrun.check.labels import mark
 from rulesrun.ir import appearance
 from rulesrun.syntax.diagnostics import printable
-from rulesrun.terminal.answers import menu_keys
+from rulesrun.syntax.words import fold
+from rulesrun.terminal.answers import amounts_allowed, menu_keys
 from rulesrun.terminal.narration import Event, Teller, counted, ending, plain
 from rulesrun.terminal.output import clear_screen
 from rulesrun.terminal.piles import side_by_side
@@ -199,6 +200,8 @@ class Screen:
         has_actions = any(move["action"] for move in moves)
         menu = self._actions(shown) if has_actions else self._options(shown)
         parts.append(Padding(menu, (0, 0, 0, 2), expand=False))
+        if amounts := amounts_allowed(moves):
+            parts.append(text(f"  {amounts}", "dim"))
         if len(shown) < len(keyed):
             parts.append(text(f"  and {len(keyed) - len(shown)} more: `table` lists all", "dim"))
         return parts
@@ -224,6 +227,9 @@ class Screen:
     def _seat_name(self, view: Data, seat: int, viewer: int | None) -> Text:
         name = self._seats[seat]
         name = "you" if seat == viewer and name == PERSON else "" if name == PERSON else name[:12]
+        teams = (team for team in view.get("teams") or () if seat in team)
+        partners = [player_name(other) for team in teams for other in team if other != seat]
+        name += f"{', ' * bool(name)}with {' '.join(partners)}" * bool(partners)
         mark = "▶ " if seat == view["turn"] else "  "
         is_out = seat not in view["players_in"]
         style = "bold cyan" if seat == viewer else "dim" if is_out else "bold"
@@ -241,7 +247,7 @@ class Screen:
         ]
         box = self._game.rules.zones[0].name
         zones = [z for z in view["zones"] if z["owner"] == owner and (in_full or z["name"] != box)]
-        plain_zones = (zone for zone in zones if zone["count"] and "row" not in zone)
+        plain_zones = (zone for zone in zones if _is_listed(zone) and "row" not in zone)
         chunks += [self._zone(zone, width, in_full) for zone in plain_zones]
         for _, row in groupby((zone for zone in zones if "row" in zone), lambda zone: zone["row"]):
             piles = list(row)
@@ -255,6 +261,9 @@ class Screen:
 
     def _zone(self, zone: Data, width: int, in_full: bool) -> Text:
         cards, label = _with_what_was_told(zone), zone["name"]
+        if zone.get("is_size_hidden"):
+            known = [*self._cards(cards, in_order=False), text("? unseen", "dim")]
+            return text(f"{label} ", "dim") + Text(", ").join(known)
         if not any(cards):
             return text(f"{label} ", "dim") + text(counted(len(cards), "card"))
         is_shared = zone["owner"] is None
@@ -282,7 +291,7 @@ class Screen:
         return flowing([*(piece + Text(",") for piece in pieces[:-1]), pieces[-1]], width, " ")
 
     def _cards(self, cards: list[Data | None], in_order: bool) -> list[Text]:
-        keys = [(card["name"], tuple(card["tokens"].items())) if card else None for card in cards]
+        keys = [(card["name"], _marks_on(card)) if card else None for card in cards]
         runs = [(key, len(list(run))) for key, run in groupby(keys)]
         names = []
         for key, count in runs if in_order else Counter(keys).items():
@@ -315,7 +324,7 @@ class Screen:
                 if move["label"] != name:
                     target = (move["caption"] or move["label"]).removeprefix(name).strip()
                     chunks.append(text(f"{key} ", _KEY) + self._card(target.removeprefix("on ")))
-                    if len(move["cards"]) == 1 and (numbers := self._numbers(move["cards"][0])):
+                    if len(move["cards"]) == 1 and (numbers := self._numbers(move)):
                         asides.insert(0, numbers)
                     asides += [move["detail"]] * bool(details[1:])
                     chunks[-1] += text(f" ({'; '.join(asides)})" if asides else "", "dim")
@@ -334,7 +343,7 @@ class Screen:
                 text("" if key == label else f"{key:>2} ", _KEY)
                 + self._card(move["caption"] or label)
             )
-            notes.append(self._about(move["cards"][0]) if len(move["cards"]) == 1 else "")
+            notes.append(self._about(move) if len(move["cards"]) == 1 else "")
         if any(notes) and len(entries) <= _CARDS_OF_A_PILE:
             rows = grid("", "dim")
             for entry, note in zip(entries, notes, strict=True):
@@ -344,19 +353,22 @@ class Screen:
         padded = (entry + Text(" " * (widest - entry.cell_len)) for entry in entries)
         return flowing(padded, self.width - 2, "  ")
 
-    def _facts(self, name: str) -> Data:
-        """A card's own columns. One with a corner is known by its name, like any playing card."""
-        attributes = self._faces[name].attributes if name in self._faces else {}
-        if "corner" in attributes:
-            return {}
-        return {column: value for column, value in attributes.items() if column not in _LOOKS}
+    def _printed(self, move: Data) -> Data:
+        face = self._faces.get(move["cards"][0])
+        return face.attributes if face else {}
 
-    def _numbers(self, name: str) -> str:
-        return ", ".join(f"{c} {n}" for c, n in self._facts(name).items() if type(n) is int)
+    def _facts(self, move: Data) -> Data:
+        """Its card's own columns. One with a corner is known by its name, like any playing card."""
+        printed = {} if "corner" in self._printed(move) else self._printed(move)
+        present = {fold(column): value for column, value in move.get("present", {}).items()}
+        return {c: value for c, value in (printed | present).items() if c not in _LOOKS}
 
-    def _about(self, name: str) -> str:
-        facts = ", ".join(f"{column} {plain(value)}" for column, value in self._facts(name).items())
-        words = self._faces[name].attributes.get("text") if name in self._faces else None
+    def _numbers(self, move: Data) -> str:
+        return ", ".join(f"{c} {n}" for c, n in self._facts(move).items() if type(n) is int)
+
+    def _about(self, move: Data) -> str:
+        facts = ", ".join(f"{column} {plain(value)}" for column, value in self._facts(move).items())
+        words = move.get("text") or self._printed(move).get("text")
         return ". ".join(filter(None, [facts, str(words or "")]))
 
     def _card(self, name: str) -> Text:
@@ -370,6 +382,14 @@ class Screen:
     def _colour(name: str) -> str:
         name = name.lower()
         return _INKS.get(name, name if name in ANSI_COLOR_NAMES else "")
+
+
+def _is_listed(zone: Data) -> bool:
+    return bool(zone["count"] or zone.get("is_size_hidden"))
+
+
+def _marks_on(card: Data) -> tuple[tuple[str, Any], ...]:
+    return tuple((card.get("present", {}) | card["tokens"]).items())
 
 
 def _shortened(keyed: list[tuple[str, Data]]) -> list[tuple[str, Data]]:

@@ -20,19 +20,22 @@ from rulesrun.lower.build import Build
 from rulesrun.wording.moves import Move
 from rulesrun.wording.peeking import Peek
 from rulesrun.wording.plain import effect_of, retold, spaced
+from rulesrun.wording.present import Present
 from rulesrun.wording.values import Data, whose
 from rulesrun.wording.words import player_name, sentence
 
 _EFFECTS: WeakKeyDictionary[Routine, str] = WeakKeyDictionary()
 
 
-def about(build: Build, m: Machine, move: Move, option: int) -> Data:
-    """A move's `caption`, which a button shows in place of its label, its `cost` and `detail`."""
+def about(build: Build, m: Machine, move: Move, option: int, present: Present) -> Data:
+    """A move's `caption`, which a button shows in place of its label, its `cost` and `detail`, and
+    the numbers of the card that it chooses, or the `range` of its amount."""
     rules, question = build.rules, build.questions[m.site]
     routine = rules.routines[options.action_of(option)] if move.action else None
     caption, cost, detail = None, "", ""
     if routine:
-        detail = routine.text or _effect_of(build, routine)
+        text = present.of(options.card_of(option)).get("text") if routine.played else None
+        detail = text or routine.text or _effect_of(build, routine)
         own = rules.teaching.captions.get(routine)
         if own or any(isinstance(line, Cost) for line in routine.heading):
             peek, frame = _begun(build, m, option)
@@ -42,7 +45,12 @@ def about(build: Build, m: Machine, move: Move, option: int) -> Data:
         detail = sentence(_reacting(build, m, routine, move)) or detail
     elif question.kind == "confirm" and option >= 0 and question.span:
         caption = sentence(retold(question.span, rules).partition(" ")[2].partition(":")[0])
-    return {"caption": caption, "cost": cost, "detail": detail}
+    is_a_card = move.cards and options.form_of(option) <= options.BLIND
+    chosen = present.of(options.item_of(m, option)) if is_a_card else {}
+    if options.is_open(m, option):
+        amounts = options.amounts_like(m, option)
+        chosen = {"range": [min(amounts), max(amounts)]}
+    return {"caption": caption, "cost": cost, "detail": detail} | chosen
 
 
 def _effect_of(build: Build, routine: Routine) -> str:

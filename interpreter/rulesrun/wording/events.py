@@ -185,7 +185,8 @@ def _said(build: Build, text: int, values: list[Shown]) -> list[Part]:
 
 def _counter(build: Build, seat: int, card: list[Shown], slot: int, value: int, zone: int) -> _Told:
     rules, counter = build.rules, build.numbering.counters[slot]
-    holder: list[Part] = [f"{player_name(seat)}'s "] if seat != ABSENT else []
+    owners = [] if seat == ABSENT else [player_name(s) for s in rules.holders(counter, seat)]
+    holder: list[Part] = [f"{listing(owners)}'s "] if owners else []
     if card:
         holder = [cards_of(rules, card[0]), f" in {zone_name(build, zone)} has "]
     parts = [*holder, f"{counter.name}: ", item_name(rules, counter.type, value), "."]

@@ -7,6 +7,7 @@ from typing import assert_never
 from rulesrun.engine import tables
 from rulesrun.engine.faults import Trouble
 from rulesrun.engine.machine import Machine
+from rulesrun.ir.rules import HOLDS
 from rulesrun.ir.things import EITHER_WAY
 from rulesrun.ir.types import ABSENT
 from rulesrun.lower.build import Build
@@ -16,13 +17,14 @@ from rulesrun.syntax.diagnostics import Diagnostic, RulesError, Span
 from rulesrun.wording.combos import too_many_ways
 from rulesrun.wording.events import fact
 from rulesrun.wording.values import item_name, zone_name
-from rulesrun.wording.words import player_name
+from rulesrun.wording.words import listing, player_name
 
 ENDLESS = f"The rules ran {limits.STEPS_BETWEEN_DECISIONS:,} steps without asking anyone anything."
 _CHAIN_SHOWN = 8
 _ONLY_THEIR_OWN = (
     "Inside `each player at once`, players may only decide about their own cards and counters."
 )
+_WIDE = "Narrow it. For a choice, write it like: choose any amount from 1 to my chips"
 _STRETCHES = {tables.GAME: "The game", tables.TURN: "A turn", tables.TURNS: "`take turns`"}
 
 
@@ -62,7 +64,7 @@ def _explained(build: Build, m: Machine, fault: Fault) -> tuple[str, str]:
         case Trouble.NUMBER_TOO_LARGE:
             return f"A number here grew past {limits.NUMBER:,}.", "Use smaller numbers."
         case Trouble.RANGE_TOO_LONG:
-            return f"This range has more than {limits.LIST_LENGTH:,} numbers.", "Narrow it."
+            return f"This range has more than {limits.LIST_LENGTH:,} numbers.", _WIDE
         case Trouble.DIVIDES_BY_ZERO:
             return "This divides by 0.", "Check for that first, with `if`."
         case Trouble.NO_PLAYER:
@@ -84,6 +86,8 @@ def _explained(build: Build, m: Machine, fault: Fault) -> tuple[str, str]:
                 f"This needs one player, but {player_name(first)} and {player_name(second)} fit.",
                 "For all who fit, write `the players whose ...`. Or `choose` among them.",
             )
+        case Trouble.NOT_ONE_TEAM:
+            return "These players are not one team.", "Check for that first: if ... are a team"
         case Trouble.NO_ZONE:
             return "This needs a pile, but there is none.", "Check for that first, with `if`."
         case Trouble.NO_SUCH_PILE:
@@ -186,7 +190,8 @@ def _too_few(seat: int, needed: int, found: int) -> tuple[str, str]:
 
 
 def _endless_chain(build: Build, m: Machine) -> tuple[str, str]:
-    recent = {frame.routine for frame in m.frames[len(m.frames) // 2 :]}
+    frames = m.frames[len(m.frames) // 2 :]
+    recent = {frame.routine for frame in frames}
     routines = [build.rules.routines[number] for number in sorted(recent - {ABSENT})]
     names = ", ".join(f"`{routine.name}` (line {routine.span.line})" for routine in routines[:12])
     if all(routine.kind == "reaction" for routine in routines):
@@ -195,8 +200,17 @@ def _endless_chain(build: Build, m: Machine) -> tuple[str, str]:
             f"that answer each other: {names}.",
             "Make the reaction cost a card or a counter, so that a chain of them must end.",
         )
+    about_cards = {t.routine.id for t in build.rules.triggers if t.faces or t.happening == HOLDS}
+    faces = {m.faces[f.it] for f in frames if f.routine in about_cards and f.it != ABSENT}
+    cards = [f"`{build.rules.faces[face].name}`" for face in sorted(faces)[:12]]
+    involved = f" The cards involved: {listing(cards)}." * bool(cards)
+    if not routines[1:] and routines[0].kind == "whenever":
+        hint = (
+            "A `whenever` rule runs until its test fails, so its lines must change what it tests."
+        )
+        return f"This rule runs without end: {names}.{involved}", hint
     return (
-        f"These rules set each other off without end: {names}.",
+        f"These rules set each other off without end: {names}.{involved}",
         f"Give one of them a condition that stops the loop. At most "
         f"{limits.RULES_IN_PROGRESS:,} can be in progress at once.",
     )

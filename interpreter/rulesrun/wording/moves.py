@@ -128,6 +128,8 @@ def _choice(build: Build, m: Machine, option: int) -> Move:
             return _word("")
         case options.COMBO:
             table, recipe, *faces = options.look_of_combo(m, m.combos[item])
+            if table == ABSENT and any(combos.is_in_cells for combos in rules.combos):
+                return _word("Free")
             name = "Best" if recipe == ABSENT else rules.combos[table].table.recipes[recipe].name
             names = tuple(rules.faces[face].name for face in faces)
             listed = ", ".join(n if k == 1 else f"{n} x{k}" for n, k in Counter(names).items())

@@ -6,7 +6,7 @@ import copy
 from typing import Any
 
 from rulesrun.engine import events, tables
-from rulesrun.engine.machine import Machine, begin_peeking
+from rulesrun.engine.machine import OVER, Machine, begin_peeking
 from rulesrun.engine.records import Frame, Shown
 from rulesrun.ir.declaring import Expr
 from rulesrun.ir.steps import Routine
@@ -24,10 +24,10 @@ class Unseen(Exception):
     """Something that the viewer does not know was looked at."""
 
 
-class Guarded(list[int]):
+class Guarded(list[Any]):
     """A list that raises Unseen when certain of its places are read."""
 
-    def __init__(self, items: list[int], hidden: set[int]) -> None:
+    def __init__(self, items: list[Any], hidden: set[int]) -> None:
         super().__init__(items)
         self._hidden = hidden
 
@@ -37,9 +37,22 @@ class Guarded(list[int]):
         return super().__getitem__(place)
 
 
+def is_among(viewer: Viewer, seats: int) -> bool:
+    eyes = 1 << viewer if isinstance(viewer, int) else tables.ONLOOKERS
+    return viewer == EVERYTHING or bool(seats & eyes)
+
+
 def unseen_cards(m: Machine, viewer: Viewer) -> set[int]:
     eyes = 1 << viewer if isinstance(viewer, int) else tables.ONLOOKERS
     return {card for card, who in enumerate(m.known) if not who & eyes and viewer != EVERYTHING}
+
+
+def unseen_slots(m: Machine, viewer: Viewer) -> set[int]:
+    """Those of other players' own counters, until the game is over."""
+    if not m.program.has_private_counters or m.pause == OVER:
+        return set()
+    slots = enumerate(m.program.audiences)
+    return {slot for slot, seats in slots if seats and not is_among(viewer, seats)}
 
 
 class Peek:
@@ -51,6 +64,11 @@ class Peek:
         self._viewer = viewer
         self._guarded = copy.copy(m)
         self._guarded.faces = Guarded(m.faces, unseen_cards(m, viewer))
+        if slots := unseen_slots(m, viewer):
+            self._guarded.values = Guarded(m.values, slots)
+        zones = enumerate(m.program.zones)
+        if uncounted := {n for n, zone in zones if not is_among(viewer, zone.size_known_to)}:
+            self._guarded.zones = Guarded(m.zones, uncounted)
         self._guarded.is_recording = False
 
     def value(

@@ -12,6 +12,7 @@ from rulesrun.syntax.words import article
 from rulesrun.wording.answers import about
 from rulesrun.wording.moves import Move
 from rulesrun.wording.peeking import Peek
+from rulesrun.wording.present import Present
 from rulesrun.wording.reasons import action_text, reasons
 from rulesrun.wording.values import Data, tokens_on, zone_id
 
@@ -21,6 +22,7 @@ _BOUNDS = {totals.EXACTLY: "", totals.AT_LEAST: "at least", totals.AT_MOST: "at 
 def decision(build: Build, m: Machine, moves: list[Move]) -> Data:
     question, faces = build.questions[m.site], build.rules.faces
     own = build.rules.teaching.prompts.get(question.span) if question.span else None
+    present = Present(build, m, m.asked)
     chosen = m.chosen if question.kind == "choose" else []
     return {
         "kind": question.kind,
@@ -35,7 +37,7 @@ def decision(build: Build, m: Machine, moves: list[Move]) -> Data:
         ],
         "picked": len(chosen),
         "amount": _amount(m.least, m.most) if question.kind == "choose" else "",
-        "moves": [_move(build, m, *pair) for pair in zip(moves, m.options, strict=True)],
+        "moves": [_move(build, m, *pair, present) for pair in zip(moves, m.options, strict=True)],
     }
 
 
@@ -106,7 +108,7 @@ def _amount(least: int, most: int) -> str:
     return f"{least} to {most}" if least else f"up to {most}"
 
 
-def _move(build: Build, m: Machine, move: Move, option: int) -> Data:
+def _move(build: Build, m: Machine, move: Move, option: int, present: Present) -> Data:
     return {
         "label": move.label,
         "action": move.action,
@@ -114,4 +116,4 @@ def _move(build: Build, m: Machine, move: Move, option: int) -> Data:
         "player": move.player,
         "zone": move.zone and {"name": move.zone[0], "owner": move.zone[1]},
         "position": move.position,
-    } | about(build, m, move, option)
+    } | about(build, m, move, option, present)

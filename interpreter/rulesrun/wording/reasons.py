@@ -6,7 +6,7 @@ from rulesrun.engine.actions import show_given
 from rulesrun.engine.events import show_card, show_items
 from rulesrun.engine.machine import Machine
 from rulesrun.engine.records import CHOOSING, PENDING, RESOLVING, Frame
-from rulesrun.ir.rules import Trigger
+from rulesrun.ir.rules import HOLDS, Trigger
 from rulesrun.ir.things import Named
 from rulesrun.ir.types import ABSENT, ACTIONS_LEFT, Type
 from rulesrun.lower.build import Build
@@ -69,6 +69,8 @@ def _set_off(build: Build, m: Machine, trigger: Trigger, frame: Frame) -> str:
             "draws": (f"{who} drew {card}", f"{who} would draw {card}"),
         }
         return f"because {deeds[trigger.happening][trigger.is_instead]}." if card else ""
+    if trigger.happening == HOLDS:
+        return f"because of this rule: {spaced(trigger.routine.name)}."
     if trigger.happening == "does":
         joint = "instead of" if trigger.is_instead else "because of"
         return f"{joint} this: {action_text(build, m, m.frames[frame.it], m.asked)}."

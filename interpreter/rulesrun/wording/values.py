@@ -127,7 +127,8 @@ def _combo(build: Build, combo: Combo) -> str:
         return "no combo"
     table = build.rules.combos[combo.table].table
     if combo.recipe != ABSENT:
-        return f"{table.recipes[combo.recipe].name} {combo.worth}"
+        name = table.recipes[combo.recipe].name
+        return name if build.rules.combos[combo.table].is_in_cells else f"{name} {combo.worth}"
     return explain(table, combos.solve(build.program.combos[combo.table], combo.cards))
 
 

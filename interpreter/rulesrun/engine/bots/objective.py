@@ -5,9 +5,9 @@ from __future__ import annotations
 from attrs import define
 
 from rulesrun.engine import outcome
-from rulesrun.engine.machine import OVER
+from rulesrun.engine.machine import OVER, Machine
 from rulesrun.engine.play import Play, shared_table
-from rulesrun.engine.tables import NO_ITEMS
+from rulesrun.engine.tables import ABSENT, NO_ITEMS
 from rulesrun.subset import Fault
 
 # Being ahead counts for this much of a win.
@@ -26,7 +26,12 @@ class Objective:
     def is_cooperative(self) -> bool:
         return len(self.teams) == 1
 
-    def team_of(self, seat: int) -> list[int]:
+    def team_of(self, m: Machine, seat: int) -> list[int]:
+        if m.program.side != ABSENT:
+            return outcome.team_of(m, seat)
+        return self.fixed_team_of(seat)
+
+    def fixed_team_of(self, seat: int) -> list[int]:
         return next(team for team in self.teams if seat in team)
 
     def scores(self, play: Play) -> list[int]:
@@ -49,7 +54,7 @@ class Objective:
 
     def value(self, play: Play, seat: int) -> float:
         """A win is worth about 1, and so is a very wide margin."""
-        team, ahead, has_ended = self.team_of(seat), _would_win(play), play.m.pause == OVER
+        team, ahead, has_ended = self.team_of(play.m, seat), _would_win(play), play.m.pause == OVER
         share = sum(mate in ahead for mate in team) / max(len(ahead), len(team))
         if ahead or has_ended:
             share -= 0.5 if self.is_cooperative else 1 / len(self.teams)

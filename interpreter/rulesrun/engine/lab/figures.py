@@ -104,7 +104,9 @@ def _observe(row: _Row, notes: Notes, objective: Objective) -> None:
         row.put(Figure.SEAT, won, whole, seat)
         if notes.first_player != ABSENT:
             row.put(Figure.ORDER, won, whole, (seat - notes.first_player) % seats)
-    row.put(Figure.TIES, int(any(winners[0] not in objective.team_of(seat) for seat in winners)))
+    row.put(
+        Figure.TIES, int(any(winners[0] not in objective.fixed_team_of(seat) for seat in winners))
+    )
     row.put(Figure.NO_WINNER, int(not winners))
     row.put(Figure.DECISIONS, notes.decisions)
     row.put(Figure.TURNS, notes.turns)
@@ -134,7 +136,7 @@ def _observe_scores(row: _Row, notes: Notes, objective: Objective) -> None:
     if not objective.is_cooperative:
         row.put(Figure.SCORE_SPREAD, max(scores) - min(scores))
         if winners:
-            team = objective.team_of(winners[0])
+            team = objective.fixed_team_of(winners[0])
             rivals = [direction * score for seat, score in enumerate(scores) if seat not in team]
             row.put(Figure.WINNING_MARGIN, direction * scores[winners[0]] - max(rivals))
 

@@ -203,7 +203,7 @@ def _worth(play: Play, deal: Deal, plan: Plan, seat: int) -> int:
     objective = deal.schedule.objective
     if plan.is_by_score:
         return objective.direction * outcome.scores(shared_table(play))[seat] * plan.whole
-    winners, team = outcome.winners(play.m), objective.team_of(seat)
+    winners, team = outcome.winners(play.m), objective.team_of(play.m, seat)
     return sum(plan.whole // len(winners) for winner in winners if winner in team)
 
 

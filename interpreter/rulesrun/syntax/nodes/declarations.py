@@ -23,7 +23,7 @@ from rulesrun.syntax.tree import (
     Value,
 )
 
-Holder = Keywords[Literal["each player has", "each card has"]] | None
+Holder = Keywords[Literal["each player has", "each card has", "each team has"]] | None
 
 
 class Declaration(Node):
@@ -137,7 +137,19 @@ class Showing(Node):
     columns: Several[Name]
 
 
-DeckTrait = PlayedFrom | NamedBy | OnSheet | BackedBy | Showing
+class RulesIn(Node):
+    column: Name
+
+
+class RecipesIn(Node):
+    columns: Several[Name]
+
+
+class ListsIn(Node):
+    columns: Several[Name]
+
+
+DeckTrait = PlayedFrom | RulesIn | RecipesIn | ListsIn | NamedBy | OnSheet | BackedBy | Showing
 
 
 class WholeLot(Node):
@@ -171,6 +183,14 @@ class MayRunOut(Node):
     pass
 
 
+class TopFaceUp(Node):
+    pass
+
+
+class SizeHidden(Node):
+    pass
+
+
 class NeverHolds(Node):
     cards: Several[Name]
 
@@ -186,7 +206,7 @@ class OneForEach(Node):
 
 Spread = Numbered | OneForEach
 Sight = Keywords[Literal["hidden", "face up", "face up or down", "seen by owner", "seen by others"]]
-ZoneTrait = Sight | StartsWith | RefillsFrom | MayRunOut | NeverHolds
+ZoneTrait = Sight | StartsWith | RefillsFrom | MayRunOut | NeverHolds | TopFaceUp | SizeHidden
 
 
 class Thing(Declaration):
@@ -216,6 +236,10 @@ class Deck(Tabled):
     @property
     def sheet(self) -> Text | None:
         return next((trait.sheet for trait in self.traits if isinstance(trait, OnSheet)), None)
+
+    @property
+    def rules_column(self) -> Name | None:
+        return next((t.column for t in reversed(self.traits) if isinstance(t, RulesIn)), None)
 
     @property
     def back(self) -> Text | None:

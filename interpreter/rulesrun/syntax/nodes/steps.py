@@ -253,6 +253,10 @@ class Pass(Effect):
     recipient: Value
 
 
+class Reset(Effect):
+    cards: Value
+
+
 class Shuffle(Effect):
     pile: Value
 

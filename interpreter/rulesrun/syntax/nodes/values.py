@@ -20,6 +20,10 @@ class Amount(Node):
     most: Value | None
 
     @property
+    def is_any(self) -> bool:
+        return self.span.text.lower() == "any"
+
+    @property
     def is_article(self) -> bool:
         return self.span.text.lower() in ("a", "an")
 
@@ -41,6 +45,10 @@ class Me(Pronoun):
 
 
 class It(Pronoun):
+    pass
+
+
+class AsMany(Pronoun):
     pass
 
 

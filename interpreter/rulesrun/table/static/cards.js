@@ -3,26 +3,42 @@
 import { byId, h } from "./dom.js";
 import { store } from "./store.js";
 
-/** A null name is a card seen from behind. */
-export function drawCard(name) {
+/** The card as it stands. `now` is what a view says of it: `present` numbers, and their `text`. */
+function lookOf(name, now) {
   const look = store.looks.get(name);
+  if (!look || !now?.present) return look;
+  const values = new Map(look.values);
+  const kinds = new Set(look.kinds);
+  for (const [column, value] of Object.entries(now.present)) {
+    if (value === true) kinds.add(column);
+    else if (value === false) kinds.delete(column);
+    else if (column !== look.corner_label) values.set(column, String(value));
+  }
+  const corner = String(now.present[look.corner_label] ?? look.corner);
+  return { ...look, values: [...values], kinds: [...kinds], corner, text: now.text ?? look.text };
+}
+
+/** A null name is a card seen from behind. */
+export function drawCard(name, now) {
+  const look = lookOf(name, now);
   if (!look) return h(".card.card-back");
+  const ifChanged = (column) => ({ classes: [column in (now?.present ?? {}) && "changed"] });
   const label = look.is_plain ? look.symbol : look.corner_label;
-  const values = look.values.map(([column, n]) => h("span", {}, h("b", {}, n), ` ${column}`));
+  const values = look.values.map(([column, n]) => h("span", {}, h("b", ifChanged(column), n), ` ${column}`));
   return h(
     ".card",
     { style: look.style, classes: [look.is_plain && "card-plain"] },
     h(".card-name", {}, look.name),
     h(".card-art", {}, look.image ? h("img", { src: look.image, alt: "" }) : look.symbol),
-    look.corner && h(".card-corner", {}, look.corner, label && h("small", {}, label)),
+    look.corner && h(".card-corner", ifChanged(label), look.corner, label && h("small", {}, label)),
     look.kinds.length > 0 && h(".card-kinds", {}, look.kinds.join(" · ")),
     look.text && h(".card-text", {}, look.text),
     values.length > 0 && h(".card-values", {}, values),
   );
 }
 
-export function describeCard(name) {
-  const look = store.looks.get(name);
+export function describeCard(name, now) {
+  const look = lookOf(name, now);
   if (!look) return "a face-down card";
   if (look.is_plain) return name;
   const values = look.values.map(([column, n]) => `${n} ${column}`);
@@ -37,8 +53,8 @@ let magnified = null;
 export function magnify(slot, isByKeyboard = false) {
   magnified?.remove();
   const look = store.looks.get(slot?.dataset.name);
-  if (!look || look.is_plain || (!look.text && slot.offsetWidth > READABLE_WIDTH)) return;
-  magnified = h(".magnified", {}, drawCard(look.name));
+  if (!look || look.is_plain || (!look.text && !slot.dataset.now && slot.offsetWidth > READABLE_WIDTH)) return;
+  magnified = h(".magnified", {}, drawCard(look.name, JSON.parse(slot.dataset.now ?? "null")));
   byId("air").append(magnified);
   const at = slot.getBoundingClientRect();
   const { width, height } = magnified.getBoundingClientRect();

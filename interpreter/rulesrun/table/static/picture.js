@@ -47,8 +47,8 @@ function move(view, source, to, names) {
     if (name === null && isMixed) source.cards.fill(null);
     let index = source.cards.findIndex((card) => card?.name === name);
     if (index < 0) index = source.cards.indexOf(null);
-    if (index < 0) continue;
-    const [card] = source.cards.splice(index, 1);
+    if (index < 0 && !source.is_size_hidden) continue;
+    const [card] = index < 0 ? [] : source.cards.splice(index, 1);
     to.cards.unshift(name === null ? null : (card ?? { name, tokens: {} }));
     const [isUp] = source.is_face_up?.splice(index, 1) ?? [name !== null];
     to.is_face_up?.unshift(isUp);
@@ -58,6 +58,7 @@ function move(view, source, to, names) {
     to.told?.unshift(null);
   }
   for (const zone of [source, to]) {
+    if (zone.is_size_hidden) zone.cards = zone.cards.filter(Boolean);
     zone.count = zone.cards.length;
     if (zone.owner === view.seat) view.hints = view.hints.filter((x) => x.zone !== zone.name);
   }
@@ -66,7 +67,7 @@ function move(view, source, to, names) {
 function turnOver(zone, name) {
   reveal(zone, [name]);
   const index = zone.cards.findIndex((card) => card?.name === name);
-  if (index >= 0) zone.is_face_up[index] = !zone.is_face_up[index];
+  if (index >= 0 && zone.is_face_up) zone.is_face_up[index] = !zone.is_face_up[index];
 }
 
 function reveal(zone, names) {

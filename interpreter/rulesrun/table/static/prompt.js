@@ -67,10 +67,25 @@ function question(decision, pointed) {
       ".answers",
       {},
       answers(choice, pointed, decision.kind === "reaction"),
+      anyAmount(choice),
       canTakeBack && quiet("Take back", () => goBack()),
       (choice.canGoBack || steps > picked) && quiet("Back", () => goBack(picked + 1)),
     ),
   ];
+}
+
+/** A box for the amounts between those that have buttons. */
+function anyAmount({ moves, action }) {
+  const [low, high] = moves.find((move) => move.range && move.action === (action ?? null))?.range ?? [];
+  if (!(high - low >= moves.filter((move) => move.range).length)) return null;
+  const about = `Any amount from ${low} to ${high}`;
+  const limits = { min: low, max: high, step: 1, required: true, placeholder: `${low} to ${high}` };
+  const box = h("input", { type: "number", "aria-label": about, ...limits });
+  const onsubmit = (event) => {
+    event.preventDefault();
+    pick([{ label: `${action ?? ""} ${box.valueAsNumber}`.trim() }]);
+  };
+  return h("form.amount", { onsubmit }, box, h("button.primary", {}, action ?? "Choose"));
 }
 
 /** What all the moves have in that field, if they agree. */

@@ -56,11 +56,11 @@ export function drawZone(zone) {
       classes: [
         zone.cards.some((card) => card && isWordy(card.name)) && "wordy",
         isRecalled && !store.host?.sees_all && "recalled",
-        zone.count === 0 && "empty",
+        zone.count === 0 && !zone.is_size_hidden && "empty",
         canArrange(zone, form) && "arrangeable",
       ],
       role: "group",
-      "aria-label": `${zone.name}, ${counted(zone.count, "card")}`,
+      "aria-label": `${zone.name}, ${zone.is_size_hidden ? "size hidden" : counted(zone.count, "card")}`,
     },
     h(".cards", {}, slots),
     h(
@@ -79,7 +79,7 @@ export function drawZone(zone) {
 
 /** A pile of a row goes by its number or name, unless its cards say that. */
 function captionOf(zone, form) {
-  const count = h("b", {}, zone.count);
+  const count = h("b", {}, zone.is_size_hidden ? "?" : zone.count);
   if (!zone.row) return isContest(zone) ? who(zone.owner) : [spaced(zone.name), " ", count];
   const key = symbolFor(`${zone.key}`).trim() || spaced(`${zone.key}`);
   if (form === "fan" || zone.count === 0) return key;
@@ -132,7 +132,7 @@ const identity = (card) => JSON.stringify(card);
 function formOf(zone) {
   const moves = store.view.decision?.moves ?? [];
   const offered = moves.filter((move) => move.zone && zoneKey(move.zone) === zoneKey(zone));
-  if (zone.count === 0) return "pile";
+  if (zone.count === 0 || zone.shows_top) return "pile";
   if (zone.row && !store.game.piles.includes(zone.name) && zone.count <= LONGEST_ROW) return "fan";
   const isPickedByPlace =
     zone.is_face_up || zone.told || store.game.picked_by_place.includes(zone.name) || offered.some((m) => m.position);
@@ -143,8 +143,9 @@ function formOf(zone) {
 }
 
 function pile(zone) {
+  if (zone.count === 0 && zone.is_size_hidden) return slot(zone, null);
   if (zone.count === 0) return h(".slot.vacant", { "data-in": zoneKey(zone) });
-  const isFaceDown = zone.sight === "hidden" && !store.host?.sees_all;
+  const isFaceDown = zone.sight === "hidden" && !zone.shows_top && !store.host?.sees_all;
   const depth = Math.min(4, Math.ceil((zone.count - 1) / 6));
   return slot(zone, isFaceDown ? null : zone.cards[0], { style: `--depth:${depth}` });
 }
@@ -197,9 +198,10 @@ function mark(name, value) {
 }
 
 export function slot(zone, card, properties = {}, copies = 1, told = []) {
-  const tokens = Object.entries(card?.tokens ?? {}).map(([name, value]) => mark(spaced(name), value));
+  const written = (values) => Object.entries(values ?? {}).map(([name, value]) => mark(spaced(name), value));
+  const tokens = [...written(card?.present), ...written(card?.tokens)];
   tokens.push(...told);
-  const description = [describeCard(card?.name), copies > 1 && `${copies} of them`, ...tokens];
+  const description = [describeCard(card?.name, card), copies > 1 && `${copies} of them`, ...tokens];
   const marks = [copies > 1 && `×${copies}`, ...tokens].filter(Boolean);
   return h(
     ".slot",
@@ -208,10 +210,11 @@ export function slot(zone, card, properties = {}, copies = 1, told = []) {
       "aria-label": description.filter(Boolean).join(", "),
       "data-name": card?.name,
       "data-tokens": card && JSON.stringify(card.tokens),
+      "data-now": card?.present && JSON.stringify({ present: card.present, text: card.text }),
       "data-in": zone && zoneKey(zone),
       ...properties,
     },
-    drawCard(card?.name),
+    drawCard(card?.name, card),
     marks.length > 0 && h(".marks", {}, marks.map((words) => h("span", {}, words))),
   );
 }

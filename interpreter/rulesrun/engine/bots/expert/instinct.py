@@ -56,7 +56,7 @@ def glance(play: Play, lessons: Lessons, objective: Objective, is_kept: bool) ->
     m = play.m
     first = m.options[0]
     is_choice = first >= 0 and action_of(first) == ABSENT and form_of(first) <= BLIND
-    look = new_outlook(play, lessons.senses, objective.team_of(m.asked), is_choice)
+    look = new_outlook(play, lessons.senses, objective.team_of(m, m.asked), is_choice)
     sorts = [_sort_of(m, option) for option in m.options]
     table = new_features(lessons.moves, True)
     if any(sort != sorts[0] for sort in sorts):

@@ -50,7 +50,9 @@ def appraise(play: Play, lessons: Lessons, objective: Objective, is_kept: bool) 
     for seat, score in enumerate(scores):
         standing[seat] += objective.direction * score / (2 * objective.usual_margin)
     for seat in range(seats):
-        found.prospects.append(_lead(standing, objective.team_of(seat)) + _heeded(m, senses, seat))
+        found.prospects.append(
+            _lead(standing, objective.team_of(m, seat)) + _heeded(m, senses, seat)
+        )
     return found
 
 
