@@ -51,6 +51,7 @@ def senses_in(build: Build) -> Senses:
             for function in of_piles[:2]
             if function.parameter and function.parameter.type is Type.CARDS
         ],
+        card_tests=[_measure(build, function) for function in rules.card_tests[:2]],
         table_dials=_dials(rules, "table"),
         seat_dials=_dials(rules, "player"),
         card_dials=_dials(rules, "card"),

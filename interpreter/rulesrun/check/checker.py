@@ -11,7 +11,7 @@ from rulesrun.check import components, teams
 from rulesrun.check.card_blocks import CardBlocks
 from rulesrun.check.cards import Reading, check_cards
 from rulesrun.check.combos import check_combos
-from rulesrun.check.context import Context, Definition, Scope
+from rulesrun.check.context import Context, Definition, Scope, Usage
 from rulesrun.check.leaks import gives_secrets_away
 from rulesrun.check.merge import Merged, key_of
 from rulesrun.check.phrases import declare_phrase
@@ -23,6 +23,7 @@ from rulesrun.check.strategies import check_bots
 from rulesrun.check.targets import Widened, tested_names
 from rulesrun.check.triggers import check_trigger, named_zone, waits_for_a_call
 from rulesrun.check.vocabulary import vocabulary_of
+from rulesrun.ir.card_tests import card_tests
 from rulesrun.ir.declaring import Expr
 from rulesrun.ir.rules import Rules, Trigger
 from rulesrun.ir.things import Counter
@@ -78,6 +79,8 @@ class Checker:
                 self._outcome()
                 self._routines.statements.wordings.declarations(merged)
                 check_bots(self.context, self.expressions, merged)
+                for span, card, test in card_tests(self.rules):
+                    self.rules.card_tests.append(self.context.function(span, test, Usage(), card))
         except UsageError:
             raise
         except RulesError as error:

@@ -106,6 +106,8 @@ class Rules:
     strategies: dict[str, Strategy] = field(factory=dict)
     # For `expert`: the more of each, the better for `me`.
     advice: list[Function] = field(factory=list)
+    # For `expert` too: see card_tests.py.
+    card_tests: list[Function] = field(factory=list)
     texts: list[Template] = field(factory=list)
     teaching: Teaching = field(factory=Teaching)
     # Of each value as it was written, for retelling the rules.

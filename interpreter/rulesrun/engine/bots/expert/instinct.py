@@ -5,6 +5,7 @@ from __future__ import annotations
 from attrs import define
 
 from rulesrun.engine.bots.expert.features import Features, band, joined, new_features, size
+from rulesrun.engine.bots.expert.hunches import describe_own
 from rulesrun.engine.bots.expert.outlook import (
     Outlook,
     describe_card,
@@ -106,6 +107,8 @@ def _describe(look: Outlook, found: Features, option: int) -> None:
         found.add(key)
         if form == POSITION:
             found.add_number(joined(key, 0), position_of(m, item))
+            for which, odds in enumerate(look.odds):
+                describe_own(m, look.senses, odds, found, joined(key, 1 + which), item)
     elif form == PLAYER:
         found.add(key + (item - look.seat) % m.program.seats)
         key = joined(joined(key, look.relation(item)), look.relation(given_player(look)))

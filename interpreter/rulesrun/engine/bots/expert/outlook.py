@@ -5,6 +5,7 @@ from __future__ import annotations
 from attrs import define
 
 from rulesrun.engine.bots.expert.features import Features, band, joined, size
+from rulesrun.engine.bots.expert.hunches import Odds, describe_held, describe_telling, odds_now
 from rulesrun.engine.bots.expert.senses import (
     HIDDEN,
     PUBLIC,
@@ -27,7 +28,7 @@ _SELF, _PARTNER, _RIVAL, _NOBODY = range(4)
 _CHOSEN, _GIVEN = -1, -2
 # Each family of features has keys of its own.
 _FACE, _LABEL, _AMOUNT, _MEASURE, _DIAL, _NEIGHBOUR, _RANK, _STAKES = range(8)
-_WITHOUT, _LEFT, _WITH, _MADE, _SIZE, _SEAT, _TOP, _ACTION, _STAGE = range(8, 17)
+_WITHOUT, _LEFT, _WITH, _MADE, _SIZE, _SEAT, _TOP, _ACTION, _STAGE, _HUNCH = range(8, 18)
 
 
 @define(eq=False)
@@ -42,6 +43,7 @@ class Outlook:
     action: Frame | None
     chosen: list[int]
     into: int
+    odds: list[Odds]
     # The rest is filled in by `_look_round`: the cards in view, and their places.
     has_looked: bool = False
     near: list[int] = NO_ITEMS
@@ -75,9 +77,8 @@ def new_outlook(play: Play, senses: Senses, team: list[int], is_choice: bool) ->
         frame = m.frames[frame.it]
     is_action = frame.routine != ABSENT and not m.program.routines[frame.routine].is_phase
     chosen, into = m.chosen if is_choice else NO_ITEMS, m.into if is_choice else ABSENT
-    return Outlook(
-        m, shared_table(play), senses, m.asked, team, frame if is_action else None, chosen, into
-    )
+    action, odds = frame if is_action else None, odds_now(m, senses, m.asked)
+    return Outlook(m, shared_table(play), senses, m.asked, team, action, chosen, into, odds)
 
 
 def describe_table(look: Outlook, found: Features) -> None:
@@ -105,6 +106,9 @@ def describe_player(look: Outlook, found: Features, key: int, player: int) -> No
         if measure.secrecy == PUBLIC or (is_own and measure.secrecy != HIDDEN):
             value = measured(m, measure, player, player)
             found.add_number(joined(joined(key, _MEASURE), which), value)
+    if not is_own:
+        for which, odds in enumerate(look.odds):
+            describe_held(m, odds, found, joined(joined(key, _HUNCH), which), player)
     for number, zone in enumerate(m.program.zones):
         if zone.owner == player:
             cards, place = m.zones[number], joined(joined(key, _SIZE), senses.zone_kinds[number])
@@ -165,15 +169,21 @@ def describe_fit(look: Outlook, found: Features, key: int, value: int, is_name: 
     m, count = look.m, 0
     _look_round(look)
     for card in look.near:
-        if m.program.zones[m.where[card]].owner == look.seat and fits(look, card, value, is_name):
+        if m.program.zones[m.where[card]].owner == look.seat and _has(
+            look, m.faces[card], value, is_name
+        ):
             count += 1
             for column, amount in enumerate(look.senses.amounts[m.faces[card]]):
                 found.add(joined(key, _AMOUNT) + column, amount)
     found.add_number(joined(key, _SIZE), count)
+    for which, odds in enumerate(look.odds):
+        friend = given_player(look)
+        if friend != ABSENT and friend != look.seat:
+            has_it = [_has(look, face, value, is_name) for face in range(len(odds.copies))]
+            describe_telling(m, odds, found, joined(joined(key, _HUNCH), which), friend, has_it)
 
 
-def fits(look: Outlook, card: int, value: int, is_name: bool) -> bool:
-    face = look.m.faces[card]
+def _has(look: Outlook, face: int, value: int, is_name: bool) -> bool:
     return value in (look.m.program.names_of[face] if is_name else look.senses.numbers[face])
 
 

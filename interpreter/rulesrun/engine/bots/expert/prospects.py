@@ -8,6 +8,7 @@ from __future__ import annotations
 from attrs import define
 
 from rulesrun.engine.bots.expert.features import Features, band, joined, new_features, size
+from rulesrun.engine.bots.expert.hunches import describe_held, odds_now
 from rulesrun.engine.bots.expert.senses import (
     SEAT,
     Lessons,
@@ -22,7 +23,7 @@ from rulesrun.engine.play import Play
 from rulesrun.engine.tables import ABSENT, BOX
 
 _MOST_CARDS = 16
-_SCORE, _ASKED, _DIAL, _MEASURE, _ZONE, _FACE, _PILE, _CARDS, _ALL = range(9)
+_SCORE, _ASKED, _DIAL, _MEASURE, _ZONE, _FACE, _PILE, _CARDS, _ALL, _HUNCH = range(10)
 # Advice counts for at most this much of a win, and for half of that at _HALF_HEEDED.
 _ADVICE_WEIGHT, _HALF_HEEDED = 0.5, 20
 # A game that never ends is as bad as a loss, for everyone.
@@ -42,8 +43,11 @@ def appraise(play: Play, lessons: Lessons, objective: Objective, is_kept: bool) 
     m, senses, seats = play.m, lessons.senses, play.m.program.seats
     found = Appraisal(new_features(lessons.positions, is_kept), [], [], [])
     scores = objective.scores(play)
+    all_odds = odds_now(m, senses, max(m.asked, 0))
     for seat in range(seats):
         _describe(m, senses, found.features, seat, objective.is_cooperative)
+        for which, odds in enumerate(all_odds):
+            describe_held(m, odds, found.features, joined(_HUNCH, which), seat)
         found.ends.append(len(found.features.slots))
         found.totals.append(found.features.take_total())
     standing = found.totals.copy()

@@ -42,6 +42,8 @@ class Senses:
     of_cards: list[Measure] = field(factory=list)
     of_seats: list[Measure] = field(factory=list)
     of_piles: list[Callable[[Machine, int, list[int]], int]] = field(factory=list)
+    # For hunches.py.
+    card_tests: list[Measure] = field(factory=list)
     table_dials: list[Dial] = field(factory=list)
     seat_dials: list[Dial] = field(factory=list)
     card_dials: list[Dial] = field(factory=list)
