@@ -29,7 +29,8 @@ PLAY = "play\n  take turns, until turn-number is 4\n    take 1 action: Wait or p
 
 
 def text_of(rules):
-    return TABLE + textwrap.dedent(rules) + ("" if "\nplay\n" in rules else PLAY)
+    rules = textwrap.dedent(rules)
+    return TABLE + rules + ("" if "\nplay\n" in rules else PLAY)
 
 
 def start(rules):
@@ -322,3 +323,50 @@ def test_a_mistake_is_told_in_the_designers_words(rules, said):
     found = mistake_in(rules + "\n")
     for words in said:
         assert words in f"{found.message} {found.hint}"
+
+
+def test_a_card_that_is_shown_keeps_an_action_off_its_holder():
+    state = start("""
+        card Captain
+          reaction to Spells if its player is not me
+            once for each player
+            move this to my hand
+            it doesn't affect me
+        card Bolt: subtract 1 from each player's mana
+    """)
+    play(state, "Bolt", "Captain")
+    assert [counter(state, "mana", seat) for seat in (0, 1)] == [4, 5]
+    assert "Captain" in cards_in(state, 1, "hand", 1)
+    play(state, "Bolt", "Decline")
+    assert [counter(state, "mana", seat) for seat in (0, 1)] == [3, 4]
+
+
+@pytest.mark.parametrize(
+    ("effects", "limit"),
+    [
+        (["limit becomes 2"], 2),
+        (["each player's limit becomes 2", "P1's limit becomes 3"], 3),
+        (["I get +1 limit", "P1's limit becomes 3"], 4),
+        (["P2's limit becomes 3"], 99),
+        (["P1 gets +1 limit for each 3 cards in everyone's field"], 100),
+    ],
+)
+def test_a_definition_becomes_another_value(effects, limit):
+    lines = "".join(f"  {effect}\n" for effect in effects)
+    rules = f"define limit = 99\nwhen I Wait: set the pot to my limit\nwhile the pot is 0\n{lines}"
+    assert counter(play(start(rules), "Wait"), "pot") == limit
+
+
+def test_a_card_with_only_a_standing_effect_can_be_played():
+    state = start("""
+        card Bolt: while this is in the pile, Imps get +1 attack
+        play
+          take turns, until turn-number is 4: Wait or play Spells
+    """)
+    assert shown(play(state, "Bolt"), "Imp")["present"] == {"attack": 2}
+
+
+def test_whenever_is_looked_at_as_a_turn_starts():
+    rule = "whenever P2 is the current player and P1's mana is 5: set P1's mana to 0"
+    state = start(f"{rule}\nwhen my turn starts: set the pot to P1's mana\n")
+    assert counter(play(state, "Wait"), "pot") == 0

@@ -126,3 +126,9 @@ def test_a_bot_helps_the_partner_that_it_has_seen(bot):
         state = loaded.new_state(0, shuffles=[roles])
         assert state.view(0).to_dict()["teams"][0] == [0, partner]
         assert str(make_bot(bot, 1, 0).choose(Seat(state))) == f"P{partner + 1}"
+
+
+def test_as_each_team_runs_once_for_each():
+    rules = "teams of 2\neach team has counter score = 0"
+    state = game(rules, "as each team: add the total seat of my team to my score").new_state(0)
+    assert state.scores == [4, 6, 4, 6]

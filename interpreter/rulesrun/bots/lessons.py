@@ -42,7 +42,8 @@ def lessons_of(game: Game) -> Lessons:
 
 def lend_lessons(teacher: Game, game: Game) -> None:
     """Saves learning a game that differs from `teacher` only in its numbers."""
-    vars(game)["_lessons"] = _unpacked(game, _packed(lessons_of(teacher)))
+    if "_lessons" not in vars(game):
+        vars(game)["_lessons"] = _unpacked(game, _packed(lessons_of(teacher)))
 
 
 def is_learnt(game: Game) -> bool:

@@ -53,7 +53,7 @@ class Affected:
     def _context(self) -> Context:
         return self._expressions.context
 
-    def standpoint(self, subject: Value, scope: Scope) -> Standpoint:
+    def standpoint(self, subject: Value | None, scope: Scope) -> Standpoint:
         block, tests, item = self._placed.block, self._placed.tests, Read(self.item)
         where = Standpoint(scope)
         if block and is_this(subject) and item.type is Type.CARD and not place_of(THIS, tests):

@@ -8,7 +8,7 @@ from typing import TypeGuard
 
 from attrs import define, field, frozen
 
-from rulesrun.check.context import Context
+from rulesrun.check.context import Context, already_reported
 from rulesrun.check.starting import one_face
 from rulesrun.ir.things import Zone
 from rulesrun.syntax import nodes
@@ -30,6 +30,8 @@ class CardBlock:
     steps: Steps = ()
     reactions: list[nodes.OwnReaction] = field(factory=list)
     route: Route | None = None
+    # Whether it has a `while`, which is reason enough to play a card.
+    has_effects_in_play: bool = False
 
 
 @frozen(eq=False)
@@ -111,7 +113,8 @@ class CardBlocks:
         if reactions or kind == "reaction":
             is_played = not all(isinstance(line, nodes.Heading) for line in shared)
         else:
-            is_played = bool(shared or self.own_route(number))
+            lasts = any(block.has_effects_in_play for block in blocks) and self.route(number)
+            is_played = bool(shared or self.own_route(number) or lasts)
         found: list[nodes.Routine] = []
         if (own and own.steps) or (is_played and kind != "action"):
             found.append(nodes.Action(name.span, name, None, body=own.steps if own else ()))
@@ -120,6 +123,8 @@ class CardBlocks:
             at = line.span if own and line in own.reactions else face.span
             found.append(nodes.Reaction(at, Name(at, face.name), None, body=body))
         if found and not self.route(number):
+            if any(isinstance(line, nodes.Unread) for block in blocks for line in block.steps):
+                already_reported()
             hint = (
                 f"End the line `cards {as_written(face.deck)}` with `, played from my hand to "
                 "ZONE`, or put those words in this block."
@@ -148,6 +153,7 @@ class CardBlocks:
                 elif isinstance(line, nodes.OwnReaction):
                     block.reactions.append(line)
                 elif not isinstance(line, nodes.Step):
+                    block.has_effects_in_play |= isinstance(line, nodes.While)
                     self._place(line, block, ())
                 if is_for_a_kind and not isinstance(line, nodes.While | Lasting):
                     _refuse_own_words(line)

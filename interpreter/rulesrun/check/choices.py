@@ -113,7 +113,7 @@ class Choices:
                 hint = f"Declare it as `action {name.span.text}`."
                 message = f"`{name.text}` is not an action, so a player can't pick it."
                 raise mistake(message, name.span, hint)
-            if routine is None and name.key not in self._context.groups:
+            if routine is None and self._context.action_key(name) not in self._context.groups:
                 known = (routine.name for routine in self._context.routines.values())
                 raise self._context.unknown(name, known, "phase or action")
             found = self._expressions.lookup.routines_named(name)

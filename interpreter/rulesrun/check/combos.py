@@ -144,6 +144,12 @@ def _counted(context: Context, least: int, most: int, noun: Name) -> Term:
         raise mistake(
             "The cards of a combo are joined by `+`.", noun.span, "Write it like: Coin + 2 Gem"
         )
+    if re.match(r"(no |.* or )", noun.key) and not context.symbol_for_noun(noun):
+        hint = (
+            "For either of two cards, give both a name in a column or in `counts as`. For a card "
+            "that must be absent, add a test where this is used, like `and my hand has no Gem`."
+        )
+        raise mistake("A recipe lists only cards that must all be there.", noun.span, hint)
     symbol = context.card_symbol(noun)
     stand_ins = {index for index, face in enumerate(faces) if symbol.id in face.counts_as}
     return Term(least, most, frozenset(symbol.faces | stand_ins))

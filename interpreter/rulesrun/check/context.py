@@ -237,6 +237,11 @@ class Context:
         forms = singulars(noun.key)
         return next((self.symbols[form] for form in forms if form in self.symbols), None)
 
+    def action_key(self, name: Name) -> str:
+        """A plural will do here too: `play Spells`, `Attacks don't affect me`."""
+        forms = singulars(name.key)
+        return next((key for key in forms if key in self.groups or key in self.routines), name.key)
+
     def card_symbol(self, name: Name) -> Symbol:
         """A name that covers some cards."""
         symbol = self.symbol_for_noun(name)
@@ -311,7 +316,8 @@ class Context:
         if what.endswith("action") and (symbol := self.symbols.get(name.key)) and symbol.faces:
             return (
                 "To play cards, end their `cards` line with `, played from my hand to ZONE`, and "
-                "give each an `action` with its name."
+                "give each an `action` with its name. For those with no effect, write: "
+                f"every {name.span.text}: do nothing"
             )
         return habit_around(name.span)
 

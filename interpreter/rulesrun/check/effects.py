@@ -50,7 +50,7 @@ from rulesrun.ir.lists import Contains, Count, Filter, Fixed, Map, Top
 from rulesrun.ir.reading import uses_chance
 from rulesrun.ir.rows import TurnOver
 from rulesrun.ir.rules import Template
-from rulesrun.ir.standing import Reset
+from rulesrun.ir.standing import Reset, ShrugOff
 from rulesrun.ir.steps import TURN, Assign, Choose, Draw
 from rulesrun.ir.types import ABSENT, IT, Type, Variable
 from rulesrun.ir.values import (
@@ -353,6 +353,13 @@ class Effects:
     def _cancel(self, line: nodes.Cancel, scope: Scope) -> Steps:
         self._in_reaction(line.span, scope, "cancel")
         return [Cancel(line.span, Read(IT))]
+
+    @_checks(nodes.ShrugOff)
+    def _shrug_off(self, line: nodes.ShrugOff, scope: Scope) -> Steps:
+        self._in_reaction(line.span, scope, "escape")
+        return [
+            ShrugOff(line.span, Read(IT), self._typed(line.who, Type.PLAYERS, scope, "`affect`"))
+        ]
 
     @_checks(nodes.Redirect)
     def _redirect(self, line: nodes.Redirect, scope: Scope) -> Steps:

@@ -74,6 +74,7 @@ from rulesrun.syntax import limits, nodes
 from rulesrun.syntax.diagnostics import RulesError, mistake
 from rulesrun.syntax.recognising import habit_around
 from rulesrun.syntax.tree import Name, Node, Number, Value, wording_of
+from rulesrun.syntax.words import fold
 
 _ARITHMETIC: dict[nodes.Sign, Callable[[Expr, Expr], Expr]] = {
     "+": Add,
@@ -262,6 +263,8 @@ class Expressions:
     @_checks(nodes.Member)
     def _member(self, node: nodes.Member, scope: Scope) -> Expr:
         if not self.context.rules.rows:
+            if fold(node.row.span.text) in self.context.unread_words:
+                already_reported()
             is_known = self.context.is_taken(node.row.span.text)
             hint = "" if is_known else habit_around(node.span)
             hint = hint or "Take out its second part, or put a word such as `is` or `+` between."

@@ -205,9 +205,10 @@ class Lookup:
     def routines_named(self, name: Name) -> list[Routine]:
         """The actions, reactions and events that go by a name, singly or as a group."""
         context = self.context
-        found = list(context.groups.get(name.key, ()))
-        context.find_symbol(name)
-        if (routine := context.routines.get(name.key)) and routine.is_announced:
+        key = context.action_key(name)
+        found = list(context.groups.get(key, ()))
+        context.find_symbol(Name(name.span, key))
+        if (routine := context.routines.get(key)) and routine.is_announced:
             found.insert(0, context.mention(name.span, routine))
         if not found:
             known = [r.name for r in context.routines.values() if r.is_announced]

@@ -176,7 +176,7 @@ class _Merger:
             with self._recovering(deck):
                 if not sheet.headers:
                     del merged.declarations[key_of(deck)]
-                    raise needs_a_table(deck)
+                    raise RulesError() if merged.unread_words else needs_a_table(deck)
 
     def _parse(self, source: Source, linked: Linked) -> File:
         file = parse(source, linked)

@@ -218,7 +218,8 @@ class Routines:
         if routine.kind != "reaction":
             hint = "To limit an action, keep count with a counter and `only if`."
             raise mistake("This line is for reactions.", line.span, hint)
-        routine.is_once_for_each_action = True
+        routine.is_once_for_each_action |= line.each.words == "action"
+        routine.is_once_for_each_player = True
         return scope
 
     @_checks(nodes.NoReactions)

@@ -70,10 +70,12 @@ def _keys_for(context: Context, row: Row, each: Name) -> list[int]:
         return keys
     plurals = (symbol for key, symbol in context.symbols.items() if each.key in singulars(key))
     symbol = context.symbol_for_noun(each) or next(plurals, None)
-    if symbol is None or not symbol.faces:
+    is_every_card = symbol is None and each.key == "card"
+    if not is_every_card and (symbol is None or not symbol.faces):
         known = [*context.rules.columns, *(s.name for s in context.rules.symbols if s.faces)]
         raise context.unknown(each, known, "column, kind of card or list of names")
-    kinds = {face for face in context.mention(each.span, symbol).faces if faces[face].count}
+    named = context.mention(each.span, symbol).faces if symbol else range(len(faces))
+    kinds = {face for face in named if faces[face].count}
     row.by_face = tuple(
         context.symbols[face.key].id if number in kinds else None
         for number, face in enumerate(faces)

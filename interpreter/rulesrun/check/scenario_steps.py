@@ -114,6 +114,18 @@ class ExpectWins(NamedTuple):
     games: int
 
 
+class ExpectShare(NamedTuple):
+    """`test` holds in from `low` to `high` percent of `games`: at the end, or else ever."""
+
+    span: Span
+    wording: str
+    test: Function
+    is_at_the_end: bool
+    low: int
+    high: int
+    games: int
+
+
 class ExpectAverage(NamedTuple):
     """`figure`, taken at the end of each of `games`, averages from `low` to `high`."""
 
@@ -125,7 +137,7 @@ class ExpectAverage(NamedTuple):
     games: int
 
 
-OverManyGames = ExpectWins | ExpectAverage
+OverManyGames = ExpectWins | ExpectShare | ExpectAverage
 Expectation = (
     Expect | ExpectItems | ExpectMove | ExpectAsked | ExpectHeard | ExpectStatus | OverManyGames
 )

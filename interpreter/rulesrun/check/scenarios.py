@@ -230,6 +230,14 @@ class _ScenarioChecker:
         seats = [self._seat(player)] if player else range(self._context.rules.players)
         return checked.ExpectWins(line.span, tuple(seats), low, high, _games(line.games))
 
+    @_checks(nodes.ExpectShare)
+    def _expect_share(self, line: nodes.ExpectShare) -> Step:
+        test = self._expressions.typed(line.test, Type.TRUTH, Scope(is_test=True), "`expect`")
+        wording, is_at_the_end = line.test.span.text, line.moment.words == "at end of"
+        bounds = line.low.value, line.high.value, _games(line.games)
+        function = self._function(line.test, test)
+        return checked.ExpectShare(line.span, wording, function, is_at_the_end, *bounds)
+
     @_checks(nodes.ExpectAverage)
     def _expect_average(self, line: nodes.ExpectAverage) -> Step:
         subject = line.subject

@@ -20,7 +20,7 @@ from rulesrun.ir.declaring import Block, Expr, Role, Statement, walk
 from rulesrun.ir.lists import Filter, Prefer
 from rulesrun.ir.reading import uses_chance
 from rulesrun.ir.rows import TurnOver, ZoneOwner
-from rulesrun.ir.standing import Actor, Reset
+from rulesrun.ir.standing import Actor, HasShruggedOff, Reset
 from rulesrun.ir.steps import Assign, AtOnce, Call, Choose, ForEach, If, Routine
 from rulesrun.ir.targets import CardIfAny, IsPlayer, TargetAsPlayer
 from rulesrun.ir.types import ITEM_OF, ME, Type, Variable
@@ -45,7 +45,6 @@ from rulesrun.ir.values import (
 from rulesrun.syntax import nodes
 from rulesrun.syntax.diagnostics import mistake
 from rulesrun.syntax.tree import Name, Node
-from rulesrun.syntax.words import singulars
 
 _ZERO = Constant(0)
 _MOVED = (Role.LEAVES, Role.TOP_LEAVES, Role.ARRIVES)
@@ -71,6 +70,8 @@ class _Shield:
     spares: Function
     # The phases and events that the actions run.
     helpers: tuple[Routine, ...]
+    # It comes from a reaction, and so only after the action's choices are made.
+    is_late: bool = False
 
     def test(self, actor: Expr, thing: Expr) -> Expr | None:
         """None if it can't be about such a thing. A player's cards and zones go with them."""
@@ -94,6 +95,8 @@ def check_sparing(expressions: Expressions, blocks: CardBlocks) -> None:
         if isinstance(placed.line, nodes.Spares):
             with context.recovering():
                 shields.append(_shield(expressions, blocks, placed, placed.line))
+    if escapes := [one for one in context.rules.routines if "escape" in one.effects]:
+        shields.append(_shield_of_reactions(expressions, escapes))
     for routine in context.rules.routines if shields else ():
         own = [(shield, Read(ME)) for shield in shields if routine in shield.actions]
         borrowed = [
@@ -101,7 +104,8 @@ def check_sparing(expressions: Expressions, blocks: CardBlocks) -> None:
             for shield in shields
             if routine in shield.helpers
         ]
-        if guard := own and _Guard([*own]):
+        early = [(shield, actor) for shield, actor in own if not shield.is_late]
+        if guard := early and _Guard([*early]):
             routine.heading = [
                 replace(line, source=guard.sifted(line.source))
                 if isinstance(line, Choose)
@@ -134,6 +138,20 @@ def _shield(
         Not(Equal(owner, Read(ME))),
         where.without_idle_me(reaches).holds(reaches),
     )
+    spares = expressions.context.function(line.span, value, usage, item)
+    return _Shield(actions, spares, _helpers(actions))
+
+
+def _shield_of_reactions(expressions: Expressions, reactions: list[Routine]) -> _Shield:
+    answered = {action for reaction in reactions for action in reaction.reacts_to}
+    actions, player = tuple(sorted(answered, key=lambda one: one.id)), Variable("", Type.PLAYER)
+    helpers = _helpers(actions)
+    value = HasShruggedOff(_ids(actions), _ids(helpers), Read(player))
+    spares = expressions.context.function(reactions[0].span, value, Usage(), player)
+    return _Shield(actions, spares, helpers, is_late=True)
+
+
+def _helpers(actions: tuple[Routine, ...]) -> tuple[Routine, ...]:
     helpers: list[Routine] = []
     waiting = list(actions)
     while waiting:
@@ -141,13 +159,10 @@ def _shield(
         new = [routine for routine in dict.fromkeys(calls) if routine not in helpers]
         helpers += new
         waiting += new
-    return _Shield(
-        actions, expressions.context.function(line.span, value, usage, item), tuple(helpers)
-    )
+    return tuple(helpers)
 
 
 def _actions(expressions: Expressions, node: Node) -> Iterator[Routine]:
-    context = expressions.context
     if isinstance(node, nodes.Or | nodes.And):
         yield from _actions(expressions, node.left)
         yield from _actions(expressions, node.right)
@@ -155,11 +170,9 @@ def _actions(expressions: Expressions, node: Node) -> Iterator[Routine]:
     if not isinstance(node, Name):
         hint = "Name actions or kinds of card, joined by `and`: Attacks and Spells don't affect me"
         raise mistake("This is not the name of an action.", node.span, hint)
-    known = (key for key in singulars(node.key) if key in context.groups or key in context.routines)
-    name = node if (key := next(known, node.key)) == node.key else Name(node.span, key)
-    for routine in expressions.lookup.routines_named(name):
+    for routine in expressions.lookup.routines_named(node):
         if routine.kind == "event":
-            hint = f"To keep an event off, write a rule: instead of {name.span.text} if ..."
+            hint = f"To keep an event off, write a rule: instead of {node.span.text} if ..."
             raise mistake(f"`{routine.name}` is an event, not an action.", node.span, hint)
         yield routine
 

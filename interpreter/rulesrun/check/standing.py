@@ -16,7 +16,7 @@ from rulesrun.check.components import add_counter
 from rulesrun.check.context import Context, Definition, Scope, Usage
 from rulesrun.check.expressions import Expressions
 from rulesrun.check.lookup import column_of
-from rulesrun.check.standpoints import all_of, only_if
+from rulesrun.check.standpoints import Standpoint, all_of, only_if
 from rulesrun.ir.declaring import Expr
 from rulesrun.ir.lists import Total
 from rulesrun.ir.teaching import SHOWN_CARD
@@ -31,6 +31,7 @@ from rulesrun.ir.values import (
     AtLeast,
     Constant,
     CounterOf,
+    Divide,
     Either,
     Evaluate,
     Function,
@@ -53,7 +54,8 @@ class _Change:
     """With no `amount`, it gives or takes a yes."""
 
     placed: Placed
-    subject: Value
+    # None for a definition that is nobody's in particular.
+    subject: Value | None
     name: Name
     is_loss: bool
     amount: Value | None = None
@@ -62,6 +64,10 @@ class _Change:
     @property
     def is_of_cost(self) -> bool:
         return isinstance(self.placed.line, nodes.CostsOtherwise)
+
+    @property
+    def is_setting(self) -> bool:
+        return isinstance(self.placed.line, nodes.Becomes)
 
     @property
     def title(self) -> str:
@@ -87,8 +93,8 @@ class StandingEffects:
         """From now on, whatever reads a column or a definition gets its present value."""
         context = self._context
         for placed in self._blocks.rules:
-            for change in _changes_in(placed):
-                with context.recovering():
+            with context.recovering():
+                for change in _changes_in(placed):
                     self._changes.setdefault(self._thing(change), []).append(change)
         for line in walk(tuple(declarations)):
             if isinstance(line, nodes.Adjusting) and isinstance(line.target, nodes.Property):
@@ -124,9 +130,9 @@ class StandingEffects:
     ) -> Expr:
         if definition not in self._changes:
             return value
-        if parameter is None:
+        if parameter is None and any(change.subject for change in self._changes[definition]):
             scope.player(definition.declaration.span)
-        elif parameter.type not in (Type.CARD, Type.PLAYER):
+        elif parameter and parameter.type not in (Type.CARD, Type.PLAYER):
             return value
         return self._changed(definition, value, parameter or ME, scope.usage)
 
@@ -213,9 +219,11 @@ class StandingEffects:
             self._open.append((thing, change, usage))
             try:
                 with self._context.recovering():
-                    (taken if change.is_loss else given).append(
-                        self._effect(change, value.type, item, usage)
-                    )
+                    if change.is_setting:
+                        value = self._setting(change, value, item, usage)
+                    else:
+                        effect = self._effect(change, value.type, item, usage)
+                        (taken if change.is_loss else given).append(effect)
             finally:
                 self._open.pop()
         if value.type is Type.TRUTH:
@@ -229,6 +237,31 @@ class StandingEffects:
             return value
         return Either(value, AtLeast(Read(item), _ZERO), Constant(0, value.type))
 
+    def _reach(
+        self, change: _Change, item: Variable, usage: Usage
+    ) -> tuple[Standpoint, Expr, Expr]:
+        """For whom it holds, whether it then reaches the item, and a quick test to make first."""
+        affected = Affected(self._expressions, self._blocks, change.placed, item, change.is_of_cost)
+        where = affected.standpoint(change.subject, Scope(usage=usage))
+        reaches = affected.reaches(change.subject, where) if change.subject else YES
+        return where, reaches, affected.quick
+
+    def _holds(self, change: _Change, item: Variable, usage: Usage) -> Expr:
+        where, reaches, quick = self._reach(change, item, usage)
+        # Stopping at the first would tell a viewer how an unseen hand is ordered.
+        return all_of(quick, AtLeast(where.without_idle_me(reaches).total(_ONE, reaches), _ONE))
+
+    def _setting(self, change: _Change, old: Expr, item: Variable, usage: Usage) -> Expr:
+        assert change.amount
+        if old.type not in (Type.NUMBER, Type.TRUTH):
+            hint = "A standing effect changes a number, or a yes or no."
+            raise mistake(f"`{change.name.text}` is {old.type.value}.", change.name.span, hint)
+        scope = Scope(
+            me=Read(item) if item.type is Type.PLAYER else None, it=Read(item), usage=usage
+        )
+        new = self._expressions.typed(change.amount, old.type, scope, "`becomes`")
+        return Either(new, self._holds(change, item, usage), old)
+
     def _effect(self, change: _Change, type: Type, item: Variable, usage: Usage) -> Expr:
         """How much it gives or takes, or whether it does."""
         expressions, name = self._expressions, change.name
@@ -238,26 +271,23 @@ class StandingEffects:
                 Type.TRUTH: f"Write `get {name.span.text}` or `lose {name.span.text}`.",
             }.get(type, "A standing effect changes a number, or a yes or no.")
             raise mistake(f"`{name.text}` is {type.value}.", name.span, hint)
-        affected = Affected(expressions, self._blocks, change.placed, item, change.is_of_cost)
-        where = affected.standpoint(change.subject, Scope(usage=usage))
-        reaches = affected.reaches(change.subject, where)
         if change.amount is None:
-            # Stopping at the first would tell a viewer how an unseen hand is ordered.
-            givers = where.without_idle_me(reaches).total(_ONE, reaches)
-            return all_of(affected.quick, AtLeast(givers, _ONE))
+            return self._holds(change, item, usage)
+        where, reaches, quick = self._reach(change, item, usage)
         scope = evolve(where.scope, it=Read(item))
         amount = expressions.typed(change.amount, Type.NUMBER, scope, "a standing effect")
         if change.scale:
             amount = Multiply(amount, self._count(change.scale, where.scope))
         where = where.without_idle_me(reaches, amount)
-        return only_if(affected.quick, where.total(amount, reaches))
+        return only_if(quick, where.total(amount, reaches))
 
     def _count(self, scale: nodes.Scale, scope: Scope) -> Expr:
         items, item = self._expressions.items(scale.source, scope, "`for each`")
         fits = self._expressions.conditions.fits(item, scale.noun, scope, is_counted=True) or YES
         if scale.other:
             fits = all_of(fits, other_than_this(Read(item), scale.other, scope))
-        return Total(item, items, only_if(fits, _ONE))
+        count = Total(item, items, only_if(fits, _ONE))
+        return Divide(count, Constant(scale.per.value)) if scale.per else count
 
 
 def _combined(join: type[Add | Or], values: list[Expr]) -> Expr:
@@ -276,6 +306,13 @@ def _changes_in(placed: Placed) -> Iterator[_Change]:
                 yield _Change(placed, line.subject, gain.name, is_loss, gain.amount, line.scale)
         case nodes.Loses():
             yield from (_Change(placed, line.subject, name, True) for name in line.names)
+        case nodes.Becomes(what=nodes.Property() as what):
+            yield _Change(placed, what.owner, what.name, False, line.value)
+        case nodes.Becomes(what=Name() as name):
+            yield _Change(placed, None, name, False, line.value)
+        case nodes.Becomes():
+            hint = "Name a column or a definition, like: each player's hand-limit becomes 2"
+            raise mistake("This can't become anything.", line.what.span, hint)
         case nodes.CostsOtherwise():
             cost, is_less = Name(line.word.span, "cost"), line.direction.words == "less"
             yield _Change(placed, line.subject, cost, is_less, line.amount, line.scale)

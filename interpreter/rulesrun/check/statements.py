@@ -17,7 +17,7 @@ from rulesrun.check.phrases import use_phrase
 from rulesrun.check.refills import with_refills
 from rulesrun.check.rows import as_called, is_a_place
 from rulesrun.check.teaching import Wordings
-from rulesrun.check.teams import refuse_repeating
+from rulesrun.check.teams import one_from_each, refuse_repeating
 from rulesrun.ir.declaring import Block, Expr, Statement
 from rulesrun.ir.effects import IN_ORDER, OPENLY, Move, Refill
 from rulesrun.ir.lists import Contains, ListIfPresent, ListOf, Without
@@ -326,7 +326,10 @@ class Statements:
     @_checks(nodes.As)
     def _as(self, line: nodes.As, scope: Scope) -> Steps:
         player = Variable("me", Type.PLAYER)
-        players = self._guarded(line.who, Type.PLAYERS, scope, "`as`")
+        if wording_of(line.who) == "each team" and self._context.rules.teams:
+            players = one_from_each(self._context.rules, Players(), scope)
+        else:
+            players = self._guarded(line.who, Type.PLAYERS, scope, "`as`")
         body = self.block(line.body, evolve(scope, me=Read(player)))
         match players:
             case ListOf(items=[one]) | ListIfPresent(item=one):

@@ -152,11 +152,11 @@ def quantified(rules: Rules, node: nodes.QuantifiedPile, scope: Scope) -> Expr:
     """`each team`, `any team` and `no team` stand for the team of one player from each."""
     lifted, quantifier = scope.lifted, node.quantifier.words
     if lifted is None or lifted.is_choosing:
-        hint = "Name one, like `my team`. To pick a team, choose a player."
+        hint = "Name one, like `my team`. To go through them, put the lines under `as each team`."
         raise mistake(f"`{node.span.text}` can't be used here.", node.span, hint)
     if lifted.variable is None:
         lifted.variable, lifted.quantifier = Variable("team", Type.PLAYER), quantifier
-        lifted.players = _one_from_each(rules, Players(), scope)
+        lifted.players = one_from_each(rules, Players(), scope)
     elif (lifted.variable.name, lifted.quantifier, quantifier) != ("team", "each", "each"):
         message = f"`{node.span.text}` can't be mixed with the other players named here."
         raise mistake(message, node.span, "Use `players where ...` for one of them.")
@@ -179,7 +179,7 @@ def refuse_repeating(steps: list[Statement], each: Variable) -> None:
             raise mistake(message, step.span, f"Write `each team's {target.counter.name}`.")
 
 
-def _one_from_each(rules: Rules, players: Expr, scope: Scope) -> Expr:
+def one_from_each(rules: Rules, players: Expr, scope: Scope) -> Expr:
     """The first of these players from each team."""
     one, other = Variable("", Type.PLAYER), Variable("", Type.PLAYER)
     mates = Filter(other, players, _are_partners(rules, Read(one), Read(other), scope))

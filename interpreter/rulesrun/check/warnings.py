@@ -35,6 +35,7 @@ def find_warnings(checker: Checker) -> list[Diagnostic]:
     found = [
         *_unused(checker, lines),
         *_cards_without_effect(rules),
+        *_decks_without_effects(checker),
         *_misspelt_changes(rules),
         *_near_twins(rules, checker.context.listed_names),
         *_reactions_at_once(rules, lines),
@@ -117,6 +118,19 @@ def _cards_without_effect(rules: Rules) -> Iterator[Finding]:
         if is_loose and (close := difflib.get_close_matches(routine.name, idle, 1, 0.85)):
             message = f"`{routine.name}` is not the name of a card, so it needs none to be played."
             yield message, routine.span, f"Did you mean `{close[0]}`?"
+
+
+def _decks_without_effects(checker: Checker) -> Iterator[Finding]:
+    faces = checker.rules.faces
+    played = {faces[r.face].deck for r in checker.rules.routines if r.face is not None}
+    for deck in checker.merged.of_kind(nodes.Deck):
+        if deck.name.text not in played:
+            for trait in (one for one in deck.traits if isinstance(one, nodes.PlayedFrom)):
+                message = f"No card of `{deck.name.text}` has an effect, so none can be played."
+                hint = (
+                    f"If going there is all that they do: every {deck.name.span.text}: do nothing"
+                )
+                yield message, trait.span, hint
 
 
 def _misspelt_changes(rules: Rules) -> Iterator[Finding]:

@@ -14,6 +14,7 @@ COMMANDS = {
     "combos": ("combos", "value a hand, or every hand with its odds"),
     "replay": ("replay", "step through or resume a saved game"),
     "balance": ("balance", "give a verdict on seats, cards and strategies"),
+    "tune": ("tune", "find the numbers that make a game fair"),
     "simulate": ("simulate", "count what happens in many games"),
     "compare": ("compare", "show what a variant changes"),
     "serve": ("serve", "play in a browser"),

@@ -31,18 +31,22 @@ def check_outputs(versions: Sequence[Version], csv: str | None, report: str | No
     for path, own_start in ((csv, _OWN_CSV), (report, _OWN_PAGE)):
         if path is None:
             continue
-        folder = os.path.dirname(path) or "."
         if path.lower().endswith(RULES) or any(is_same_file(path, other) for other in inputs):
             raise common.bad_call(f"I won't write over `{path}`, which is for rules.", hint)
-        if not path or os.path.isdir(path):
-            raise _unwritable(path, "it is not a file's name")
-        if not os.path.isdir(folder):
-            raise _unwritable(path, f"there is no folder `{folder}`")
-        if not os.access(path if os.path.exists(path) else folder, os.W_OK):
-            raise _unwritable(path, "permission denied")
+        check_folder(path)
         if _holds_other_work(path, own_start):
             message = f"I won't write over `{path}`: it may be a card list, or other work of yours."
             raise common.bad_call(message, hint)
+
+
+def check_folder(path: str) -> None:
+    folder = os.path.dirname(path) or "."
+    if not path or os.path.isdir(path):
+        raise _unwritable(path, "it is not a file's name")
+    if not os.path.isdir(folder):
+        raise _unwritable(path, f"there is no folder `{folder}`")
+    if not os.access(path if os.path.exists(path) else folder, os.W_OK):
+        raise _unwritable(path, "permission denied")
 
 
 @contextlib.contextmanager

@@ -7,9 +7,13 @@ import itertools
 import math
 import os
 import re
+from collections.abc import Callable
 
-from rulesrun.api.game import Game
+from attrs import evolve
+
+from rulesrun.api.game import Game, from_sources
 from rulesrun.cli import common
+from rulesrun.lab.knobs import knob_named, varied
 from rulesrun.lab.study import Version
 from rulesrun.syntax.words import fold
 
@@ -19,11 +23,11 @@ _MOST_VALUES = 50
 def add_sweep_flag(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--sweep",
-        type=_sweep,
+        type=values_reader(_MOST_VALUES),
         action="append",
         metavar="OPTION=VALUES",
-        help="in place of variants, try values of an option: rounds=1..3, mode=A,B or "
-        "players=2..4; give several to try every combination",
+        help="in place of variants, try values of an option or a cell: rounds=1..3, mode=A,B, "
+        "Fireball.cost=2..6 or players=2..4; give several to try every combination",
     )
 
 
@@ -67,8 +71,13 @@ def _swept(base: Game, args: argparse.Namespace) -> list[Version]:
         options = dict(zip(sweeps, combination, strict=True))
         label = ", ".join(sweeps[name][value] for name, value in options.items())
         players = _players(options.pop("players")) if has_players else None
+        cells = {knob_named(base, n): options.pop(n) for n in list(options) if "." in n}
         game = base.with_settings(players, options)
-        versions.append(Version.of(game, args.seats, label, args.base))
+        if cells:
+            settings = {name: value for name, value in game.options.items() if value is not None}
+            game = from_sources(varied(base, cells), game.players, settings)
+        version = Version.of(game, args.seats, label, args.base)
+        versions.append(evolve(version, edits=tuple(k.line(v) for k, v in cells.items())))
     return versions
 
 
@@ -78,17 +87,22 @@ def _players(text: str) -> int:
     return int(text)
 
 
-def _sweep(text: str) -> tuple[str, list[str]]:
-    name, _, listed = (part.strip() for part in text.partition("="))
-    if ends := re.fullmatch(r"(-?[0-9]{1,10})\s*\.\.\s*(-?[0-9]{1,10})", listed):
-        first, last = map(int, ends.groups())
-        step = 1 if first <= last else -1
-        values = [str(value) for value in range(first, last + step, step)[: _MOST_VALUES + 1]]
-    else:
-        values = list(dict.fromkeys(value.strip() for value in listed.split(",")))
-    if not name or not all(values) or not 2 <= len(values) <= _MOST_VALUES:
-        raise argparse.ArgumentTypeError(
-            f"write an option and 2 to {_MOST_VALUES} values, like rounds=1..3 or rounds=1,3, "
-            f"not {text!r}"
-        )
-    return name, values
+def values_reader(most: int) -> Callable[[str], tuple[str, list[str]]]:
+    """For `NAME=1..3` and `NAME=A,B`."""
+
+    def read(text: str) -> tuple[str, list[str]]:
+        name, _, listed = (part.strip() for part in text.rpartition("="))
+        if ends := re.fullmatch(r"(-?[0-9]{1,10})\s*\.\.\s*(-?[0-9]{1,10})", listed):
+            first, last = map(int, ends.groups())
+            step = 1 if first <= last else -1
+            values = [str(value) for value in range(first, last + step, step)[: most + 1]]
+        else:
+            values = list(dict.fromkeys(value.strip() for value in listed.split(",")))
+        if not name or not all(values) or not 2 <= len(values) <= most or not text.isprintable():
+            raise argparse.ArgumentTypeError(
+                f"write an option and 2 to {most:,} values, like rounds=1..3 or rounds=1,3, "
+                f"not {text!r}"
+            )
+        return name, values
+
+    return read

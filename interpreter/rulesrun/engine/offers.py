@@ -155,11 +155,10 @@ def reaction_over(m: Machine, window: Frame) -> bool:
 
 
 def _is_used_up(m: Machine, number: int, seat: int, made: list[int]) -> bool:
-    """A reaction that needs no card is made once by each player."""
     reaction, seats = m.program.routines[number], m.program.seats
     if reaction.is_once_for_each_action:
         return any(answer // seats == number for answer in made)
-    return not reaction.sources and number * seats + seat in made
+    return reaction.is_once_for_each_player and number * seats + seat in made
 
 
 def _ask_or_take(

@@ -68,6 +68,8 @@ class Frame:
     new_target: int = ABSENT
     # Everyone that it has been redirected to.
     new_targets: Shared[list[int]] = NO_ITEMS
+    # The set of seats whose reactions have kept it off them.
+    spared: int = 0
 
 
 @define(eq=False)

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from rulesrun.engine.events import seat_set
 from rulesrun.engine.flow import REACTION_OVER, is_inside
 from rulesrun.engine.machine import Machine, enter
 from rulesrun.engine.records import CANCELLED, PENDING
@@ -41,9 +42,23 @@ def _is_at_rest(m: Machine) -> bool:
 def actor(m: Machine, actions: list[int], helpers: list[int]) -> int:
     """Whose action the running line is part of, if that is one of `actions`. `helpers` are the
     phases and events that those run."""
-    for frame in reversed(m.frames):
-        if frame.routine in actions:
-            return frame.me
-        if frame.routine not in helpers:
+    depth = _depth_of(m, actions, helpers)
+    return ABSENT if depth == ABSENT else m.frames[depth].me
+
+
+def shrug_off(m: Machine, action: int, seats: list[int]) -> None:
+    m.frames[action].spared |= seat_set(seats)
+
+
+def has_shrugged_off(m: Machine, actions: list[int], helpers: list[int], seat: int) -> bool:
+    depth = _depth_of(m, actions, helpers)
+    return depth != ABSENT and seat >= 0 and m.frames[depth].spared >> seat & 1 == 1
+
+
+def _depth_of(m: Machine, actions: list[int], helpers: list[int]) -> int:
+    for depth in reversed(range(len(m.frames))):
+        if m.frames[depth].routine in actions:
+            return depth
+        if m.frames[depth].routine not in helpers:
             break
     return ABSENT

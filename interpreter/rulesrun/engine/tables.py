@@ -96,6 +96,7 @@ class Routine:
     sources: list[int] = field(factory=list)
     reactions: list[int] = field(factory=list)
     is_once_for_each_action: bool = False
+    is_once_for_each_player: bool = False
 
 
 @define(eq=False)

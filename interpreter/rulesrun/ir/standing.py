@@ -16,3 +16,18 @@ class Actor(Expr):
 @operation("counters.reset(m, {cards})")
 class Reset(Statement):
     cards: d.Pile
+
+
+@operation("standing.shrug_off(m, {event}, {players})")
+class ShrugOff(Statement):
+    event: d.Event
+    players: d.Seats
+
+
+@operation(
+    "standing.has_shrugged_off(m, {actions}, {helpers}, {player})", Type.TRUTH, Trait.IS_WIDE
+)
+class HasShruggedOff(Expr):
+    actions: tuple[int, ...]
+    helpers: tuple[int, ...]
+    player: d.Player

@@ -115,7 +115,8 @@ class Routine:
     reacts_to: frozenset["Routine"] = frozenset()
     allows_reactions: bool = True
     is_once_for_each_action: bool = False
-    # What a reaction may do to the action that it answers: "cancel", "redirect".
+    is_once_for_each_player: bool = False
+    # What a reaction may do to the action that it answers: "cancel", "redirect", "escape".
     effects: set[str] = field(factory=set)
 
     @property

@@ -6,12 +6,15 @@ import pickle
 import threading
 import time
 from collections.abc import Sequence
+from itertools import product
 
 from attrs import evolve, frozen
 
 from rulesrun.api.game import Game
+from rulesrun.bots.lessons import lend_lessons
 from rulesrun.bots.objective import objective_of
-from rulesrun.bots.registry import check_bot, seed_of_game
+from rulesrun.bots.registry import check_bot, mind_of, seed_of_game
+from rulesrun.engine.bots.players import EXPERT
 from rulesrun.engine.lab.item_sums import most_games
 from rulesrun.engine.lab.trials import Trial
 from rulesrun.lab.figures import whole_win
@@ -25,7 +28,7 @@ _loaded = threading.local()
 
 @frozen
 class Batch:
-    # The pickled games, which hold their rules as text.
+    # The pickled games, which hold their rules as text. One more than `seats` is their teacher.
     rules: bytes
     # The bots of each version.
     seats: tuple[tuple[str, ...], ...]
@@ -69,7 +72,7 @@ def pack(games: Sequence[Game]) -> bytes:
 
 def play_batch(batch: Batch, is_lost: bool = False) -> Outcome:
     """With `is_lost`, plays nothing, and reports each game as having brought down its worker."""
-    games = _unpack(batch.rules)
+    games = lend(_unpack(batch.rules), batch.seats)
     for game, names in [*zip(games, batch.seats, strict=True), (games[0], batch.duel)]:
         for name in names:
             check_bot(name, game)
@@ -92,6 +95,15 @@ def play_batch(batch: Batch, is_lost: bool = False) -> Outcome:
     tallies = [tally_skill(versions[0], teams)] if batch.duel else tally_games(versions)
     kept = [version.told for version in versions if batch.keeps_games]
     return Outcome(tallies, kept, time.perf_counter() - started)
+
+
+def lend(games: list[Game], seats: Sequence[Sequence[str]]) -> list[Game]:
+    """The games that are to be played, with the lessons of their teacher if there is one."""
+    pupils, teachers = games[: len(seats)], games[len(seats) :]
+    for teacher, (game, names) in product(teachers, zip(pupils, seats, strict=True)):
+        if any((mind := mind_of(name, game)) and mind.kind == EXPERT for name in names):
+            lend_lessons(teacher, game)
+    return pupils
 
 
 def _unpack(rules: bytes) -> list[Game]:

@@ -34,6 +34,12 @@ def of_simulation(data: Data) -> list[Data]:
     return [{"kind": kind, "text": text} for kind, text in found]
 
 
+_STALLING = (
+    " Bots would sooner stall than lose, so if a player can put off the end, add a limit such as "
+    "`end when turn-number is 200`."
+)
+
+
 def trouble(data: Data) -> Iterator[tuple[str, str]]:
     games = counted(data["games"], "game")
     if data["unsafe"]:
@@ -41,8 +47,12 @@ def trouble(data: Data) -> Iterator[tuple[str, str]]:
     if data["failed"]:
         yield "failed", f"{data['failed']:,} of {games} failed, and count towards no figure."
     if data["unfinished"]:
+        is_often = 2 * data["unfinished"] > data["games"]
         cap = f"were still going after {limits.DECISIONS:,} decisions"
-        yield "unfinished", f"{data['unfinished']:,} of {games} {cap}, and were stopped."
+        yield (
+            "unfinished",
+            f"{data['unfinished']:,} of {games} {cap}, and were stopped.{_STALLING * is_often}",
+        )
     for team in [team for team in data["by_team"] if team["splits"]][:1]:
         text = (
             f"{side_name(team['seats'])} seem to be partners, yet in {team['splits']:,} of {games} "

@@ -48,7 +48,8 @@ class Items:
             if i and not rules.is_removed(r)
         )
         # Everything that could come up, so that a report can say what never did.
-        self.declared: list[Item] = list(dict.fromkeys([*in_use, *combos, *kept]))
+        scoring = (combo for table in rules.scoring_tables for combo in recipes[table.id])
+        self.declared: list[Item] = list(dict.fromkeys([*in_use, *scoring, *kept]))
 
     def named(self, number: int) -> Item:
         if number < len(self._named):

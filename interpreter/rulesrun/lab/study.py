@@ -8,7 +8,7 @@ from attrs import define, field, frozen
 
 from rulesrun.api.game import Game
 from rulesrun.bots.registry import check_bot, fill_seats
-from rulesrun.lab.batches import Batch, Outcome, pack
+from rulesrun.lab.batches import Batch, Outcome, lend, pack
 from rulesrun.lab.estimates import FEWEST_GAMES, RISK
 from rulesrun.lab.playing import Failure, Played
 from rulesrun.lab.session import OnProgress, Session
@@ -29,6 +29,8 @@ class Version:
     label: str
     # The file or bundled game, as a command line would name it.
     file: str
+    # The lines of a variant that it has beyond that file.
+    edits: tuple[str, ...] = ()
 
     @classmethod
     def of(cls, game: Game, seats: Sequence[str], label: str = "", file: str = "") -> Version:
@@ -49,6 +51,8 @@ class Study(Session):
     skill_bot: str = DEFAULT_SKILL_BOT
     # The chance of any false claim about seats, or about skill.
     risk: float = field(default=RISK, init=False)
+    # If set, `expert` plays by what it learnt of this game, which differs only in its numbers.
+    teacher: Game | None = field(default=None, init=False)
     tallies: list[Tally] = field(factory=list, init=False)
     skill: Tally = field(factory=Tally, init=False)
 
@@ -63,12 +67,14 @@ class Study(Session):
             raise ValueError("`games` and `jobs` must be at least 1")
         check_bot(self.skill_bot, self.versions[0].game)
         self.tallies = [Tally() for _ in self.versions]
-        rules = pack([version.game for version in self.versions])
+        games = [version.game for version in self.versions]
+        rules = pack([*games, *filter(None, [self.teacher])])
         seats = tuple(version.seats for version in self.versions)
         main = Batch(rules, seats, self.seed, range(self.games), keeps_games=bool(on_game))
         skill = Batch(
             rules, seats, self.seed, range(self.skill_games), duel=(self.skill_bot, "random")
         )
+        lend([*games, *filter(None, [self.teacher])], seats)
         loads = [(version.game, version.seats, self.games) for version in self.versions]
         first = self.versions[0].game
         loads.append((first, (self.skill_bot, *["random"] * (first.players - 1)), self.skill_games))

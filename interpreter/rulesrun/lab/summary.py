@@ -96,7 +96,8 @@ def replay_command(version: Version, seed: int, seats: Sequence[str]) -> str:
     for name, value in game.options.items():
         if value is not None:
             words += ["--set", f"{name}={option_value(value)}"]
-    return command_line(*words, f"--seed={seed}", "--seats", ",".join(seats))
+    command = command_line(*words, f"--seed={seed}", "--seats", ",".join(seats))
+    return f"{command}, after setting {version.label} in the table" if version.edits else command
 
 
 def ordered_items(version: Version, tally: Tally) -> list[Item]:

@@ -6,6 +6,7 @@ from attrs import field, frozen
 
 from rulesrun.lab.comparison import sureness
 from rulesrun.lab.figures import OVERALL
+from rulesrun.lab.verdict import seats
 from rulesrun.lab.wording import (
     Data,
     bots,
@@ -34,6 +35,12 @@ ITEM_TITLES = {
     "rule": "Triggers",
     "place": "Cards, by where they go",
 }
+
+_AT_A_GLANCE = (
+    ("decisions", "Decisions", False),
+    ("winning_score", "Winning score", False),
+    ("ties", "Tied games", True),
+)
 
 
 @frozen
@@ -120,6 +127,18 @@ def items(found: list[Data], most: int | None = None) -> list[Table]:
         if rows:
             tables.append(Table(title, headers, rows, marked_in(shown), len(every) - len(shown)))
     return tables
+
+
+def side_by_side(versions: list[Data]) -> list[Table]:
+    """For a sweep, or several variants."""
+    rows: list[tuple[str, ...]] = []
+    for data in versions if versions[2:] else ():
+        place = seats.furthest_out(found) if (found := list(seats.places(data))) else None
+        wins = f"{place.name}: {figure(place.wins, True)}" if place else NOTHING
+        figures = [figure(data["figures"].get(key), is_share) for key, _, is_share in _AT_A_GLANCE]
+        rows.append((data["label"], wins, *figures))
+    headers = ("Version", "Furthest from a fair share", *(title for _, title, _ in _AT_A_GLANCE))
+    return [Table("Side by side", headers, rows)] if rows else []
 
 
 def movements(comparison: Data, most: int | None = None) -> list[Table]:

@@ -206,6 +206,7 @@ class _Builder:
             sources=[hand.base + seat * hand.is_personal for seat in seats] if hand else [],
             reactions=reactions,
             is_once_for_each_action=routine.is_once_for_each_action,
+            is_once_for_each_player=routine.is_once_for_each_player or not routine.played,
         )
 
     def _keep_for_prompts(self, routine: Routine) -> None:

@@ -63,7 +63,8 @@ def expand_turns(context: Context, line: Turns, body: Block) -> Steps:
         answer = Answer(Type.PLAYER)
         handed_over = (Assign(span, me, answer), Assign(span, regular, answer))
         pause = [Pause(span, flow.at_turn, (me,)), If(span, Equal(me, answer), (), handed_over)]
-    whole = [*context.charge(span, line.body), *context.fire("starts", TURN, me), *body]
+    whole = [*context.charge(span, line.body), *context.settle(span)]
+    whole += [*context.fire("starts", TURN, me), *body]
     move_on: Block = (
         Assign(span, regular, Result(turns.next_turn, (regular,), Type.PLAYER)),
         Assign(span, me, regular),

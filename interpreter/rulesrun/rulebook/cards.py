@@ -74,7 +74,8 @@ def _verb(t: Teller, subject: Value, verb: str) -> str:
 def _scaled(t: Teller, scale: nodes.Scale | None) -> str:
     if scale is None:
         return ""
-    return f" for each {'other ' * bool(scale.other)}{scale.noun.text} in {t.say(scale.source)}"
+    which = (f"{scale.per.value} " if scale.per else "") + "other " * bool(scale.other)
+    return f" for each {which}{scale.noun.text} in {t.say(scale.source)}"
 
 
 @words_for(nodes.Gets)
@@ -104,6 +105,11 @@ def _costs_otherwise(
     scale: nodes.Scale | None,
 ) -> str:
     return f"{_verb(t, subject, 'cost')} {t.say(amount)} {direction.words}{_scaled(t, scale)}"
+
+
+@words_for(nodes.Becomes)
+def _becomes(t: Teller, what: Value, value: Value) -> str:
+    return f"{t.say(what)} is {t.say(value)}"
 
 
 @words_for(nodes.Spares)

@@ -14,7 +14,7 @@ from rulesrun.rulebook.names import looks_plural
 from rulesrun.rulebook.teller import Teller, fields_of, words_for
 from rulesrun.rulebook.values import condition_on, kinds_in, noun_for
 from rulesrun.syntax import nodes
-from rulesrun.syntax.tree import Flag, Name, Node, Text, Value
+from rulesrun.syntax.tree import Flag, Keywords, Name, Node, Text, Value
 from rulesrun.syntax.words import article
 from rulesrun.wording.plain import spaced
 from rulesrun.wording.words import listing, sentence
@@ -30,7 +30,6 @@ _FIXED: dict[type[Node], str] = {
     nodes.StopTurns: "stop taking turns",
     nodes.Reverse: "reverse the order of play",
     nodes.Cancel: "cancel it",
-    nodes.OnlyOnce: "only one player can answer each action with this",
     nodes.NoReactions: "nobody can react to this",
 }
 
@@ -63,6 +62,13 @@ def headed(t: Teller, head: str, body: Iterable[Node], joint: str = ", ") -> lis
 @words_for(*_FIXED)
 def _fixed(t: Teller, node: Node) -> str:
     return _FIXED[type(node)]
+
+
+@words_for(nodes.OnlyOnce)
+def _only_once(t: Teller, each: Keywords[str]) -> str:
+    if each.words == "player":
+        return "you can answer each action with this only once"
+    return "only one player can answer each action with this"
 
 
 @words_for(nodes.Then)

@@ -1,4 +1,4 @@
-"""Expectations about many games. Each returns the lines of a failure, or None.
+"""Expectations about many games.
 
 The games are those of `rulesrun simulate` with the same seed, so a test never fails by chance from
 one run to the next. It is the measured figure that must lie within the bounds.
@@ -8,10 +8,10 @@ from __future__ import annotations
 
 import math
 import statistics
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from itertools import zip_longest
 
-from attrs import evolve
+from attrs import evolve, frozen
 
 from rulesrun.api.game import Game
 from rulesrun.api.state import State
@@ -27,10 +27,10 @@ from rulesrun.bots.registry import (
 )
 from rulesrun.bots.scheduling import schedule_of
 from rulesrun.bots.seat import Seat
+from rulesrun.check.scenario_steps import ExpectAverage, ExpectWins, OverManyGames
 from rulesrun.check.scenarios import Setting
 from rulesrun.engine.bots.objective import Objective
 from rulesrun.engine.lab.runs import Ends, play_to_ends
-from rulesrun.ir.values import Function
 from rulesrun.scenarios.holding import evaluate
 from rulesrun.syntax import limits
 from rulesrun.syntax.diagnostics import RulesError, UsageError, did_you_mean
@@ -41,64 +41,92 @@ _STANDARD_ERRORS = 1.96
 _GAMES_AT_ONCE = 100
 
 
-class _CannotMeasure(Exception):
+class CannotMeasure(Exception):
     """Its arguments are the lines of the failure."""
 
 
-def check_wins(
-    game: Game, setting: Setting, seats: tuple[int, ...], low: int, high: int, games: int
-) -> Failure:
-    def percentages(state: State) -> list[float]:
-        winners = state.winners
-        return [100 / len(winners) if seat in winners else 0 for seat in seats]
+@frozen
+class Bounded:
+    """A figure from each game, and the bounds on their average."""
 
+    name: str
+    values: Sequence[float]
+    low: int
+    high: int
+    unit: str = ""
+
+    @property
+    def mean(self) -> float:
+        return round(statistics.fmean(self.values), 9)
+
+    @property
+    def is_within(self) -> bool:
+        return self.low <= self.mean <= self.high
+
+    @property
+    def miss(self) -> float:
+        """0 midway between the bounds, and 1 at either."""
+        return abs(2 * self.mean - self.low - self.high) / max(self.high - self.low, 0.01)
+
+    @property
+    def shown(self) -> str:
+        return f"{self.mean:.1f}%" if self.unit else f"{self.mean:.2f}"
+
+    @property
+    def wording(self) -> str:
+        return f"{self.name} {self.shown}; wanted {self.low}{self.unit} to {self.high}{self.unit}"
+
+
+def measure(game: Game, setting: Setting, step: OverManyGames) -> list[Bounded]:
+    """Raises CannotMeasure."""
+    low, high, games = step.low, step.high, step.games
+    if isinstance(step, ExpectWins):
+        winners = [state.winners for state in _played(game, setting, games)]
+        shares = {s: [100 / len(won) if s in won else 0 for won in winners] for s in step.seats}
+        return [Bounded(f"{player_name(s)} wins", shares[s], low, high, "%") for s in shares]
+    if isinstance(step, ExpectAverage):
+        values = [evaluate(end, step.figure) for end in _played(game, setting, games)]
+        return [Bounded(f"`{step.wording}` averages", values, low, high)]
+    if step.is_at_the_end:
+        held = [evaluate(end, step.test) for end in _played(game, setting, games)]
+    else:
+        names, seeds = _bots(game, setting), (seed_of_game(setting.seed, n) for n in range(games))
+        held = [any(evaluate(now, step.test) for now in _moments(game, s, names)) for s in seeds]
+    return [Bounded(f"`{step.wording}` holds in", [100 * one for one in held], low, high, "%")]
+
+
+def failure_of(game: Game, setting: Setting, step: OverManyGames) -> Failure:
     try:
-        columns = list(zip(*_measure(game, setting, games, percentages), strict=True))
-    except _CannotMeasure as problem:
+        found = measure(game, setting, step)
+    except CannotMeasure as problem:
         return problem.args
-    outside = [column for column in columns if not _is_within(column, low, high)]
+    outside, unit = [one for one in found if not one.is_within], found[0].unit
     if not outside:
         return None
-    actual = ", ".join(
-        f"{player_name(seat)} {statistics.fmean(column):.1f}%"
-        for seat, column in zip(seats, columns, strict=True)
-    )
-    lines = "The wins are out of bounds.", f"expected: {low}% to {high}%", f"actual:   {actual}"
-    return *lines, *_doubt(outside, low, high, " percentage points")
+    if isinstance(step, ExpectWins):
+        first = "The wins are out of bounds."
+        actual = ", ".join(f"{one.name.split()[0]} {one.shown}" for one in found)
+    else:
+        often = " holds too seldom or too often." if unit else " is out of bounds."
+        first, actual = f"`{step.wording}`{often}", found[0].shown
+    expected = f"expected: {step.low}{unit} to {step.high}{unit}"
+    return first, expected, f"actual:   {actual}", *_doubt(outside)
 
 
-def check_average(
-    game: Game, setting: Setting, wording: str, figure: Function, low: int, high: int, games: int
-) -> Failure:
-    try:
-        rows = _measure(game, setting, games, lambda end: [evaluate(end, figure)])
-        values = [value for (value,) in rows]
-    except _CannotMeasure as problem:
-        return problem.args
-    if _is_within(values, low, high):
-        return None
-    return (
-        f"`{wording}` is out of bounds.",
-        f"expected: {low} to {high}",
-        f"actual:   {statistics.fmean(values):.2f}",
-        *_doubt([values], low, high, ""),
-    )
-
-
-def _is_within(values: Sequence[float], low: int, high: int) -> bool:
-    return low <= round(statistics.fmean(values), 9) <= high
-
-
-def _doubt(outside: Sequence[Sequence[float]], low: int, high: int, unit: str) -> tuple[str, ...]:
+def _doubt(outside: Sequence[Bounded]) -> tuple[str, ...]:
     """A warning, if every miss is small enough to be luck."""
-    if len(outside[0]) < 2:
+    games = len(outside[0].values)
+    if games < 2:
         return ()
-    reaches = [_STANDARD_ERRORS * statistics.stdev(v) / math.sqrt(len(v)) for v in outside]
-    for values, reach in zip(outside, reaches, strict=True):
-        if not low - reach <= statistics.fmean(values) <= high + reach:
+    reaches = [
+        _STANDARD_ERRORS * statistics.stdev(one.values) / math.sqrt(games) for one in outside
+    ]
+    for one, reach in zip(outside, reaches, strict=True):
+        if not one.low - reach <= one.mean <= one.high + reach:
             return ()
+    unit = " percentage points" * bool(outside[0].unit)
     return (
-        f"This may be luck: {len(outside[0]):,} games measure it only to within "
+        f"This may be luck: {games:,} games measure it only to within "
         f"{max(reaches):.1f}{unit}. Play more games, or widen the bounds.",
     )
 
@@ -110,19 +138,17 @@ def _bots(game: Game, setting: Setting) -> tuple[str, ...]:
         if not is_built_in(name, game):
             known = bot_names(game)
             hint = did_you_mean(name, known) or f"A test can use: {', '.join(known)}."
-            raise _CannotMeasure(f"There is no bot called `{name}`.", hint)
+            raise CannotMeasure(f"There is no bot called `{name}`.", hint)
     try:
         seats = fill_seats(names, game.players, game)
     except UsageError as error:
-        raise _CannotMeasure(error.diagnostics[0].message, error.diagnostics[0].hint) from None
+        raise CannotMeasure(error.diagnostics[0].message, error.diagnostics[0].hint) from None
     if any(int(name.partition(":")[2] or 0) > limits.BUDGET_IN_RULES for name in seats):
-        raise _CannotMeasure(f"In a test, a bot's budget is at most {limits.BUDGET_IN_RULES:,}.")
+        raise CannotMeasure(f"In a test, a bot's budget is at most {limits.BUDGET_IN_RULES:,}.")
     return seats
 
 
-def _measure(
-    game: Game, setting: Setting, games: int, read: Callable[[State], list[float]]
-) -> Iterator[list[float]]:
+def _played(game: Game, setting: Setting, games: int) -> Iterator[State]:
     names = _bots(game, setting)
     for first in range(0, games, _GAMES_AT_ONCE):
         numbers = range(first, min(games, first + _GAMES_AT_ONCE))
@@ -131,12 +157,12 @@ def _measure(
         for number, seed, end in zip_longest(numbers, seeds, ends.plays):
             replay = f"To watch it, play with: --seed {seed} --seats {','.join(names)}"
             try:
-                state = State(game, end, {}) if end else _played_by_moves(game, seed, names)
+                state = State(game, end, {}) if end else [*_moments(game, seed, names)][-1]
                 if state.is_unfinished:
                     cap = f"{limits.DECISIONS:,} decisions"
-                    raise _CannotMeasure(f"Game {number + 1} was still going after {cap}.", replay)
+                    raise CannotMeasure(f"Game {number + 1} was still going after {cap}.", replay)
                 state.play.m.reached = game.build.reached
-                yield read(state)
+                yield state
             except RulesError as error:
                 noted = (evolve(found, notes=(*found.notes, replay)) for found in error.diagnostics)
                 raise RulesError(*noted) from None
@@ -153,10 +179,11 @@ def _ends(game: Game, seeds: Sequence[int], names: Sequence[str]) -> Ends:
     return ends
 
 
-def _played_by_moves(game: Game, seed: int, names: Sequence[str]) -> State:
-    """For a game that went wrong, since this says how."""
+def _moments(game: Game, seed: int, names: Sequence[str]) -> Iterator[State]:
+    """One game, at each decision and at its end. If it goes wrong, this says how."""
     bots = [make_bot(name, seed, seat, game) for seat, name in enumerate(names)]
     state = game.new_state(seed)
+    yield state
     while not state.is_over:
         state.apply(bots[state.current_player].choose(Seat(state)))
-    return state
+        yield state

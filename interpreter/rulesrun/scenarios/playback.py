@@ -91,10 +91,9 @@ class Playback:
                 self._expect_heard(step.seat, step.text, step.is_so)
             case checked.ExpectStatus():
                 self._expect_status(step.status, step.is_so)
-            case checked.ExpectWins():
-                self._expect_wins(step)
-            case checked.ExpectAverage():
-                self._expect_average(step)
+            case checked.ExpectWins() | checked.ExpectShare() | checked.ExpectAverage():
+                if problem := balance.failure_of(self._game, self._setting, step):
+                    raise self._fail(*problem)
             case _:
                 assert_never(step)
         return False
@@ -343,15 +342,3 @@ class Playback:
         self._play_on()
         if (self.state.play.m.pause == (OVER if status == "over" else UNFINISHED)) != is_so:
             raise self._fail(f"The game is {'not ' if is_so else ''}{status}.", self._status())
-
-    def _expect_wins(self, step: checked.ExpectWins) -> None:
-        if problem := balance.check_wins(
-            self._game, self._setting, step.seats, step.low, step.high, step.games
-        ):
-            raise self._fail(*problem)
-
-    def _expect_average(self, step: checked.ExpectAverage) -> None:
-        if problem := balance.check_average(
-            self._game, self._setting, step.wording, step.figure, step.low, step.high, step.games
-        ):
-            raise self._fail(*problem)

@@ -94,6 +94,9 @@ class Suite:
         """The game built for tests: it notes which lines run, in `build.reached`."""
         return self._build(setting).game
 
+    def game_for(self, scenario: Scenario) -> Game:
+        return self._build_for(scenario).game
+
     @property
     def games(self) -> list[Game]:
         return [build.game for build in self._builds.values()]

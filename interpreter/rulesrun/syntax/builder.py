@@ -255,6 +255,11 @@ def _it_faces(span: Span, facing: nodes.Facing) -> Value:
     return nodes.IsFacing(span, nodes.It(span), None, facing)
 
 
+@_reads("has_of")
+def _has_of(span: Span, pile: Value, name: Name, owner: Value) -> Value:
+    return nodes.Has(span, pile, None, nodes.Property(name.span.through(owner.span), name, owner))
+
+
 @_reads("has_no")
 def _has_no(span: Span, pile: Value, thing: Value) -> Value:
     return nodes.Has(span, pile, nodes.Amount(span, None, Number(span, 0)), thing)

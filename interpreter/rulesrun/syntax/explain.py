@@ -44,6 +44,12 @@ def explain(stuck: Stuck, words: list[Word], source: Source) -> Diagnostic:
         return Diagnostic("The steps of `how to play` go in quotes.", word.span(source), hint)
     if habit := habit_at(stuck, words, source):
         return habit
+    if 0 < stuck.index < len(words) and words[stuck.index].line > words[stuck.index - 1].line:
+        word = words[stuck.index]
+        if word.keyword in ("+", "-"):
+            hint = f"A step starts with what to do, such as {STEPS['draw']}"
+            message = f"A line that starts with `{word.text}` carries on the line above."
+            return Diagnostic(message, word.span(source), hint)
     is_after_a_call = stuck.context == "_IN_BLOCK" and expected == {"or", "with", "$END"}
     name = words[stuck.index - 1].text
     if is_after_a_call and takes_values(re.escape(name), source):

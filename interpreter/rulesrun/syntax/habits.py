@@ -221,6 +221,7 @@ _STEPS = [
     Habit(r"\^ (?:otherwise )?if TEST [then] \$", advice="Leave it out."),
     Habit(rf"\^ (?!winner |change )TEST [then|and(?= (?:{_OWN_VERBS}) )]", advice=_TWO_STEPS),
     Habit(r"\^ [for each player(?: in turn)?] (?::|\$)", "each player in turn"),
+    Habit(r"\^ [for each team] (?::|\$)", "as each team"),
     Habit(r"\^ [each player] (?::|\$)", "each player in turn"),
     Habit(
         r"\^ each (?:other )?player [(?!in |at |has |'s )\S+]",

@@ -43,6 +43,8 @@ def show_comparison(data: Data, shows_all: bool) -> None:
             show_paragraph(change, "  ", "    ")
         for table in tables.movements(comparison, None if shows_all else _ROWS_SHOWN):
             show_table(table)
+    for table in tables.side_by_side(data["versions"]):
+        show_table(table)
     _footnotes(data["versions"][0], "Changes in shares are in percentage points (pts).")
 
 

@@ -19,6 +19,8 @@ def show_verdict(data: Data, shows_all: bool) -> None:
         if shows_all:
             print()
             _show_version(variant, shows_all)
+    for table in tables.side_by_side([data, *data["variants"]]):
+        show_table(table)
     if data["finished"]:
         print()
         surer = f"For intervals half as wide: --effort {4 * data['effort']:g}"

@@ -1,6 +1,6 @@
 """What games cost. It is counted in work and not in time, so that a verdict repeats anywhere.
 
-A unit of work is about a microsecond of one core. tests/benchmarks/balance_time.py checks that.
+A unit of work is about a microsecond of one core. tests/benchmarks/balance.py checks that.
 """
 
 from __future__ import annotations

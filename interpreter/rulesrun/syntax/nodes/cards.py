@@ -6,7 +6,7 @@ from typing import Literal
 
 from rulesrun.syntax.nodes.declarations import Named, Rule
 from rulesrun.syntax.nodes.steps import Menu, Step
-from rulesrun.syntax.tree import Cell, Flag, Keywords, Name, Node, Opener, Several, Value
+from rulesrun.syntax.tree import Cell, Flag, Keywords, Name, Node, Number, Opener, Several, Value
 
 
 class CardCell(Node):
@@ -60,6 +60,7 @@ class Others(Value):
 class Scale(Node):
     """`for each Beast in my field`."""
 
+    per: Number | None
     other: Flag
     noun: Name
     source: Value
@@ -94,6 +95,13 @@ class CostsOtherwise(Standing):
     amount: Value
     direction: Keywords[Literal["less", "more"]]
     scale: Scale | None
+
+
+class Becomes(Standing):
+    """`my hand-limit becomes 2`."""
+
+    what: Value
+    value: Value
 
 
 class Spares(Standing):

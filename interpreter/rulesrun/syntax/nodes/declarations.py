@@ -80,7 +80,7 @@ class Reactions(Declaration):
 
 
 class Play(Declaration, Opener[Step]):
-    has_colon_form = False
+    pass
 
 
 class Score(Declaration):

@@ -326,6 +326,10 @@ class Reverse(Effect):
     pass
 
 
+class ShrugOff(Effect):
+    who: Value
+
+
 class Cancel(Effect):
     pass
 
@@ -358,7 +362,7 @@ class CountsAs(Heading):
 
 
 class OnlyOnce(Heading):
-    pass
+    each: Keywords[Literal["action", "player"]]
 
 
 class NoReactions(Heading):

@@ -131,6 +131,14 @@ class ExpectWins(OverManyGames):
     games: Number
 
 
+class ExpectShare(OverManyGames):
+    test: Value
+    moment: Keywords[Literal["at end of", "at some point in"]]
+    low: Number
+    high: Number
+    games: Number
+
+
 class ExpectAverage(OverManyGames):
     subject: Value
     low: Value

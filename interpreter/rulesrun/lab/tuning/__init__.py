@@ -1,0 +1,1 @@
+"""Searches a game's numbers for the smallest change that meets its goals."""
