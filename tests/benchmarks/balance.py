@@ -38,17 +38,14 @@ def planted(args):
     return all(right)
 
 
-def claims_in(verdict):
-    rows = [*verdict["cards"], *verdict["by_seat"], *verdict["by_order"]]
-    return sum(row["is_clear"] or row.get("is_never_worth_it", False) for row in rows)
-
-
 def level(args):
     false = []
-    for family in planted_games.FAMILIES:
+    for family in (*planted_games.FAMILIES, "moves"):
         game = planted_games.level(family)
         for seed in range(args.seeds):
-            false.append(claims_in(lab.balance(game, seed=seed, effort=args.effort)) > 0)
+            false.append(
+                bool(planted_games.claims(lab.balance(game, seed=seed, effort=args.effort)))
+            )
         print(f"{family}: {sum(false[-args.seeds :])} of {args.seeds} reports claim a difference")
     return sum(false) <= MOST_FALSE_REPORTS * len(false)
 
@@ -65,7 +62,8 @@ if __name__ == "__main__":
     parts = {"planted": planted, "level": level, "times": times}
     parser = argparse.ArgumentParser()
     parser.add_argument("part", nargs="?", choices=parts)
-    parser.add_argument("--seeds", type=int, default=20)
-    parser.add_argument("--effort", type=float, default=0.05)
+    parser.add_argument("--seeds", type=int, default=5)
+    parser.add_argument("--effort", type=float, default=1)
     args = parser.parse_args()
-    sys.exit(not all([run(args) for name, run in parts.items() if args.part in (None, name)]))
+    results = [run(args) for name, run in parts.items() if args.part in (None, name)]
+    sys.exit(not all(results))

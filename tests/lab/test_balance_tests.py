@@ -53,3 +53,23 @@ def test_a_rules_file_can_name_only_built_in_bots(bots, words, tmp_path, monkeyp
     status, text = result(PICKING, f"given played by {bots}", "expect P1 wins 0% to 9% of 2 games")
     assert status == "failed" and words in text and "tiny.rules:" in text
     assert not (tmp_path / "imported").exists()
+
+
+COIN = """
+players 1
+counter heads = 0
+play
+  repeat 2 times
+    set heads to a random number in (0 to 1)
+    as P1: choose a wait from 1 to 2
+winners: everyone
+"""
+
+
+@pytest.mark.parametrize(("when", "share"), [("at the end of", 50), ("at some point in", 75)])
+def test_how_often_a_condition_holds(when, share):
+    expect = f"expect heads is 1 {when} {{}}% to {{}}% of 300 games"
+    assert result(COIN, expect.format(share - 8, share + 8)) == ("passed", "")
+    status, text = result(COIN, expect.format(0, 30))
+    assert status == "failed"
+    assert "`heads is 1` holds too seldom or too often" in text

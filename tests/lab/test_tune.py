@@ -1,4 +1,4 @@
-"""`rulesrun tune`, and sweeps of cells. The first player's lead is arithmetic, so the answer is known."""
+"""`rulesrun tune`, and sweeps of cells, in a game whose odds follow from two dice."""
 
 import json
 
@@ -116,4 +116,4 @@ def test_a_sweep_of_cells_ends_in_one_table(tmp_path, capsys):
     assert [row.split("  ")[1] for row in rows] == [
         f"Bow.value={value}, start={start}" for value in (2, 20) for start in (0, 3)
     ]
-    assert ["second player: 100" in row for row in rows] == [False, False, True, True]
+    assert ["second player: 100" in row for row in rows] == [False, False, True, True], rows

@@ -134,7 +134,7 @@ def side_by_side(versions: list[Data]) -> list[Table]:
     rows: list[tuple[str, ...]] = []
     for data in versions if versions[2:] else ():
         place = seats.furthest_out(found) if (found := list(seats.places(data))) else None
-        wins = f"{place.name}: {figure(place.wins, True)}" if place else NOTHING
+        wins = f"{place.name}: {figure(place.wins, True)}" if place else figure(None)
         figures = [figure(data["figures"].get(key), is_share) for key, _, is_share in _AT_A_GLANCE]
         rows.append((data["label"], wins, *figures))
     headers = ("Version", "Furthest from a fair share", *(title for _, title, _ in _AT_A_GLANCE))

@@ -50,7 +50,7 @@ class Search:
             "original": self._row(self._start),
             "tried": [self._row(point) for point in ordered],
             "combinations": self._combinations,
-            "is_exhaustive": self._combinations <= self._budget,
+            "is_exhaustive": self._combinations <= min(self._budget, len(self._tried)),
         }
 
     @property
@@ -68,15 +68,21 @@ class Search:
     def _hopefuls(self) -> Iterator[Point]:
         if self._try(self._start).is_met:
             yield self._start
-        if self._combinations <= self._budget:
-            points = sorted(itertools.product(*self.ranges.values()), key=self._size)
-        else:
-            self._optimise()
-            points = sorted(self._tried, key=self._size)
-        for point in points:
-            is_due = len(self._confirmed) < _MOST_CONFIRMED and point not in self._confirmed
-            if self._try(point).is_met and is_due:
+        is_small = self._combinations <= self._budget
+        for point in self._whole_grid() if is_small else self._optimised():
+            if len(self._confirmed) >= _MOST_CONFIRMED:
+                return
+            if point not in self._confirmed:
                 yield point
+
+    def _whole_grid(self) -> Iterator[Point]:
+        points = sorted(itertools.product(*self.ranges.values()), key=self._size)
+        return (point for point in points if self._try(point).is_met)
+
+    def _optimised(self) -> Iterator[Point]:
+        self._optimise()
+        while met := [point for point in self._tried if self._reading(point).is_met]:
+            yield self._shrunk(min(met, key=self._size))
 
     def _optimise(self) -> None:
         import optuna
@@ -92,10 +98,8 @@ class Search:
             # Any that meets the goals is better than any that doesn't.
             size = self._size(point)[0] / len(choices)
             study.tell(trial, size / (1 + size) if reading.is_met else min(reading.miss, 1000))
-        if met := [point for point, reading in self._tried.items() if reading.is_met]:
-            self._shrink(min(met, key=self._size))
 
-    def _shrink(self, point: Point) -> None:
+    def _shrunk(self, point: Point) -> Point:
         """Takes each knob as far back towards its own value as the goals allow, by halves."""
         for number, (knob, values) in enumerate(self.ranges.items()):
             near = values.index(min(values, key=lambda value: _distance(knob, values, value)))
@@ -108,6 +112,7 @@ class Search:
                 else:
                     near = middle + (1 if far > middle else -1)
                 middle = near + int((far - near) / 2)
+        return point
 
     def _size(self, point: Point) -> tuple[float, int]:
         """How far it moves the knobs, each as a part of its range; then how many it moves."""
@@ -122,7 +127,7 @@ class Search:
     def _try(self, point: Point) -> Reading:
         if point not in self._tried:
             self._tried[point] = self._measure("Trying", point, is_final=False)
-        return self._tried[point]
+        return self._reading(point)
 
     def _confirm(self, point: Point) -> bool:
         self._confirmed[point] = self._measure("Confirming", point, is_final=True)
