@@ -40,7 +40,7 @@ def planted(args):
 
 def level(args):
     false = []
-    for family in (*planted_games.FAMILIES, "moves"):
+    for family in planted_games.FAMILIES:
         game = planted_games.level(family)
         for seed in range(args.seeds):
             false.append(

@@ -116,4 +116,4 @@ def test_a_sweep_of_cells_ends_in_one_table(tmp_path, capsys):
     assert [row.split("  ")[1] for row in rows] == [
         f"Bow.value={value}, start={start}" for value in (2, 20) for start in (0, 3)
     ]
-    assert ["second player: 100" in row for row in rows] == [False, False, True, True], rows
+    assert ["P2: 100" in row for row in rows] == [False, False, True, True], rows

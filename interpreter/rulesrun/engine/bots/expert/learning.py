@@ -34,8 +34,8 @@ _MOVE_PACE, _MOVE_WEAR = 0.1, 20.0
 _POSITION_PACE, _POSITION_WEAR = 0.02, 10.0
 # Over one round of the table, how far an appraisal is believed in place of what came after it.
 _TRUST = 0.15
-# A little doubt keeps every move being tried.
-_DOUBT = 0.01
+# A little doubt keeps every move being tried. There is more at first, lest a habit set too soon.
+_DOUBT, _EARLY_DOUBT = 0.01, 0.1
 
 
 @define(eq=False)
@@ -64,6 +64,7 @@ class _School:
     # The mean square of what moves have gained.
     spread: float = 0.1
     games: int = 0
+    doubt: float = _DOUBT
 
 
 @define(eq=False)
@@ -85,6 +86,7 @@ def learn(program: Program, senses: Senses, objective: Objective, work: int) -> 
         school.work_left -= _WORK_IN_A_GAME
         school.games += 1
         moves.pace = _MOVE_PACE * min(1.0, 0.1 + 2 * school.work_left / work)
+        school.doubt = _DOUBT + _EARLY_DOUBT * max(0.0, 2 * school.work_left / work - 1)
         try:
             _practise(program, school)
         except Fault:
@@ -154,7 +156,7 @@ def _learn_move(school: _School, decision: _Decision, gain: float) -> None:
     for place in reversed(range(len(scores))):
         share = decision.chances[place]
         push = gain * ((place == decision.place) - share)
-        push -= _DOUBT * share * (scores[place] - mean)
+        push -= school.doubt * share * (scores[place] - mean)
         start, middle = ends[2 * place - 1] if place else 0, ends[2 * place]
         if abs(push) > 0.003:
             school.moves.nudge(features, middle, ends[2 * place + 1], push, 1.0)
