@@ -59,6 +59,7 @@ nav:
       - Sending a game to playtesters: sharing.md
       - Testing: testing.md
       - Balance: balance.md
+      - Tuning: tuning.md
       - Simulating: simulating.md
       - Bots: bots.md
       - Strategies: strategies.md
