@@ -31,12 +31,13 @@ def test_any_amount_can_be_named_though_few_are_listed(how):
     assert play(state, f"{verb}19999").scores == [137, 19999]
 
 
-@pytest.mark.parametrize(("typed", "made"), [("bid 137", 137), ("b 12,345", 12345), ("1", 3)])
+@pytest.mark.parametrize(("typed", "made"), [("bid 137", 137), ("b 12,345", 12345)])
 def test_an_amount_is_typed_at_the_terminal(typed, made):
     state = tiny(ASKED["in an action"]).new_state(0, record=True)
     assert list(map(str, read_moves(typed, state))) == [f"Bid {made}"]
-    with pytest.raises(NotUnderstood, match="any amount from 3 to 20000"):
-        read_moves("bid 2", state)
+    for unclear in ("bid 2", "5"):
+        with pytest.raises(NotUnderstood, match="any amount from 3 to 20000"):
+            read_moves(unclear, state)
 
 
 @pytest.mark.parametrize(

@@ -138,3 +138,13 @@ def test_phrases_that_double_at_each_level_are_refused():
     levels = "".join(f"phrase go l{n}\n" + f"  go l{n + 1}\n" * 8 for n in range(12))
     found = mistake_in(f"{levels}phrase go l12: add 1 to the pot\nplay\n  go l0")
     assert "too long" in found.message
+
+
+def test_a_move_is_explained_by_its_phrases_not_their_steps():
+    state = rulesrun.load("holdem").new_state(seed=1)
+    details = {
+        move["label"]: move["detail"]
+        for move in state.view(state.current_player).to_dict()["decision"]["moves"]
+    }
+    assert details["Call"] == "Put in your owed."
+    assert details["Fold"] == "Give up."

@@ -70,7 +70,7 @@ def test_where_the_choices_are_numbers_a_number_means_itself(state):
     assert [move.label for move in read_moves("4", state)] == ["4"]
     with pytest.raises(NotUnderstood, match="from 3 to 12"):
         read_moves("1", state)
-    assert menu_keys(["2", "5", "Decline"]) == ["2", "5", ""]
+    assert menu_keys([{"label": label} for label in ("2", "5", "Decline")]) == ["2", "5", ""]
 
 
 @settings(derandomize=True, deadline=None)

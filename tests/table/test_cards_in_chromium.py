@@ -154,3 +154,21 @@ def test_a_hint_is_written_under_the_cards(open_table, expect):
     page = open_table(HINTED, width=390)
     marks = page.locator(".slot.legal .marks")
     expect(marks).to_have_text(["not Red", "not Red", "Red"])
+
+
+def test_partners_are_named(serve, visit, expect):
+    page = visit(serve("scopa", "--players", 4, "--seats", "you,random").host)
+    expect(page.locator(".partners")).to_have_text(["with P4", "with P1", "with P2", "with P3"])
+
+
+def test_cards_in_play_are_spread_out(open_table, expect):
+    page = open_table(
+        "players 2\nwinners: P1\n"
+        "cards Troops\n  | name | count |\n  | Archer | 2 |\n  | Knight | 2 |\n"
+        "each player has zone hand: seen by owner\neach player has zone field: face up\n"
+        "zone camp: hidden, starts with Troops\nevery card: played from my hand to my field\n"
+        "play\n  move an Archer from the camp to P1's field\n"
+        "  move a Knight from the camp to P1's field\n"
+        "  as P1: choose a card from my field into my hand\n"
+    )
+    expect(page.locator('.spread[data-zone="0/field"] .slot')).to_have_count(2)

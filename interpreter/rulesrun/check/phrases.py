@@ -57,7 +57,9 @@ def use_phrase(
         for step in walk(body):
             if isinstance(step, Statement):
                 step.span = line.span
-    return [*(Assign(line.span, Read(name), value) for name, value in settings), *body]
+    steps = [*(Assign(line.span, Read(name), value) for name, value in settings), *body]
+    context.rules.said_at |= dict.fromkeys(steps, line.span)
+    return steps
 
 
 def use_definition(

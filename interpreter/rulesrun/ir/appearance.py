@@ -37,24 +37,31 @@ def score_counter(rules: Rules) -> str | None:
 def piles(rules: Rules) -> list[str]:
     """The zones that the rules treat as stacks. Other face-up cards are spread out."""
     found = {rules.zones[BOX], *(zone.refills_from for zone in rules.zones)}
-    found |= {routine.played[1] for routine in rules.routines if routine.played}
+    looked_into = _looked_into(rules)
+    in_play = {zone for zone in looked_into if zone.is_personal}
+    found |= {routine.played[1] for routine in rules.routines if routine.played} - in_play
     for node in _nodes(rules):
         match node:
             case Top(items=CardsIn(place=ZoneOf(zone=zone))):
                 found.add(zone)
-    found = {zone for zone in found if zone and not zone.row} | _stacked_piles(rules)
+    found = {zone for zone in found if zone and not zone.row} | _stacked_piles(rules, looked_into)
     return [zone.name for zone in rules.zones if zone in found]
 
 
-def _stacked_piles(rules: Rules) -> set[Zone]:
-    """A row's piles are fanned out, unless they are hidden, or are shared piles for each suit or
-    kind of which the rules want only the top or the count."""
-    looked_into: set[Zone] = set()
+def _looked_into(rules: Rules) -> set[Zone]:
+    """The zones of which the rules want more than the top or the count."""
+    found: set[Zone] = set()
     for node in _nodes(rules):
         if isinstance(node, Choose) or not isinstance(node, Top | Count | IsAny | Statement):
             for cards in (part for part in node.operands() if isinstance(part, CardsIn)):
                 zones = zones_of(cards, rules)
-                looked_into |= zones if len({zone.row for zone in zones}) == 1 else set()
+                found |= zones if len({zone.row for zone in zones}) == 1 else set()
+    return found
+
+
+def _stacked_piles(rules: Rules, looked_into: set[Zone]) -> set[Zone]:
+    """A row's piles are fanned out, unless they are hidden, or are shared piles for each suit or
+    kind that are not looked into."""
     sorting = {zone for row in rules.rows if row.by_face for zone in row.piles.values()}
     shared = {zone for zone in sorting if not zone.is_personal and zone.sight != EITHER_WAY}
     hidden = {zone for zone in rules.zones if zone.row and zone.sight == "hidden"}

@@ -112,6 +112,8 @@ class Rules:
     teaching: Teaching = field(factory=Teaching)
     # Of each value as it was written, for retelling the rules.
     types: dict[object, Type] = field(factory=dict)
+    # For the same: each step that a phrase stands for, and the line that says the phrase.
+    said_at: dict[object, Span] = field(factory=dict)
     # Every place where a name is declared or used, and what it means there.
     mentions: dict[Span, Named] = field(factory=dict)
 

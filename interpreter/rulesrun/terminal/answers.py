@@ -2,9 +2,9 @@
 
 from __future__ import annotations
 
+import itertools
 import re
 import unicodedata
-from collections.abc import Sequence
 from typing import Any
 
 from rulesrun.api.hands import short_names
@@ -23,11 +23,14 @@ class NotUnderstood(Exception):
     """Its message says what to type instead."""
 
 
-def menu_keys(labels: Sequence[str]) -> list[str]:
-    """The number that picks each move. Where the moves are numbers, a number means itself."""
+def menu_keys(moves: list[dict[str, Any]]) -> list[str]:
+    """The number that picks each move. Where the moves are numbers, a number means itself. An
+    action's open amount has none, lest 10 be typed for a raise of 10 and pick the tenth raise."""
+    labels = [move["label"] for move in moves]
     if any(_NUMBER.fullmatch(label) for label in labels):
         return [label if _NUMBER.fullmatch(label) else "" for label in labels]
-    return [str(number) for number in range(1, len(labels) + 1)]
+    numbers = itertools.count(1)
+    return ["" if amounts_allowed([move]) else str(next(numbers)) for move in moves]
 
 
 def amounts_allowed(moves: list[dict[str, Any]]) -> str:
@@ -64,10 +67,9 @@ def read_moves(line: str, state: State) -> list[Move]:
     if not words and len(moves) == 1:
         return moves
     if not set(words) - {","} or len(words) > _MOST_WORDS:
-        raise NotUnderstood(_how_to_answer(moves))
+        raise NotUnderstood(_how_to_answer(offered))
     _check_amount(words, state, offered)
-    labels = [move.label for move in moves]
-    menu = {key: label for key, label in zip(menu_keys(labels), labels, strict=True) if key}
+    menu = {key: move.label for key, move in zip(menu_keys(offered), moves, strict=True) if key}
     trial, picked = state.clone(), list[Move]()
     while words:
         if words[0] == ",":
@@ -78,7 +80,8 @@ def read_moves(line: str, state: State) -> list[Move]:
                 break
             made = listing([move.label for move in picked])
             raise NotUnderstood(f"That is too many: this choice is complete after {made}.")
-        move, words = _next_move(words, trial.moves_with(words), menu, picked, moves)
+        possible = trial.moves_with(words)
+        move, words = _next_move(words, possible, menu, picked, moves, _how_to_answer(offered))
         picked.append(move)
         if picked[0].action:
             menu = {}
@@ -116,6 +119,7 @@ def _next_move(
     menu: dict[str, str],
     picked: list[Move],
     first_moves: list[Move],
+    advice: str,
 ) -> tuple[Move, list[str]]:
     """The move named by the longest run of words, and the words after it."""
     end = words.index(",") if "," in words else len(words)
@@ -134,7 +138,7 @@ def _next_move(
     hint = "" if _NUMBER.fullmatch(typed) else did_you_mean(typed, (move.label for move in moves))
     if picked and not menu:
         hint = f"After {picked[-1].label}, go on by name, or type one step at a time."
-    raise NotUnderstood(f"`{typed}` is not one of the choices. {hint or _how_to_answer(moves)}")
+    raise NotUnderstood(f"`{typed}` is not one of the choices. {hint or advice}")
 
 
 def _named(words: list[str], moves: list[Move], menu: dict[str, str]) -> list[Move]:
@@ -191,7 +195,9 @@ def _with_copies(words: list[str]) -> list[str]:
     return spelled
 
 
-def _how_to_answer(moves: Sequence[Move]) -> str:
-    keys = [key for key in menu_keys([move.label for move in moves]) if key]
+def _how_to_answer(offered: list[dict[str, Any]]) -> str:
+    keys = [key for key in menu_keys(offered) if key]
+    if not keys:
+        return amounts_allowed(offered)
     numbers = f"a number from {keys[0]} to {keys[-1]}" if len(keys) > 1 else keys[0]
-    return f"Type {numbers}, a name, or `help`."
+    return f"Type {numbers}, a name, or `help`. {amounts_allowed(offered)}".strip()

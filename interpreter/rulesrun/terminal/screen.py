@@ -195,7 +195,7 @@ class Screen:
             cards = [{"name": name, "tokens": {}} if name else None for name in decision["chosen"]]
             parts.append(text("  So far: ", "dim") + Text(", ").join(self._cards(cards, False)))
         moves = decision["moves"]
-        keyed = list(zip(menu_keys([move["label"] for move in moves]), moves, strict=True))
+        keyed = list(zip(menu_keys(moves), moves, strict=True))
         shown = keyed if in_full else _shortened(keyed)
         has_actions = any(move["action"] for move in moves)
         menu = self._actions(shown) if has_actions else self._options(shown)
@@ -321,7 +321,9 @@ class Screen:
             for key, move in group:
                 name = move["action"] or move["label"]
                 asides = [f"costs {move['cost']}"] * bool(move["cost"])
-                if move["label"] != name:
+                if "range" in move and not key:
+                    chunks = [text("{} to {}".format(*move["range"]))]
+                elif move["label"] != name:
                     target = (move["caption"] or move["label"]).removeprefix(name).strip()
                     chunks.append(text(f"{key} ", _KEY) + self._card(target.removeprefix("on ")))
                     if len(move["cards"]) == 1 and (numbers := self._numbers(move)):

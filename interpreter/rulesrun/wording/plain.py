@@ -58,8 +58,12 @@ def effect_of(routine: Routine, rules: Rules) -> str:
         if isinstance(choice.into, ZoneOf)
         and (not choice.into.zone.is_personal or is_variable(choice.into.owner, ME))
     ]
-    lines = {line.span: line for line in routine.body if line.span != routine.span}
+    lines = {rules.said_at.get(line, line.span): line for line in routine.body}
+    lines.pop(routine.span, None)
     for span, line in lines.items():
+        if line in rules.said_at:
+            told.append(retold(span, rules))
+            continue
         parts = list(walk(line))
         if any(isinstance(part, Statement) and part.span.line != span.line for part in parts):
             return ""

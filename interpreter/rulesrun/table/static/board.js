@@ -3,7 +3,7 @@
 import { button, byId, fill, h } from "./dom.js";
 import { noteOn, showNote } from "./guide.js";
 import { store } from "./store.js";
-import { hueOf, nameOf, spaced, symbolFor, withNames } from "./words.js";
+import { hueOf, listed, nameOf, spaced, symbolFor, who, withNames } from "./words.js";
 import { drawZone, drawZones, isContest } from "./zones.js";
 
 const HEADLINES = new Set([
@@ -82,6 +82,7 @@ function drawSeat(seat) {
         store.seats[seat]?.name && h("bdi.name", {}, nameOf(seat)),
         role && h("span.role", {}, role),
       ),
+      drawPartners(seat),
       isActive && h("span.badge", {}, isMine ? "your turn" : "to play"),
       hasWon && h("span.badge", {}, "winner"),
       isOut && h("span.badge.dim", {}, "out"),
@@ -90,6 +91,13 @@ function drawSeat(seat) {
     ),
     own.length > 0 && h(".zones", {}, isMine ? zones : withPocket(zones)),
   );
+}
+
+function drawPartners(seat) {
+  const team = store.view.teams?.find((seats) => seats.includes(seat)) ?? [];
+  const partners = team.filter((other) => other !== seat).map(who);
+  const words = [h("small", {}, "with"), " ", listed(partners)];
+  return partners.length > 0 && h("span.counter.partners", {}, words);
 }
 
 /** Beside cards that can be read, face-down zones shrink to a short list. */
