@@ -52,11 +52,7 @@ def exercise(path, text, seed):
         seat = chooser.randrange(game.players)
         view = json.dumps(state.view(seat).to_dict())
         assert json.dumps(quiet.view(seat).to_dict()) == view
-        imagined = state.resample(seat, seed).view(seat).to_dict()
-        if re.search(r"(?m)^show .*(first|top|position) ", text):
-            # An imagined world keeps others' hands in an order of its own.
-            imagined["on_show"] = json.loads(view)["on_show"]
-        assert json.dumps(imagined) == view
+        check_imagined(state, seat, seed, text, view)
         move = chooser.choice(moves)
         if in_both_modes(partial(moved, state, move), partial(moved, quiet, move))[0] is None:
             return state.decisions
@@ -67,6 +63,19 @@ def exercise(path, text, seed):
     assert told is None or 0 <= missing <= tokens
     json.dumps([state.events(0), told])
     return state.decisions
+
+
+def check_imagined(state, seat, seed, text, view):
+    try:
+        imagined = state.resample(seat, seed).view(seat).to_dict()
+    except rulesrun.RulesError:
+        # A choice made on the strength of the deck's hidden top may not be there in another world.
+        assert re.search(r"at once.* choose .*top of deck", text)
+        return
+    if re.search(r"(?m)^show .*(first|top|position) ", text):
+        # An imagined world keeps others' hands in an order of its own.
+        imagined["on_show"] = json.loads(view)["on_show"]
+    assert json.dumps(imagined) == view
 
 
 def in_both_modes(recorded, unrecorded):

@@ -26,6 +26,7 @@ def words(text, kind, alias="rules"):
         ("define a = b if c\n  otherwise top", "define if otherwise"),
         ("  choose a card from my hand", "choose a from my"),
         ('test "t"\n  given 2 players\n    P1\'s top: Skip', "test given players"),
+        ("card Eel\n  my Spells cost 1 less", "card my cost less"),
         ("  move my score to to", "move my to to"),
     ],
 )

@@ -101,3 +101,32 @@ def test_a_word_of_a_phrase_and_a_name_in_its_blank(editor):
     assert renamed(editor, "duel.rules", "2 dam‸age", "wounds") == {"duel.rules": hurt}
     text = renamed(editor, "duel.rules", "(vic‸tim)", "foe")["duel.rules"]
     assert text == PHRASES.replace("victim", "foe")
+
+
+BLOCKS = """\
+players 2
+cards Troops
+  | name   | type     | attack | cost |
+  | Archer | Creature | 1      | 1    |
+  | Banner | Spell    | 0      | 2    |
+zone camp: hidden, starts with Troops
+each player has zone hand, field: face up
+every card: played from my hand to my field
+card Banner
+  while this is in my field, my Creatures get +1 attack
+  when this leaves my field: move this to the camp
+whenever a Creature's attack is more than 3: move it to the camp
+play
+  as P1: take 1 action: play Troops
+winner: highest total attack of my field
+"""
+
+
+@pytest.mark.parametrize(
+    ("marked", "new"),
+    [("+1 ‸attack", "might"), ("card ‸Banner", "Flag"), ("is in my ‸field", "front")],
+)
+def test_names_in_a_cards_block_and_its_standing_effect(editor, marked, new):
+    editor.type("war.rules", BLOCKS)
+    text = renamed(editor, "war.rules", marked, new)["war.rules"]
+    assert text.split() == BLOCKS.replace(marked.partition("‸")[2], new).split()

@@ -106,8 +106,10 @@ RULES = {
     "|stop taking turns|set pot to a random number in (1 to 3)|take up to 2 actions: Buy or Rest"
     "|move a random card in <zone> to pile|<head>: <step>|<head>: <step>|<head>: <step>",
     "standing": "other Stones in my hand get +1 value|this gets shiny|Coins in pile lose shiny"
-    "|I get +1 wealth for each Gem in pile|Buy doesn't affect me|Spells don't affect this",
+    "|I get +1 wealth for each Gem in pile|Buy doesn't affect me|Spells don't affect this"
+    "|my wealth becomes 2|this card's value becomes 3",
     "head": "if <truth>|repeat 2 times|for each item in (<cards>)|each player in turn|as <players>"
+    "|as each team"
     "|each player at once|together|together, in the order (<player>) chooses",
     "rule": "when a card enters my hand|when Coin leaves pile: as players"
     "|when a card enters my shelves|when I draw Gem"
@@ -147,6 +149,9 @@ reaction Ward
   to Spell or Buy or Storm
   choose a goat from (<players>)
   redirect it to goat
+reaction Dodge
+  to Spell or Buy
+  it doesn't affect me
 reaction Object
   to Buy or Ward or Object if its player is not me
   cancel it

@@ -28,7 +28,7 @@ from rulesrun.syntax.diagnostics import RulesError, Source, Span
 from rulesrun.syntax.formatter import BAR
 from rulesrun.syntax.grammar import Stuck, accepted, keywords, parse_words
 from rulesrun.syntax.lines import CONTINUING
-from rulesrun.syntax.parser import parse_fragment
+from rulesrun.syntax.parser import HOLDERS, parse_fragment
 from rulesrun.syntax.phrases import next_parts, steps_in
 from rulesrun.syntax.tree import walk
 from rulesrun.syntax.words import RESERVED, SKIPPED, WORD_PATTERN, Word, fold, split_words
@@ -61,6 +61,7 @@ _SORTS = (
     (r"(?!expect).* (?:can|cannot) |", "step"),
 )
 _MOST_FOLLOWED = 12
+_VALUE = ("_IN_TEXT",)
 
 
 class Suggestion(NamedTuple):
@@ -100,6 +101,8 @@ def suggest(lines: list[str], line: int, column: int, context: Context, path: st
         words = split_words(before[since:start], _NOWHERE, line)
     contexts = ("_IN_TEXT",) if braces else _contexts(holders)
     words = [word for word in words if word.keyword != SKIPPED]
+    while not braces and (held := _after_a_holder(words)) is not None:
+        words, contexts = held, nodes.CardRules.contexts
     expected = _expected(words, contexts)
     items: list[Suggestion] = []
     if "WORD" in expected:
@@ -109,7 +112,7 @@ def suggest(lines: list[str], line: int, column: int, context: Context, path: st
         items = [item._replace(text=f'"{item.label}"') for item in items]
     else:
         items += _keywords(words, contexts, expected)
-        if contexts == ("_IN_BLOCK",) or any(word.keyword == ":" for word in words):
+        if "_IN_BLOCK" in contexts or any(word.keyword == ":" for word in words):
             items += _phrases(words, context, list(_locals(earlier)))
     return Suggestions(start, end, list({item.label: item for item in items}.values()))
 
@@ -158,8 +161,20 @@ def _contexts(holders: list[str]) -> tuple[str, ...]:
         return ("_IN_GIVEN",) if len(holders) > 1 else TEST_CONTEXTS
     if re.match(r"(?i)(change\s+)?strategy\s", holders[-1]):
         return nodes.Strategy.contexts
+    if _is_a_holder(holders[0].lower().split()):
+        return nodes.CardRules.contexts
     is_prose = re.match(r"(?i)(change\s+)?how\s", holders[-1])
     return ("_IN_PROSE" if is_prose else "_IN_BLOCK",)
+
+
+def _is_a_holder(said: list[str]) -> bool:
+    """Whether the line holds rules and standing effects, as well as steps."""
+    return not HOLDERS.isdisjoint(said[said[:1] == ["change"] :][:1])
+
+
+def _after_a_holder(words: list[Word]) -> list[Word] | None:
+    said = [word.keyword for word in words]
+    return words[said.index(":") + 1 :] if ":" in said and _is_a_holder(said) else None
 
 
 def _expected(words: list[Word], contexts: tuple[str, ...]) -> set[str]:
@@ -200,6 +215,8 @@ def _phrases(words: list[Word], context: Context, locals_: list[str]) -> Iterato
     step = step[list(steps_in(step))[-1]][:-1]
     for phrase in (own[0].declaration for own in context.phrases.values()):
         for part in next_parts(phrase, step):
+            if part == 1 and phrase.parts[0] not in phrase.words and not _expected(step, _VALUE):
+                continue
             rest = phrase.parts[part:]
             if fixed := list(takewhile(lambda one: isinstance(one, nodes.PhraseWord), rest)):
                 label = " ".join(one.span.text for one in rest)

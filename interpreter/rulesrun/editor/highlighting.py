@@ -86,7 +86,8 @@ def _contexts(is_top: bool, is_in_test: bool) -> tuple[str, ...]:
     tests = (*TEST_CONTEXTS, "_IN_GIVEN")
     if is_top:
         return ("_AT_TOP", "_IN_BLOCK", *tests, "_IN_TEXT")
-    return tests if is_in_test else ("_IN_BLOCK", *nodes.Strategy.contexts, "_AT_TOP", *tests)
+    blocks = (*nodes.CardRules.contexts, *nodes.Strategy.contexts)
+    return tests if is_in_test else (*blocks, "_AT_TOP", *tests)
 
 
 def _row(line: str, number: int, is_heading: bool) -> Iterator[Piece]:

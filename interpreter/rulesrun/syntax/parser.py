@@ -21,7 +21,7 @@ from rulesrun.syntax.tree import Node, Opener, Value
 from rulesrun.syntax.words import SKIPPED, Word, check_words, fold, split_words
 
 _TOP = ("_AT_TOP",)
-_HOLDERS = frozenset({"card", "every", "while"})
+HOLDERS = frozenset({"card", "every", "while"})
 # The phrases that an `extends` or `use` line brings in.
 Linked = Callable[[nodes.Link], Iterable[nodes.Phrase]]
 
@@ -177,7 +177,7 @@ class _FileParser:
         keywords = [word.keyword for word in words]
         opening = keywords[keywords[:1] == ["change"] :][:1]
         can_hold = contexts == _TOP or (opening == ["while"] and "_IN_CARD" in contexts)
-        if ":" not in keywords or not can_hold or _HOLDERS.isdisjoint(opening):
+        if ":" not in keywords or not can_hold or HOLDERS.isdisjoint(opening):
             return None
         colon = keywords.index(":")
         if keywords.count(":") > limits.BLOCK_DEPTH:
