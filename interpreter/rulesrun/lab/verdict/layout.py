@@ -26,8 +26,8 @@ def key(data: Data) -> str:
     gain = gain if data["power_unit"] == "wins" else "score"
     return (
         f"Power is what a thing adds to a player's {gain}, found by replaying deals without it. "
-        "A middling card counts as 0. Brackets hold 95% intervals, "
-        "and * marks what luck can't explain."
+        "A middling card counts as 0, and other players than these bots may rank cards otherwise. "
+        "Brackets hold 95% intervals, and * marks what luck can't explain."
     )
 
 
