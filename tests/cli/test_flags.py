@@ -37,7 +37,9 @@ def test_every_flag_given_twice_keeps_both_values_or_warns(capsys, command):
         flag = action.option_strings[-1]
         usual = ("a=1,2", "a=3,4") if "=" in action.metavar else ("1", "2")
         values = TWO_VALUES.get(f"{flag} {action.metavar}", usual)
-        args = parser_for(command).parse_intermixed_args(["x", flag, values[0], flag, values[1]])
+        needed = ["--vary", "a=1,2"] * (command == "tune" and flag != "--vary")
+        words = ["x", *needed, flag, values[0], flag, values[1]]
+        args = parser_for(command).parse_intermixed_args(words)
         if f"warning: `{flag}`" not in capsys.readouterr().err:
             assert len(getattr(args, action.dest)) == 2, flag
 
