@@ -13,7 +13,7 @@ play: $(VENV)/.runtime
 	@$(BIN)/rulesrun games/beef.rules
 
 test: $(VENV)/.referee $(VENV)/.pyodide
-	$(BIN)/python -m pytest -n auto -rfEs $(ARGS)
+	$(BIN)/python -m pytest -n auto --dist worksteal -rfEs $(ARGS)
 
 lint: dev
 	$(BIN)/ruff check .
