@@ -8,7 +8,8 @@ from lab_games import FRAGILE, game
 
 from rulesrun import lab
 from rulesrun.cli.main import main
-from rulesrun.lab.verdict import costs, seats
+from rulesrun.lab import seats
+from rulesrun.lab.verdict import costs
 
 QUICK = {"bot": "greedy", "effort": 0.05}
 

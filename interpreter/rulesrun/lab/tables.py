@@ -4,9 +4,9 @@ from __future__ import annotations
 
 from attrs import field, frozen
 
+from rulesrun.lab import seats
 from rulesrun.lab.comparison import sureness
 from rulesrun.lab.figures import OVERALL
-from rulesrun.lab.verdict import seats
 from rulesrun.lab.wording import (
     Data,
     bots,

@@ -12,11 +12,11 @@ from rulesrun.api.game import Game, from_sources
 from rulesrun.bots.objective import objective_of
 from rulesrun.check.scenario_steps import OverManyGames
 from rulesrun.check.sources import Sources
+from rulesrun.lab import seats
 from rulesrun.lab.estimates import FEWEST_GAMES
 from rulesrun.lab.study import Study, Version
 from rulesrun.lab.summary import summarise
 from rulesrun.lab.trials import tally_trials
-from rulesrun.lab.verdict import seats
 from rulesrun.lab.verdict.effort import PILOT_DEALS, USUAL_BOTS, Prices, check_built_in, usual_bot
 from rulesrun.lab.wording import Data, bots, counted, figure, percent
 from rulesrun.scenarios import balance

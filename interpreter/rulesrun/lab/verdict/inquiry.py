@@ -8,13 +8,14 @@ from collections.abc import Mapping, Sequence
 from attrs import define, evolve, field
 
 from rulesrun.bots.objective import objective_of
+from rulesrun.lab import seats
 from rulesrun.lab.batches import Batch, pack
 from rulesrun.lab.estimates import FEWEST_GAMES
 from rulesrun.lab.session import OnProgress, Session
 from rulesrun.lab.study import Study, Version
 from rulesrun.lab.summary import summarise
 from rulesrun.lab.tally import Tally
-from rulesrun.lab.verdict import duels, seats
+from rulesrun.lab.verdict import duels
 from rulesrun.lab.verdict.costs import cost_column
 from rulesrun.lab.verdict.duels import Duel
 from rulesrun.lab.verdict.effort import (

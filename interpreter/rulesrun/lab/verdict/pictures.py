@@ -7,8 +7,8 @@ from collections.abc import Callable
 from matplotlib.axes import Axes
 from matplotlib.ticker import MaxNLocator
 
+from rulesrun.lab import seats
 from rulesrun.lab.charts import CLEAR, GUIDE, HALF, PLAIN, Chart, intervals, shortened, svg_of
-from rulesrun.lab.verdict import seats
 from rulesrun.lab.wording import Data, item_name
 
 _MOST_ROWS, _MOST_NAMED = 40, 4

@@ -3,9 +3,10 @@
 from __future__ import annotations
 
 from rulesrun.engine.lab.trials import CHOSEN, DEALT, MADE
+from rulesrun.lab import seats
 from rulesrun.lab.summary import FORMAT, describe_failure, describe_item, summarise
 from rulesrun.lab.trials import is_by_score
-from rulesrun.lab.verdict import costs, duels, pace, seats, sentences, variants
+from rulesrun.lab.verdict import costs, duels, pace, sentences, variants
 from rulesrun.lab.verdict.evidence import risk_of
 from rulesrun.lab.verdict.inquiry import Case, Inquiry
 from rulesrun.lab.verdict.power import Ranking, Rating

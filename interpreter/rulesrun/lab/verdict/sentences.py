@@ -4,9 +4,9 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterator
 
-from rulesrun.lab import findings
+from rulesrun.lab import findings, seats
 from rulesrun.lab.estimates import FEWEST_GAMES
-from rulesrun.lab.verdict import duels, pace, seats
+from rulesrun.lab.verdict import duels, pace
 from rulesrun.lab.wording import Data, counted, figure, item_name, parts, percent
 from rulesrun.wording.words import listing
 

@@ -6,13 +6,12 @@ from collections.abc import Iterator, Sequence
 
 from attrs import frozen
 
-from rulesrun.lab import estimates
+from rulesrun.lab import estimates, seats
 from rulesrun.lab.changes import rule_changes
 from rulesrun.lab.estimates import Estimate, Products
 from rulesrun.lab.figures import OVERALL, Key
 from rulesrun.lab.study import Study
 from rulesrun.lab.summary import describe_item, is_share
-from rulesrun.lab.verdict import seats
 from rulesrun.lab.verdict.evidence import NO_EFFECT, Effect, risk_of
 from rulesrun.lab.verdict.power import LEAST_GAIN, Ranking, Rating
 from rulesrun.lab.wording import Data, item_name, parts, percent
