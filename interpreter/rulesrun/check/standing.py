@@ -16,7 +16,7 @@ from rulesrun.check.components import add_counter
 from rulesrun.check.context import Context, Definition, Scope, Usage
 from rulesrun.check.expressions import Expressions
 from rulesrun.check.lookup import column_of
-from rulesrun.check.standpoints import Standpoint, all_of, only_if
+from rulesrun.check.standpoints import Standpoint, all_of, by_halves, only_if
 from rulesrun.ir.declaring import Expr
 from rulesrun.ir.lists import Total
 from rulesrun.ir.teaching import SHOWN_CARD
@@ -227,9 +227,9 @@ class StandingEffects:
             finally:
                 self._open.pop()
         if value.type is Type.TRUTH:
-            value = And(_combined(Or, [value, *given]), Not(_combined(Or, taken or [NO])))
+            value = And(by_halves(Or, [value, *given]), Not(by_halves(Or, taken or [NO])))
         elif value.type is Type.NUMBER:
-            value = Subtract(_combined(Add, [value, *given]), _combined(Add, taken or [_ZERO]))
+            value = Subtract(by_halves(Add, [value, *given]), by_halves(Add, taken or [_ZERO]))
         if value.type is Type.NUMBER and any(change.is_of_cost for change in changes):
             due = Read(Variable("", Type.NUMBER))
             value = Let(due.variable, value, only_if(AtLeast(due, _ZERO), due))
@@ -288,14 +288,6 @@ class StandingEffects:
             fits = all_of(fits, other_than_this(Read(item), scale.other, scope))
         count = Total(item, items, only_if(fits, _ONE))
         return Divide(count, Constant(scale.per.value)) if scale.per else count
-
-
-def _combined(join: type[Add | Or], values: list[Expr]) -> Expr:
-    """By halves, since there may be too many to nest one within another."""
-    half = len(values) // 2
-    if not half:
-        return values[0]
-    return join(_combined(join, values[:half]), _combined(join, values[half:]))
 
 
 def _changes_in(placed: Placed) -> Iterator[_Change]:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import reduce
 
 from attrs import evolve, frozen
@@ -122,6 +122,14 @@ class Standpoint:
 
 def all_of(*tests: Expr) -> Expr:
     return reduce(And, [test for test in tests if test is not YES] or [YES])
+
+
+def by_halves(join: Callable[[Expr, Expr], Expr], values: list[Expr]) -> Expr:
+    """Joins them all, where there may be too many to nest one within another."""
+    half = len(values) // 2
+    if not half:
+        return values[0]
+    return join(by_halves(join, values[:half]), by_halves(join, values[half:]))
 
 
 def only_if(test: Expr, amount: Expr) -> Expr:

@@ -8,7 +8,7 @@ from rulesrun.check.card_blocks import Placed, faces_of_kind
 from rulesrun.check.context import Scope, Usage
 from rulesrun.check.expressions import Expressions
 from rulesrun.check.routines import Routines
-from rulesrun.check.standpoints import THIS, Standpoint, is_among, place_of
+from rulesrun.check.standpoints import THIS, Standpoint, by_halves, is_among, place_of
 from rulesrun.ir.declaring import Block, Expr
 from rulesrun.ir.lists import Fixed, Join, ListOf
 from rulesrun.ir.reading import zones_of
@@ -115,11 +115,5 @@ def _each_card(
         for zone in zones
         if zone is not rules.unmade
     ]
-    cards = _joined(piles or [ListOf((), Type.CARDS)])
+    cards = by_halves(Join, piles or [ListOf((), Type.CARDS)])
     return where.with_item(item, cards, is_among(context, faces, Read(item)))
-
-
-def _joined(piles: list[Expr]) -> Expr:
-    """By halves, since there may be too many to nest one within another."""
-    half = len(piles) // 2
-    return Join(_joined(piles[:half]), _joined(piles[half:])) if half else piles[0]

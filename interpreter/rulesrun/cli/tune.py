@@ -83,18 +83,21 @@ def _ranges(game: Game, args: argparse.Namespace) -> dict[Knob, list[str]]:
 def _goals(game: Game, args: argparse.Namespace) -> Goals:
     sources = Sources.for_testing(args.file)
     game.sources.added_tests = sources.added_tests
-    names = [] if args.goal == ["seats"] else balance_tests(Suite.of(sources))
-    for words in (words for words in args.goal if args.goal != ["seats"]):
-        if not any(fold(words) in fold(name) for name in names):
-            hint = f"Its balance tests are: {', '.join(names)}." if names else "It has none."
-            raise common.bad_call(f"No balance test has `{words}` in its name.", hint)
-    names = [n for n in names if not args.goal or any(fold(w) in fold(n) for w in args.goal)]
+    names = [] if args.goal == ["seats"] else _named(balance_tests(Suite.of(sources)), args.goal)
     if not names:
         return FairSeats(game, args.bot, args.effort, args.seed, studies.jobs(args), args.scheduler)
     for flag in ("bot", "players"):
         if getattr(args, flag):
             common.warn(f"`--{flag}` is not used, since each test keeps to its own `given`.")
     return PassingTests(names)
+
+
+def _named(tests: list[str], wanted: list[str]) -> list[str]:
+    for words in wanted:
+        if not any(fold(words) in fold(name) for name in tests):
+            hint = f"Its balance tests are: {', '.join(tests)}." if tests else "It has none."
+            raise common.bad_call(f"No balance test has `{words}` in its name.", hint)
+    return [name for name in tests if not wanted or any(fold(w) in fold(name) for w in wanted)]
 
 
 def _check_output(path: str, game: Game) -> None:

@@ -28,7 +28,7 @@ from rulesrun.syntax.diagnostics import RulesError, Source, Span
 from rulesrun.syntax.formatter import BAR
 from rulesrun.syntax.grammar import Stuck, accepted, keywords, parse_words
 from rulesrun.syntax.lines import CONTINUING
-from rulesrun.syntax.parser import HOLDERS, parse_fragment
+from rulesrun.syntax.parser import holder_word, parse_fragment
 from rulesrun.syntax.phrases import next_parts, steps_in
 from rulesrun.syntax.tree import walk
 from rulesrun.syntax.words import RESERVED, SKIPPED, WORD_PATTERN, Word, fold, split_words
@@ -161,20 +161,15 @@ def _contexts(holders: list[str]) -> tuple[str, ...]:
         return ("_IN_GIVEN",) if len(holders) > 1 else TEST_CONTEXTS
     if re.match(r"(?i)(change\s+)?strategy\s", holders[-1]):
         return nodes.Strategy.contexts
-    if _is_a_holder(holders[0].lower().split()):
+    if holder_word(holders[0].lower().split()):
         return nodes.CardRules.contexts
     is_prose = re.match(r"(?i)(change\s+)?how\s", holders[-1])
     return ("_IN_PROSE" if is_prose else "_IN_BLOCK",)
 
 
-def _is_a_holder(said: list[str]) -> bool:
-    """Whether the line holds rules and standing effects, as well as steps."""
-    return not HOLDERS.isdisjoint(said[said[:1] == ["change"] :][:1])
-
-
 def _after_a_holder(words: list[Word]) -> list[Word] | None:
     said = [word.keyword for word in words]
-    return words[said.index(":") + 1 :] if ":" in said and _is_a_holder(said) else None
+    return words[said.index(":") + 1 :] if ":" in said and holder_word(said) else None
 
 
 def _expected(words: list[Word], contexts: tuple[str, ...]) -> set[str]:

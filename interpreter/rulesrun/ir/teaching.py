@@ -11,9 +11,9 @@ from rulesrun.ir.types import Type, Variable
 from rulesrun.syntax.diagnostics import Span
 
 # The player that some words are put to, who need not be the `me` of the routine around them.
+READER = Variable("me", Type.PLAYER)
 # The card whose numbers are being shown.
 SHOWN_CARD = Variable("", Type.CARD)
-READER = Variable("me", Type.PLAYER)
 
 
 @frozen(eq=False)

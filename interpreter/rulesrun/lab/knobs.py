@@ -26,10 +26,6 @@ class Knob:
     before: str
     after: str = ""
 
-    @property
-    def is_a_cell(self) -> bool:
-        return not self.before.startswith("change option")
-
     def line(self, value: str) -> str:
         is_number = value.removeprefix("-").isdecimal()
         return (

@@ -67,14 +67,14 @@ class Study(Session):
             raise ValueError("`games` and `jobs` must be at least 1")
         check_bot(self.skill_bot, self.versions[0].game)
         self.tallies = [Tally() for _ in self.versions]
-        games = [version.game for version in self.versions]
-        rules = pack([*games, *filter(None, [self.teacher])])
+        games = [*(version.game for version in self.versions), *filter(None, [self.teacher])]
+        rules = pack(games)
         seats = tuple(version.seats for version in self.versions)
         main = Batch(rules, seats, self.seed, range(self.games), keeps_games=bool(on_game))
         skill = Batch(
             rules, seats, self.seed, range(self.skill_games), duel=(self.skill_bot, "random")
         )
-        lend([*games, *filter(None, [self.teacher])], seats)
+        lend(games, seats)
         loads = [(version.game, version.seats, self.games) for version in self.versions]
         first = self.versions[0].game
         loads.append((first, (self.skill_bot, *["random"] * (first.players - 1)), self.skill_games))

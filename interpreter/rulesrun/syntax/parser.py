@@ -21,7 +21,6 @@ from rulesrun.syntax.tree import Node, Opener, Value
 from rulesrun.syntax.words import SKIPPED, Word, check_words, fold, split_words
 
 _TOP = ("_AT_TOP",)
-HOLDERS = frozenset({"card", "every", "while"})
 # The phrases that an `extends` or `use` line brings in.
 Linked = Callable[[nodes.Link], Iterable[nodes.Phrase]]
 
@@ -40,6 +39,12 @@ class File:
 
 def parse(source: Source, linked: Linked = lambda link: ()) -> File:
     return _FileParser(source).parse(linked)
+
+
+def holder_word(keywords: list[str]) -> str | None:
+    """The word that opens a line which holds rules and standing effects, as well as steps."""
+    opening = keywords[keywords[:1] == ["change"] :][:1]
+    return next((word for word in opening if word in ("card", "every", "while")), None)
 
 
 def parse_card_lines(
@@ -175,9 +180,9 @@ class _FileParser:
     def _holder(self, line: Line, words: list[Word], contexts: tuple[str, ...]) -> Node | None:
         """A `card`, `every` or `while` line with a colon. What follows may be a step or a rule."""
         keywords = [word.keyword for word in words]
-        opening = keywords[keywords[:1] == ["change"] :][:1]
-        can_hold = contexts == _TOP or (opening == ["while"] and "_IN_CARD" in contexts)
-        if ":" not in keywords or not can_hold or HOLDERS.isdisjoint(opening):
+        opening = holder_word(keywords)
+        can_hold = contexts == _TOP or (opening == "while" and "_IN_CARD" in contexts)
+        if ":" not in keywords or not can_hold or not opening:
             return None
         colon = keywords.index(":")
         if keywords.count(":") > limits.BLOCK_DEPTH:
